@@ -1,0 +1,6 @@
+# The generated copies of the protocol and the table of sets. They need only the system's Python.
+
+API_GENERATED := $(GEN)/pqa_protocol_pkg.sv $(GEN)/pqa_protocol.h $(GEN)/pqa_set_table.h
+
+$(API_GENERATED) &: $(wildcard api/*.py)
+	@$(SYSTEM_PYTHON) -m api.generate $(GEN)

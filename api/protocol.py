@@ -1,0 +1,117 @@
+"""Encodings of the hardware API. docs/hardware-api.md explains the protocol.
+
+These numbers are a public interface: add to them, and never change or reuse one.
+"""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+VERSION = 1
+WORD_BYTES = 8
+IDENTITY_MAGIC = 0x5051  # "PQ"
+# One word with the fields of IDENTITY, then a bitmap in which bit n stands for set n.
+IDENTITY_BYTES = WORD_BYTES + 256 // 8
+# The most that a segment can carry when another of the same type follows it.
+SEGMENT_BYTES = 0xFFF8
+# A draw that is rejected this many times in a row fails the operation.
+DRAW_LIMIT = 256
+
+
+class Opcode(IntEnum):
+    IDENTIFY = 1
+    LOAD_PUBLIC = 2
+    LOAD_PRIVATE = 3
+    KEYGEN = 4
+    ENCAPS = 5
+    DECAPS = 6
+    SIGN = 7
+    VERIFY = 8
+    ZEROISE = 9
+
+
+class Segment(IntEnum):
+    """Segment types. 0xE and 0xF are never used, so a header cannot be taken for a status."""
+
+    IDENTITY = 1
+    PUBLIC_KEY = 2
+    PRIVATE_KEY = 3
+    CIPHERTEXT = 4
+    SECRET = 5
+    MESSAGE = 6
+    SIGNATURE = 7
+
+
+class Outcome(IntEnum):
+    SUCCESS = 0xE
+    FAILURE = 0xF
+
+
+class Cause(IntEnum):
+    NONE = 0
+    # Found by the shell.
+    BAD_OPCODE = 1
+    BAD_SET = 2
+    BAD_BATCH = 3
+    BAD_FLAGS = 4  # the sdi or kdi flag does not suit the opcode, or a reserved bit is set
+    BAD_TYPE = 5
+    BAD_LENGTH = 6  # also a packet that ends early or late
+    NO_KEY = 7
+    # Found by the scheme.
+    REFUSED = 16  # a ciphertext that does not decapsulate, or a signature that does not verify
+    DRAW_LIMIT = 17
+    # A key with several faults reports the one with the lowest number.
+    KEY_ELEMENT = 32  # a field element is not below p
+    KEY_MODULUS = 33  # a hidden modulus is even, or lacks its top bit
+    KEY_UNIT = 34  # W is 0, or not below its modulus
+    KEY_PROPORTIONAL = 35  # f is proportional to h
+
+
+class Core(IntEnum):
+    HPPK = 1
+
+
+class Field(NamedTuple):
+    lsb: int
+    width: int
+
+
+class Layout:
+    """The fields of a 64-bit word. Bits outside them are reserved, and zero."""
+
+    def __init__(self, **fields: Field) -> None:
+        self.fields = fields
+
+    def pack(self, **values: int) -> int:
+        word = 0
+        for name, value in values.items():
+            field = self.fields[name]
+            if value >> field.width:
+                raise ValueError(f"{name} = {value} does not fit in {field.width} bits")
+            word |= value << field.lsb
+        return word
+
+    def unpack(self, word: int) -> dict[str, int]:
+        return {name: word >> f.lsb & (1 << f.width) - 1 for name, f in self.fields.items()}
+
+
+INSTRUCTION = Layout(
+    opcode=Field(60, 4),
+    set_id=Field(52, 8),
+    batch=Field(44, 8),
+    has_sdi=Field(43, 1),
+    has_kdi=Field(42, 1),
+)
+HEADER = Layout(
+    kind=Field(60, 4),
+    end_of_type=Field(59, 1),
+    last_segment=Field(58, 1),
+    length=Field(0, 16),
+)
+# Both counts stop at their largest value rather than wrap.
+STATUS = Layout(
+    outcome=Field(60, 4),
+    cause=Field(52, 8),
+    coin_bytes=Field(32, 20),
+    cycles=Field(0, 32),
+)
+IDENTITY = Layout(magic=Field(48, 16), version=Field(40, 8), core=Field(32, 8))

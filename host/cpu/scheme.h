@@ -1,0 +1,38 @@
+// What a scheme gives the `cpu` device. The library has checked every length before these calls.
+#ifndef PQA_CPU_SCHEME_H
+#define PQA_CPU_SCHEME_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "pqa_protocol.h"
+
+// The random bytes of one operation. `draw` returns false when it cannot supply `len` more: the
+// scheme then stops with PQA_CAUSE_DRAW_LIMIT, and the source, which knows why, reports the cause.
+typedef struct pqa_coin_source {
+    bool (*draw)(struct pqa_coin_source *source, uint8_t *out, size_t len);
+} pqa_coin_source;
+
+// The operations of one set. Those that its scheme lacks are NULL. A loaded key is plain data in
+// storage that the caller allocates (aligned to 64 bytes) and wipes. After a failure the caller
+// also wipes the outputs.
+typedef struct pqa_cpu_scheme {
+    size_t loaded_public_bytes;
+    size_t loaded_private_bytes;
+    // OpenSSL's name of the hash that the caller applies to a message, for `sign` and `verify`.
+    const char *digest_name;
+    pqa_wire_cause (*load_public)(void *key, const uint8_t *pk);
+    pqa_wire_cause (*load_private)(void *key, const uint8_t *sk);
+    pqa_wire_cause (*keygen)(uint8_t *pk, uint8_t *sk, pqa_coin_source *coins);
+    pqa_wire_cause (*encaps)(const void *key, uint8_t *ct, uint8_t *ss, pqa_coin_source *coins);
+    pqa_wire_cause (*decaps)(const void *key, uint8_t *ss, const uint8_t *ct);
+    pqa_wire_cause (*sign)(const void *key, uint8_t *sig, const uint8_t *digest);
+    pqa_wire_cause (*verify)(const void *key, const uint8_t *sig, const uint8_t *digest);
+} pqa_cpu_scheme;
+
+// Returns the fastest code that this CPU can run for a set, or the portable code if `portable`.
+// Returns NULL for a number that names no set.
+const pqa_cpu_scheme *pqa_cpu_scheme_find(unsigned set_id, bool portable);
+
+#endif

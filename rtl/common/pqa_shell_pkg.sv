@@ -1,0 +1,35 @@
+// What the API shell and a scheme's core exchange. pqa_shell.sv states the rules.
+package pqa_shell_pkg;
+
+  localparam int unsigned SizeWidth = 24;
+  typedef logic [SizeWidth-1:0] size_t;
+
+  // The instruction in progress.
+  typedef struct packed {
+    logic [3:0] opcode;
+    logic [7:0] set_id;
+    logic [7:0] batch;
+  } command_t;
+
+  // The core's answer to a command: whether it can run it, and its set's sizes in bytes.
+  typedef struct packed {
+    logic  has_set;
+    logic  has_opcode;
+    logic  has_batch;
+    size_t public_key_bytes;
+    size_t private_key_bytes;
+    size_t ciphertext_bytes;
+    size_t secret_bytes;
+    size_t signature_bytes;
+  } profile_t;
+
+  // One word of an input field, without its framing. Only a field's last word may hold fewer than
+  // 8 bytes, and the bytes beyond `count` are zero. A last word may hold none.
+  typedef struct packed {
+    logic [63:0] data;
+    logic [3:0]  count;
+    logic        last;
+    logic        is_message;
+  } field_word_t;
+
+endpackage
