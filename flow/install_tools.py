@@ -42,9 +42,14 @@ GROUPS = {
         conda=("python=3.12", "pip", "verilator=5.052", "gmp=6.3.0", "openssl=3.6", "pkg-config"),
     ),
     "test": Group(
-        "cocotb and pytest",
-        60,
-        pip=("cocotb==2.1.0", "pytest==9.2.0", "pytest-xdist==3.9.0"),
+        "cocotb, pytest and NIST's test vectors",
+        200,
+        pip=(
+            "cocotb==2.1.0",
+            "pytest==9.2.0",
+            "pytest-xdist==3.9.0",
+            "cryptography_vectors==50.0.2",
+        ),
     ),
     "fpga": Group(
         "Yosys, nextpnr, SymbiYosys and the solvers",
@@ -152,8 +157,7 @@ def install(root: Path, name: str) -> None:
     mark = root / f"{name}.done"
     pins = "\n".join(group.conda + group.pip) + "\n"
     if mark.exists() and mark.read_text() == pins:
-        mark.touch()
-        return
+        return  # the mark keeps its date, or make would rebuild all that depends on it
     check_space(root, group)
     say(f"installing {group.purpose}: about {group.megabytes} MB in {root}")
     mark.unlink(missing_ok=True)
