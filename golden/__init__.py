@@ -1,0 +1,1 @@
+"""The golden model and the known answers, for tests."""

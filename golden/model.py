@@ -1,0 +1,164 @@
+"""Calls the C golden model. Nothing is computed here."""
+
+import ctypes
+import os
+from collections.abc import Callable
+from ctypes import byref, c_bool, c_char_p, c_size_t, c_void_p, create_string_buffer
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from api.protocol import Cause
+from api.sets import BY_NAME
+
+_OUT_OF_COINS = -1
+
+
+@dataclass(frozen=True)
+class Result:
+    """How an operation ended. Outputs that it lacks, and all after a failure, are empty."""
+
+    cause: Cause | None  # None if the coins ran out, which has no cause on the wire
+    coin_bytes: int = 0
+    pk: bytes = b""
+    sk: bytes = b""
+    ct: bytes = b""
+    ss: bytes = b""
+    sig: bytes = b""
+
+    @property
+    def ok(self) -> bool:
+        return self.cause is Cause.NONE
+
+    @property
+    def out_of_coins(self) -> bool:
+        return self.cause is None
+
+
+class _Coins(ctypes.Structure):
+    _fields_ = (("bytes", c_char_p), ("len", c_size_t), ("used", c_size_t))
+
+
+@cache
+def _library() -> ctypes.CDLL:
+    build = Path(__file__).resolve().parent.parent / os.environ.get("PQA_BUILD", "build")
+    path = build / "lib" / "libpqa_golden.so"
+    if not path.exists():
+        raise FileNotFoundError(f"{path} is missing: `make test` builds it")
+    library = ctypes.CDLL(str(path))
+    library.golden_divmod.restype = library.golden_inverse.restype = c_bool
+    return library
+
+
+def _sized(what: str, data: bytes, size: int) -> bytes:
+    if len(data) != size:
+        raise ValueError(f"the {what} has {len(data)} bytes, not {size}")
+    return bytes(data)
+
+
+def _result(
+    code: int, coins: _Coins | None = None, **outputs: ctypes.Array[ctypes.c_char]
+) -> Result:
+    cause = None if code == _OUT_OF_COINS else Cause(code)
+    values = {name: out.raw for name, out in outputs.items() if cause is Cause.NONE}
+    return Result(cause, coins.used if coins else 0, **values)
+
+
+def _with_key(kind: str, set_name: str, data: bytes, use: Callable[[c_void_p], Result]) -> Result:
+    entry = BY_NAME[set_name]
+    size = entry.public_key_bytes if kind == "public" else entry.private_key_bytes
+    key = c_void_p()
+    code = _library()[f"golden_load_{kind}"](
+        byref(key), entry.id, _sized(f"{kind} key", data, size)
+    )
+    try:
+        return use(key) if code == Cause.NONE else _result(code)
+    finally:
+        _library()[f"golden_free_{kind}"](key)
+
+
+def keygen(set_name: str, coins: bytes) -> Result:
+    entry = BY_NAME[set_name]
+    pk = create_string_buffer(entry.public_key_bytes)
+    sk = create_string_buffer(entry.private_key_bytes)
+    source = _Coins(bytes(coins), len(coins))
+    return _result(_library().golden_keygen(entry.id, pk, sk, byref(source)), source, pk=pk, sk=sk)
+
+
+def check_public(set_name: str, pk: bytes) -> Result:
+    return _with_key("public", set_name, pk, lambda _: Result(Cause.NONE))
+
+
+def check_private(set_name: str, sk: bytes) -> Result:
+    return _with_key("private", set_name, sk, lambda _: Result(Cause.NONE))
+
+
+def encaps(set_name: str, pk: bytes, coins: bytes) -> Result:
+    ct = create_string_buffer(BY_NAME[set_name].ciphertext_bytes)
+    ss = create_string_buffer(BY_NAME[set_name].secret_bytes)
+    source = _Coins(bytes(coins), len(coins))
+
+    def run(key: c_void_p) -> Result:
+        return _result(_library().golden_encaps(key, ct, ss, byref(source)), source, ct=ct, ss=ss)
+
+    return _with_key("public", set_name, pk, run)
+
+
+def decaps(set_name: str, sk: bytes, ct: bytes) -> Result:
+    ct = _sized("ciphertext", ct, BY_NAME[set_name].ciphertext_bytes)
+    ss = create_string_buffer(BY_NAME[set_name].secret_bytes)
+
+    def run(key: c_void_p) -> Result:
+        return _result(_library().golden_decaps(key, ss, ct), ss=ss)
+
+    return _with_key("private", set_name, sk, run)
+
+
+def sign(set_name: str, sk: bytes, message: bytes) -> Result:
+    sig = create_string_buffer(BY_NAME[set_name].signature_bytes)
+
+    def run(key: c_void_p) -> Result:
+        code = _library().golden_sign(key, sig, bytes(message), c_size_t(len(message)))
+        return _result(code, sig=sig)
+
+    return _with_key("private", set_name, sk, run)
+
+
+def verify(set_name: str, pk: bytes, message: bytes, sig: bytes) -> Result:
+    sig = _sized("signature", sig, BY_NAME[set_name].signature_bytes)
+
+    def run(key: c_void_p) -> Result:
+        return _result(_library().golden_verify(key, sig, bytes(message), c_size_t(len(message))))
+
+    return _with_key("public", set_name, pk, run)
+
+
+def _arithmetic(name: str, result_count: int, *operands: int) -> list[int] | None:
+    """Returns None if the C function returns false."""
+    size = sum(operand.bit_length() for operand in operands) // 8 + 2  # room for any result
+    results = [create_string_buffer(size) for _ in range(result_count)]
+    encoded = (operand.to_bytes(size, "little", signed=True) for operand in operands)
+    if getattr(_library(), name)(*results, *encoded, c_size_t(size)) is False:
+        return None
+    return [int.from_bytes(result.raw, "little", signed=True) for result in results]
+
+
+def mul_add(a: int, b: int, c: int = 0) -> int:
+    """a * b + c, for operands of either sign."""
+    results = _arithmetic("golden_mul_add", 1, a, b, c)
+    assert results is not None
+    return results[0]
+
+
+def divmod(dividend: int, divisor: int) -> tuple[int, int]:
+    """The quotient, rounded down, and the remainder."""
+    results = _arithmetic("golden_divmod", 2, dividend, divisor)
+    if results is None:
+        raise ZeroDivisionError("the divisor is 0")
+    return results[0], results[1]
+
+
+def inverse(value: int, modulus: int) -> int | None:
+    """The inverse in [0, modulus), or None if the value is not a unit."""
+    results = _arithmetic("golden_inverse", 1, value, modulus)
+    return None if results is None else results[0]
