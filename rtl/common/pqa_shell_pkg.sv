@@ -32,4 +32,21 @@ package pqa_shell_pkg;
     logic        is_message;
   } field_word_t;
 
+  // The rest is private to the shell.
+
+  // One field of an instruction. A message has any length, so its `bytes` means nothing.
+  typedef struct packed {
+    logic       present;
+    logic [3:0] kind;
+    size_t      bytes;
+  } field_t;
+
+  // What an opcode reads and writes.
+  typedef struct packed {
+    field_t first_in;
+    field_t second_in;
+    field_t public_out;
+    field_t secret_out;
+  } plan_t;
+
 endpackage
