@@ -1,0 +1,119 @@
+"""The packets of the hardware API as lists of words: building requests and reading replies."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from api.protocol import (
+    HEADER,
+    INSTRUCTION,
+    SEGMENT_BYTES,
+    WORD_BYTES,
+    Opcode,
+    Segment,
+)
+
+INPUTS = {
+    Opcode.LOAD_PUBLIC: (Segment.PUBLIC_KEY,),
+    Opcode.LOAD_PRIVATE: (Segment.PRIVATE_KEY,),
+    Opcode.DECAPS: (Segment.CIPHERTEXT,),
+    Opcode.SIGN: (Segment.MESSAGE,),
+    Opcode.VERIFY: (Segment.MESSAGE, Segment.SIGNATURE),
+}
+PUBLIC_OUTPUT = {
+    Opcode.IDENTIFY: Segment.IDENTITY,
+    Opcode.KEYGEN: Segment.PUBLIC_KEY,
+    Opcode.ENCAPS: Segment.CIPHERTEXT,
+    Opcode.SIGN: Segment.SIGNATURE,
+}
+SECRET_OUTPUT = {
+    Opcode.KEYGEN: Segment.PRIVATE_KEY,
+    Opcode.ENCAPS: Segment.SECRET,
+    Opcode.DECAPS: Segment.SECRET,
+}
+
+# Gives the lengths of the segments that carry a field of a given length.
+Split = Callable[[int], list[int]]
+
+
+@dataclass
+class Request:
+    """One instruction. Each packet's final word is sent with `last`; an empty one is not sent."""
+
+    pdi: list[int]
+    sdi: list[int] = field(default_factory=list)
+    coins: bytes = b""
+
+
+def to_words(data: bytes) -> list[int]:
+    starts = range(0, len(data), WORD_BYTES)
+    return [int.from_bytes(data[at : at + WORD_BYTES], "little") for at in starts]
+
+
+def to_bytes(words: Sequence[int]) -> bytes:
+    return b"".join(word.to_bytes(WORD_BYTES, "little") for word in words)
+
+
+def fewest_segments(length: int) -> list[int]:
+    whole = max(length - 1, 0) // SEGMENT_BYTES
+    return [SEGMENT_BYTES] * whole + [length - whole * SEGMENT_BYTES]
+
+
+def random_segments(length: int) -> list[int]:
+    """Any legal split, with empty segments at either end or within."""
+    lengths = []
+    while length > SEGMENT_BYTES or random.random() < 0.6:
+        most = min(length, SEGMENT_BYTES) // WORD_BYTES
+        lengths.append(WORD_BYTES * random.choice([0, most, random.randint(0, most)]))
+        length -= lengths[-1]
+    return [*lengths, length]
+
+
+def frame(
+    kind: int, data: bytes, *, final: bool = True, split: Split = fewest_segments
+) -> list[int]:
+    """The segments of one field. `final` says that no field follows it in its packet."""
+    words = []
+    lengths = split(len(data))
+    for number, length in enumerate(lengths, 1):
+        ends = number == len(lengths)
+        words.append(
+            HEADER.pack(kind=kind, end_of_type=ends, last_segment=ends and final, length=length)
+        )
+        words += to_words(data[:length])
+        data = data[length:]
+    return words
+
+
+def request(
+    opcode: Opcode,
+    set_id: int = 0,
+    *fields: bytes,
+    coins: bytes = b"",
+    split: Split = fewest_segments,
+) -> Request:
+    """A well-framed instruction with its input fields, in order."""
+    has_sdi = opcode == Opcode.LOAD_PRIVATE
+    word = INSTRUCTION.pack(opcode=opcode, set_id=set_id, batch=1, has_sdi=has_sdi)
+    body = []
+    for number, (kind, data) in enumerate(zip(INPUTS.get(opcode, ()), fields, strict=True), 1):
+        body += frame(kind, data, final=number == len(fields), split=split)
+    return Request([word], body, coins) if has_sdi else Request([word, *body], [], coins)
+
+
+def unframe(words: Sequence[int], kind: Segment | None) -> bytes:
+    """The one field of an output stream, which must be framed exactly as the protocol says."""
+    if kind is None:
+        assert not words, f"{len(words)} words came on a stream that should carry none"
+        return b""
+    data = b""
+    at = 0
+    while at < len(words):
+        length = HEADER.unpack(words[at])["length"]
+        end = at + 1 + -(-length // WORD_BYTES)
+        data += to_bytes(words[at + 1 : end])[:length]
+        at = end
+    assert list(words) == frame(kind, data), f"the {kind.name} field is badly framed"
+    return data
