@@ -1,0 +1,12 @@
+# Synthesis, place and route, and export. docs/flow.md gives the method.
+
+FLOW_DESIGN = --core '$(CORE)' --unit '$(UNIT)' --parameters '$(PARAMS)' --work $(BUILD)/fpga
+
+TEST_NEEDS += $(TOOLS_FPGA)
+
+.PHONY: synth pnr
+synth: $(TOOLS_FPGA) $(RTL_GENERATED) ## print the area of CORE= or UNIT= [PARAMS=]; FAMILY=xc7 for Artix-7
+	@$(PYTHON) -m flow.synth $(FLOW_DESIGN) --family '$(or $(FAMILY),ecp5)'
+
+pnr: $(TOOLS_FPGA) $(RTL_GENERATED) ## place and route CORE= (recorded) or UNIT= [PARAMS=], [SEED=]
+	@$(PYTHON) -m flow.pnr $(FLOW_DESIGN) --seed '$(or $(SEED),1)'

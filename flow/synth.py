@@ -1,0 +1,111 @@
+"""Synthesise a core or a unit with Yosys, and print its area."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from flow import job, sources
+from flow.sources import ROOT, Design
+
+YOSYS_SHARE = ROOT / ".tools" / "fpga" / "share" / "yosys"
+
+Netlist = dict[str, Any]  # Yosys's JSON format
+
+# For each family and resource, how much of it each cell takes.
+AREA = {
+    "ecp5": {
+        "LUT4": {"LUT4": 1, "CCU2C": 2, "TRELLIS_DPR16X4": 6},
+        "FF": {"TRELLIS_FF": 1},
+        "DSP": {"MULT18X18D": 1},
+        "BRAM": {"DP16KD|PDPW16KD": 1},
+    },
+    "xc7": {
+        "LUT6": {"LUT[1-6]|INV|SRL.*": 1, "RAM(32|64)X1D": 2, "RAM(32|64)M|RAM128X1D": 4},
+        "FF": {"FD.E": 1},
+        "DSP": {"DSP48E1": 1},
+        "BRAM18": {"RAMB18E1": 1, "RAMB36E1": 2},
+    },
+}
+
+
+def read_command(design: Design, folder: Path, options: Sequence[str] = ()) -> str:
+    files = (str(path.relative_to(folder)) for path in design.files)
+    # Loops that fill a ROM or span a wide word exceed slang's default limit of 4,000 turns.
+    return " ".join(["read_slang", *files, "--top", design.top, "--unroll-limit=100000", *options])
+
+
+def ecp5_commands(top: str) -> list[str]:
+    # Stopping before `check` skips `autoname`, which stalls on wide designs.
+    return [f"synth_ecp5 -top {top} -run :check", "hierarchy -check", "check -noinit -assert"]
+
+
+def run_yosys(step: str, commands: list[str], stem: Path) -> Netlist:
+    """Return the netlist that the commands make, from an earlier run of them if there was one."""
+    script, netlist, partial = (stem.with_suffix(end) for end in (".ys", ".json", ".partial"))
+    ending = ["stat", "blackbox =A:whitebox", f"write_json {partial.name}"]
+    text = "\n".join(commands + ending) + "\n"
+    with job.locked(stem.with_suffix(".lock")):
+        if not (netlist.exists() and script.read_text() == text):
+            netlist.unlink(missing_ok=True)
+            script.write_text(text)
+            job.run(step, ["yosys", "-s", script.name], stem.with_suffix(".log"))
+            partial.rename(netlist)
+        result: Netlist = json.loads(netlist.read_text())
+    return result
+
+
+def synthesise(design: Design, folder: Path, family: str, parameters: str = "") -> Netlist:
+    """Synthesise a snapshot. Under PQA_ECP5 a leaf module may instantiate an ECP5 primitive."""
+    options = [f"-G {setting}" for setting in parameters.split()]
+    if family == "ecp5":
+        primitives = YOSYS_SHARE / "lattice" / "cells_bb_ecp5.v"
+        commands = [
+            read_command(design, folder, [*options, "-D PQA_ECP5", f"-v {primitives}"]),
+            # Before mapping: `check` cannot follow a loop through mapped cells.
+            "check -assert",
+            *ecp5_commands(design.top),
+        ]
+    else:
+        commands = [
+            read_command(design, folder, options),
+            f"synth_xilinx -family xc7 -flatten -noiopad -top {design.top}",
+            "check -assert",
+        ]
+    return run_yosys(f"synthesising {design.top}", commands, folder / family)
+
+
+def area(netlist: Netlist, top: str, family: str) -> dict[str, int]:
+    cells = Counter(cell["type"] for cell in netlist["modules"][top]["cells"].values())
+    return {
+        resource: sum(
+            count * cost
+            for pattern, cost in costs.items()
+            for kind, count in cells.items()
+            if re.fullmatch(pattern, kind)
+        )
+        for resource, costs in AREA[family].items()
+    }
+
+
+def describe(used: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {resource}" for resource, count in used.items())
+
+
+def main() -> None:
+    parser = job.parser(__doc__)
+    parser.add_argument("--family", choices=AREA, default="ecp5")
+    arguments = parser.parse_args()
+    design = sources.choose(arguments.core, arguments.unit)
+    design, folder = job.snapshot(design, arguments.work, arguments.parameters)
+    netlist = synthesise(design, folder, arguments.family, arguments.parameters)
+    used = area(netlist, design.top, arguments.family)
+    print(f"{design.top} on {arguments.family}, synthesised and not routed: {describe(used)}")
+
+
+if __name__ == "__main__":
+    job.main(main)
