@@ -16,3 +16,5 @@ $(GOLDEN_LIB): $(GOLDEN_OBJECTS)
 	@$(TOOL_CC) -shared -Wl,-Bsymbolic $^ $(GOLDEN_LDLIBS) -o $@
 
 TEST_NEEDS += $(GOLDEN_LIB)
+
+include host/cpu/tests/tests.mk

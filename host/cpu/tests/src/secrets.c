@@ -1,0 +1,107 @@
+// usage: secrets SET...
+// Runs each operation that handles secrets on a stack of its own, with two different secrets, and
+// fails if the two stacks differ afterwards.
+//
+// It also tells Valgrind that the secrets are uninitialised. Under `make constant-time`, Valgrind
+// then reports every branch and address that depends on one.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <ucontext.h>
+
+#include "inputs.h"
+
+#ifdef PQA_CPU_VALGRIND
+#include <valgrind/memcheck.h>
+#define MARK_SECRET(buffer) VALGRIND_MAKE_MEM_UNDEFINED(buffer, sizeof(buffer))
+#define MARK_PUBLIC(buffer) VALGRIND_MAKE_MEM_DEFINED(buffer, sizeof(buffer))
+#else
+#define MARK_SECRET(buffer) (void)(buffer)
+#define MARK_PUBLIC(buffer) (void)(buffer)
+#endif
+
+enum { STACK_BYTES = 32768, PAINT = 0x5a };
+enum { KEYGEN, LOAD_PRIVATE, ENCAPS_OR_SIGN, DECAPS, STEPS };
+static const char *const step_names[] = {"keygen", "load_private", "encaps or sign", "decaps"};
+
+static const pqa_cpu_scheme *cpu;
+static int step;
+static pqa_wire_cause cause;
+static buffer_coins coins;
+static uint8_t coin_bytes[BUFFER_BYTES], pk[BUFFER_BYTES], sk[BUFFER_BYTES];
+static uint8_t sent[BUFFER_BYTES], ss[SECRET_BYTES];
+static _Alignas(64) uint8_t public_key[BUFFER_BYTES], private_key[BUFFER_BYTES];
+static _Alignas(64) uint8_t stack[STACK_BYTES];
+static ucontext_t clean_registers;
+
+static void run_step(void) {
+    if (step == KEYGEN) {
+        cause = cpu->keygen(pk, sk, &coins.source);
+    } else if (step == LOAD_PRIVATE) {
+        cause = cpu->load_private(private_key, sk);
+    } else if (step == ENCAPS_OR_SIGN) {
+        cause = cpu->sign ? cpu->sign(private_key, sent, coin_bytes)
+                          : cpu->encaps(public_key, sent, ss, &coins.source);
+    } else if (cpu->decaps) {
+        cause = cpu->decaps(private_key, ss, sent);
+    }
+}
+
+static void run_on_own_stack(void) {
+    ucontext_t caller, callee = clean_registers;
+    memset(stack, PAINT, sizeof stack);
+    callee.uc_stack.ss_sp = stack;
+    callee.uc_stack.ss_size = sizeof stack;
+    callee.uc_link = &caller;
+    makecontext(&callee, run_step, 0);
+    swapcontext(&caller, &callee);
+    MARK_PUBLIC(stack);
+}
+
+static void record_stacks(uint8_t stacks[STEPS][STACK_BYTES], uint64_t seed) {
+    seed_inputs(seed, 0);
+    for (step = 0; step < STEPS; step++) {
+        random_bytes(coin_bytes, sizeof coin_bytes);
+        MARK_SECRET(coin_bytes);
+        coins = coins_from(coin_bytes, sizeof coin_bytes);
+        run_on_own_stack();
+        memcpy(stacks[step], stack, sizeof stack);
+        MARK_PUBLIC(pk);
+        if (cause != PQA_CAUSE_NONE || cpu->load_public(public_key, pk) != PQA_CAUSE_NONE) {
+            fprintf(stderr, "%s failed\n", step_names[step]);
+            exit(EXIT_FAILURE);
+        }
+    }
+}
+
+static bool leaves_nothing(const char *name) {
+    static uint8_t stacks[2][STEPS][STACK_BYTES];
+    // The first run also takes the dynamic linker's first calls, which use the stack themselves.
+    for (int run = 0; run < 3; run++) {
+        record_stacks(stacks[run % 2], (uint64_t)run);
+    }
+    bool clean = true;
+    for (int i = 0; i < STEPS; i++) {
+        for (size_t at = 0; at < STACK_BYTES; at++) {
+            if (stacks[0][i][at] != stacks[1][i][at]) {
+                fprintf(stderr, "%s: %s leaves a secret %zu bytes down the stack\n", name,
+                        step_names[i], STACK_BYTES - at);
+                clean = false;
+                break;
+            }
+        }
+    }
+    return clean;
+}
+
+int main(int argc, char **argv) {
+    getcontext(&clean_registers);
+    bool clean = argc > 1;
+    for (int i = 1; i < argc; i++) {
+        for (int portable = 0; portable < 2; portable++) {
+            cpu = pqa_cpu_scheme_find(find_set(argv[i]).id, portable);
+            clean &= cpu && leaves_nothing(argv[i]);
+        }
+    }
+    return clean ? EXIT_SUCCESS : EXIT_FAILURE;
+}
