@@ -4,7 +4,7 @@ BENCHES := $(sort $(patsubst cocotb_tests/test_%.py,%,$(wildcard cocotb_tests/te
 BENCH := $(subst -,_,$(CORE)$(UNIT))
 
 RTL_GENERATED := $(API_GENERATED) $(shell $(SYSTEM_PYTHON) -m flow.sources --generated)
-TEST_NEEDS += $(RTL_GENERATED) $(SIM_NEEDS)
+TEST_NEEDS += $(RTL_GENERATED)
 
 ifneq ($(filter sim,$(MAKECMDGOALS)),)
 ifeq ($(filter $(BENCH),$(BENCHES)),)
@@ -12,8 +12,7 @@ $(error $(if $(BENCH),there is no bench '$(BENCH)',give CORE= or UNIT=). The ben
 endif
 endif
 
-# A .mk file read before this one adds what benches need, such as the golden model, to SIM_NEEDS.
 .PHONY: sim
-sim: $(TOOLS_TEST) $(RTL_GENERATED) $(SIM_NEEDS) ## run one bench: CORE= or UNIT=, [TEST=] [SEED=] [WAVES=1]
+sim: $(TOOLS_TEST) $(RTL_GENERATED) $(GOLDEN_LIB) ## run one bench: CORE= or UNIT=, [TEST=] [SEED=] [WAVES=1]
 	@PQA_BUILD=$(abspath $(BUILD)) TEST='$(TEST)' SEED='$(SEED)' WAVES='$(WAVES)' \
 	    $(PYTHON) -m pytest -q -s --tb=short cocotb_tests/test_$(BENCH).py
