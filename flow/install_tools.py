@@ -113,9 +113,15 @@ def find_pip(root: Path) -> list[str]:
 
 
 def pip_install(pip: list[str], arguments: list[str]) -> None:
-    quiet = {"PIP_DISABLE_PIP_VERSION_CHECK": "1", "PIP_ROOT_USER_ACTION": "ignore"}
+    settings = {
+        "PIP_DISABLE_PIP_VERSION_CHECK": "1",
+        "PIP_ROOT_USER_ACTION": "ignore",
+        # A user's configuration may set these two, which forbid installing into the tool folder.
+        "PIP_USER": "0",
+        "PIP_REQUIRE_VIRTUALENV": "0",
+    }
     command = [*pip, "install", "--quiet", "--no-warn-script-location", *arguments]
-    if subprocess.run(command, env={**os.environ, **quiet}, check=False).returncode != 0:
+    if subprocess.run(command, env={**os.environ, **settings}, check=False).returncode != 0:
         raise InstallError("pip failed, as shown above. Run make again to resume")
 
 
@@ -152,37 +158,58 @@ async def conda_install(root: Path, prefix: Path, specs: tuple[str, ...]) -> Non
         raise InstallError(f"conda-forge: {error}. Run make again to resume") from error
 
 
+def forget_all(root: Path) -> None:
+    for mark in root.glob("*.done"):
+        mark.unlink()
+
+
+def check_location(root: Path) -> None:
+    """Installed tools hold their own absolute path, so they do not survive being moved."""
+    location = root / "location"
+    if location.exists() and location.read_text() != str(root):
+        say(f"the tools were installed in {location.read_text()}, and must be linked again")
+        forget_all(root)
+    location.write_text(str(root))
+
+
 def install(root: Path, name: str) -> None:
     group = GROUPS[name]
-    mark = root / f"{name}.done"
+    mark, begun = root / f"{name}.done", root / f"{name}.begun"
     pins = "\n".join(group.conda + group.pip) + "\n"
     if mark.exists() and mark.read_text() == pins:
         return  # the mark keeps its date, or make would rebuild all that depends on it
-    check_space(root, group)
-    say(f"installing {group.purpose}: about {group.megabytes} MB in {root}")
+    resuming = begun.exists()
+    if not resuming:  # or the space that the first attempt took would be asked for again
+        check_space(root, group)
+    verb = "resuming" if resuming else "installing"
+    say(f"{verb} {group.purpose}: about {group.megabytes} MB in {root}")
+    begun.write_text(pins)
     mark.unlink(missing_ok=True)
     if name == "build":  # its prefix is about to go, with every group's pip packages
-        for other in root.glob("*.done"):
-            other.unlink()
+        forget_all(root)
     if group.conda:
         asyncio.run(conda_install(root, root / name, group.conda))
     if group.pip:
         say(f"{len(group.pip)} Python packages")
-        pip_install([str(root / "build" / "bin" / "python"), "-m", "pip"], list(group.pip))
-    mark.write_text(pins)
+        # -I hides the user's own packages. pip takes a half-written package for an installed one.
+        pip = [str(root / "build" / "bin" / "python"), "-I", "-m", "pip"]
+        pip_install(pip, [*(["--ignore-installed"] if resuming else []), *group.pip])
+    begun.touch()
+    begun.rename(mark)
 
 
-def main() -> int:
+def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("root", type=Path, help="the tool folder")
     parser.add_argument("group", choices=GROUPS)
-    arguments = parser.parse_args()
+    arguments = parser.parse_args(argv)
     root = arguments.root.resolve()
     try:
         check_platform()
         root.mkdir(parents=True, exist_ok=True)
         with (root / "lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)  # make -j may ask for two groups at once
+            check_location(root)
             install(root, arguments.group)
     except (InstallError, OSError) as error:
         print(f"tools: {error}", file=sys.stderr)

@@ -1,5 +1,12 @@
 # The pinned tools. A rule that needs a group names its TOOLS_* mark as a prerequisite.
 
+ifeq ($(filter grouped-target,$(.FEATURES)),)
+$(error GNU make 4.3 or later is needed, and this is $(MAKE_VERSION))
+endif
+ifneq ($(words $(CURDIR)),1)
+$(error make and Verilator cannot work in a path with a space. Move the checkout from '$(CURDIR)')
+endif
+
 TOOLS := $(CURDIR)/.tools
 SYSTEM_PYTHON ?= python3
 
@@ -17,13 +24,18 @@ TOOL_AR := $(TOOL_PREFIX)/bin/x86_64-conda-linux-gnu-ar
 
 # The installer runs on the system's Python, so it is found before the pinned one joins PATH.
 SYSTEM_PYTHON := $(or $(shell command -v $(SYSTEM_PYTHON)),$(error $(SYSTEM_PYTHON) is not installed))
-export PATH := $(TOOL_PREFIX)/bin:$(PATH):$(TOOLS)/lint/bin
-export PATH := $(TOOLS)/fpga/bin:$(PATH)
+export SYSTEM_PYTHON
+export PATH := $(TOOLS)/fpga/bin:$(TOOL_PREFIX)/bin:$(PATH):$(TOOLS)/lint/bin
+# A user's own Python packages must not shadow the pinned ones. The installer may need their pip.
+export PYTHONNOUSERSITE := 1
 
 $(TOOLS)/%.done: flow/install_tools.py
-	@$(SYSTEM_PYTHON) flow/install_tools.py $(TOOLS) $*
+	@PYTHONNOUSERSITE= $(SYSTEM_PYTHON) flow/install_tools.py $(TOOLS) $*
 
 $(TOOLS_TEST) $(TOOLS_FPGA) $(TOOLS_LINT): $(TOOLS_BUILD)
 
-.PHONY: tools
+# After the checkout is moved, the installer must run although the marks are up to date.
+$(TOOLS_BUILD): $(if $(filter-out $(realpath $(TOOLS)),$(file <$(TOOLS)/location)),tools-moved)
+
+.PHONY: tools tools-moved
 tools: $(TOOLS_TEST) $(TOOLS_FPGA) $(TOOLS_LINT) ## install every pinned tool now
