@@ -1,0 +1,53 @@
+"""The real tools, on designs small enough to route in seconds."""
+
+import pytest
+
+from flow import job, pnr, synth
+from flow.sources import Design
+
+# Both halves of twice_o are one net, which a careless harness would cancel against itself.
+PRODUCT = """
+module pqa_toy #(parameter int Width = 4) (
+    input logic clk_i, input logic [Width-1:0] a_i, b_i, output logic [2*Width-1:0][1:0] twice_o);
+  logic [2*Width-1:0] product_q;
+  always_ff @(posedge clk_i) product_q <= a_i * b_i;
+  always_comb foreach (twice_o[i]) twice_o[i] = {2{product_q[i]}};
+endmodule
+"""
+LOOP = """
+module pqa_toy (input logic a_i, output logic y_o);
+  assign y_o = a_i ^ ~y_o;
+endmodule
+"""
+
+
+def snapshot(tmp_path, text):
+    source = tmp_path / "pqa_toy.sv"
+    source.write_text(text)
+    frozen = job.snapshot(Design("toy", "pqa_toy", (source,)), tmp_path / "work")
+    source.write_text("an edit made during the run")
+    return frozen
+
+
+def test_a_route_keeps_all_the_logic_and_names_the_critical_path(tmp_path):
+    design, folder = snapshot(tmp_path, PRODUCT)
+    run = pnr.place_and_route(design, folder, seed=2, parameters="Width=18")
+    assert (run["ff"], run["dsp"], run["bram"], run["seed"]) == (36, 1, 0, 2)
+    assert run["lut4"] <= 72 // 3 + 1  # only the harness has any
+    assert 50 < run["fmax_mhz"] < 400
+    path = (folder / "seed-2" / "timing.txt").read_text().split("Critical path")[1]
+    assert "MULT18X18D pqa_toy.sv:5" in path
+    assert path.endswith("product_q\n")
+
+
+def test_artix_area(tmp_path):
+    design, folder = snapshot(tmp_path, PRODUCT)
+    netlist = synth.synthesise(design, folder, "xc7", "Width=16")
+    assert synth.area(netlist, design.top, "xc7")["DSP"] == 1
+
+
+def test_a_combinational_loop_fails_and_leaves_no_netlist(tmp_path):
+    design, folder = snapshot(tmp_path, LOOP)
+    with pytest.raises(job.FlowError, match="logic loop"):
+        synth.synthesise(design, folder, "ecp5")
+    assert not list(folder.glob("*.json"))
