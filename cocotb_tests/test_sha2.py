@@ -98,7 +98,13 @@ async def cycles_depend_only_on_length(dut):
     """Messages follow each other with no idle cycle, so this also times the restart."""
     bench = await Bench.start(dut)
     one_block = bench.block - bench.block // 8 - 1
-    for length, blocks in ((0, 1), (32, 1), (one_block, 1), (one_block + 1, 2), (3 * bench.block, 4)):
+    for length, blocks in (
+        (0, 1),
+        (32, 1),
+        (one_block, 1),
+        (one_block + 1, 2),
+        (3 * bench.block, 4),
+    ):
         for message in (bytes(length), b"\xff" * length, random.randbytes(length)):
             first_word = cycle() + 1
             await bench.check(message)

@@ -39,7 +39,7 @@ module pqa_sha2_compress #(
 
   logic [6:0] step_q;
   logic [1:0] folds_q;
-  logic expanding_q, loading_q, folding_q, chained_q, closed_q, taken_q;
+  logic started_q, loading_q, expanding_q, folding_q, chained_q, closed_q, taken_q;
   logic wipe, in_fire, advance, last_fold;
 
   assign wipe = rst_i || clear_i || taken_q;
@@ -50,12 +50,13 @@ module pqa_sha2_compress #(
 
   always_ff @(posedge clk_i) begin
     if (wipe) begin
-      {step_q, folds_q, expanding_q, loading_q, folding_q, chained_q, closed_q} <= '0;
+      {step_q, folds_q, started_q, loading_q, expanding_q, folding_q, chained_q, closed_q} <= '0;
       {hash_valid_o, taken_q} <= '0;
     end else begin
       if (advance) begin
         step_q <= step_q == LastStep ? '0 : step_q + 1'b1;
-        loading_q <= step_q == '0;
+        started_q <= step_q != LastStep;
+        loading_q <= !started_q;
         expanding_q <= step_q >= LastWordStep && step_q != LastStep;
       end
       if (in_fire && last_i) closed_q <= 1'b1;
@@ -88,6 +89,7 @@ module pqa_sha2_compress #(
       .clk_i,
       .clear_i   (wipe),
       .step_i    (advance),
+      .prepare_i (!started_q),
       .load_i    (loading_q),
       .start_i   (hash_q | seed),
       .word_i    (scheduled),
