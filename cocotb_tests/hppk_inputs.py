@@ -1,0 +1,77 @@
+"""Inputs for the hppk core's bench: random, at the edges of their ranges, and malformed."""
+
+import random
+from collections.abc import Iterator
+
+from api.protocol import Cause
+from api.sets import HiddenRingSet, Scheme
+from golden import model
+
+
+def little(value: int, size: int) -> bytes:
+    return value.to_bytes(size, "little")
+
+
+def edgy_bytes(entry: HiddenRingSet, size: int) -> bytes:
+    """Bytes in which most field elements are 0, 1, near p or all ones."""
+    top = (1 << 8 * entry.w) - 1
+    choices = (0, 1, entry.p - 1, entry.p, entry.p + 1, top, random.randint(0, top))
+    return b"".join(little(random.choice(choices), entry.w) for _ in range(size))[:size]
+
+
+def some_bytes(entry: HiddenRingSet, size: int, edgy: bool) -> bytes:
+    return edgy_bytes(entry, size) if edgy else random.randbytes(size)
+
+
+def key_pair(entry: HiddenRingSet) -> model.Result:
+    return model.keygen(entry.name, random.randbytes(4096))
+
+
+def private_key(entry: HiddenRingSet, polynomials: list[int], s: int, w: int) -> bytes:
+    rings = (s, w, s, w) if entry.rings == 2 else (s, w, w)
+    elements = b"".join(little(x, entry.w) for x in polynomials)
+    return elements + b"".join(little(x, entry.r) for x in rings)
+
+
+def _polynomials(entry: HiddenRingSet) -> list[int]:
+    return [random.randrange(1, entry.p) for _ in range(2 * entry.degree + 2)]
+
+
+def extreme_private_keys(entry: HiddenRingSet) -> Iterator[bytes]:
+    """The least and the greatest modulus, where Barrett's constant is at its limits."""
+    top = (1 << 8 * entry.r) - 1
+    for s, w in ((top // 2 + 2, top // 2 + 1), (top, top - 1), (top, 1)):
+        yield private_key(entry, [entry.p - 1, *_polynomials(entry)[1:]], s, w)
+
+
+def malformed_private_keys(entry: HiddenRingSet) -> Iterator[tuple[bytes, Cause]]:
+    """One fault in each place that can have one."""
+    top = (1 << 8 * entry.r) - 1
+    polynomials = _polynomials(entry)
+    good = private_key(entry, polynomials, top - 2, 5)
+
+    def changed(offset: int, value: int, size: int) -> bytes:
+        return good[:offset] + little(value, size) + good[offset + size :]
+
+    for index in range(len(polynomials)):
+        yield changed(index * entry.w, entry.p, entry.w), Cause.KEY_ELEMENT
+    offset = len(polynomials) * entry.w
+    for name in "SWSW" if entry.rings == 2 else "SWW":
+        for value in (top - 1, top // 2) if name == "S" else (0, top - 2):
+            yield (
+                changed(offset, value, entry.r),
+                Cause.KEY_MODULUS if name == "S" else Cause.KEY_UNIT,
+            )
+        offset += entry.r
+    f = polynomials[: entry.degree + 1]
+    yield private_key(entry, f + [3 * x % entry.p for x in f], top, 5), Cause.KEY_PROPORTIONAL
+
+
+def malformed_public_keys(entry: HiddenRingSet) -> Iterator[bytes]:
+    """p in the place of the first field element, and of the last."""
+    if entry.scheme is Scheme.HPPK_KEM:
+        return  # it has none
+    good = key_pair(entry).pk
+    tail = entry.barrett_bits // 8 if entry.scheme is Scheme.HPPK_DS else 2 * entry.m * entry.r
+    for offset in (0, len(good) - tail - entry.w):
+        yield good[:offset] + little(entry.p, entry.w) + good[offset + entry.w :]

@@ -1,0 +1,67 @@
+"""Comparisons, bit operations and inversion, all without a branch. A flag is a Number 0 or 1."""
+
+from rtl.common.assembler import isa
+from rtl.common.assembler.isa import ALL_LANES, BASE, LIMB_BITS, Sink, Source
+from rtl.common.assembler.program import Program
+from rtl.common.assembler.values import ZERO, Number, as_sum, constant_limb, ensure, limbs_for
+
+
+def at_least(program: Program, x: Number | int, y: Number | int) -> Number:
+    """x >= y: the carry out of x - y + BASE^n."""
+    n = max(limbs_for(v if isinstance(v, int) else v.bound) for v in (x, y))
+    if isinstance(y, int):
+        difference = as_sum(x) + (BASE**n - y)
+    elif isinstance(x, int):
+        difference = as_sum(x + BASE**n) - y
+    else:
+        difference = x - y + BASE**n
+    return program.accumulate(difference, Number.fresh(1), n)
+
+
+def is_nonzero(program: Program, x: Number) -> Number:
+    return at_least(program, x, 1)
+
+
+def is_zero(program: Program, x: Number) -> Number:
+    return at_least(program, 0, x)
+
+
+def is_equal(program: Program, x: Number, y: Number) -> Number:
+    return program.compute(at_least(program, x, y) * at_least(program, y, x))
+
+
+def low_bits(program: Program, x: Number, bits: int) -> Number:
+    """x mod 2^bits, for less than a limb: shift the rest out at the top, and shift back."""
+    raised = program.accumulate(x.limb(0) * (BASE >> bits), Number.fresh(BASE - 1), 0)
+    return program.accumulate(raised * (1 << bits), Number.fresh((1 << bits) - 1), 1)
+
+
+def divsteps_for(bits: int) -> int:
+    """The steps that invert any value modulo any odd number below 2^bits. See pqa_modinv.sv."""
+    return -(-(9437 * bits + 1) // 4096)
+
+
+def start_inversion(program: Program, value: Number, modulus: Number) -> None:
+    """Start to invert lane 0's value, which must not exceed its odd modulus."""
+    bits = modulus.bound.bit_length()
+    room = isa.INVERTER_LIMBS * LIMB_BITS - isa.INVERTER_STEPS_BITS - 2
+    ensure(bits <= room and value.bound <= modulus.bound, "too large for the inverter")
+    program.put("inverter", Sink.CLEAR_INVERTER, ZERO)
+    for sink, number in ((Sink.MODULUS, modulus), (Sink.VALUE, value)):
+        for index, limb in enumerate(number.limbs):
+            program.put("inverter", sink, limb, index=index)
+    program.put("inverter", Sink.INVERT, constant_limb(divsteps_for(bits)))
+
+
+def finish_inversion(
+    program: Program, modulus: Number, into: Number | None = None
+) -> tuple[Number, Number]:
+    """In every lane: an inverse below three times the modulus, and a flag that it exists."""
+    inverse, is_unit = into or Number.fresh(3 * modulus.bound), Number.fresh(1)
+    ensure(inverse.bound >= 3 * modulus.bound, "an inverse might not fit its place")
+    cycles = divsteps_for(modulus.bound.bit_length())
+    cycles += isa.INVERTER_STEPS_BITS + isa.INVERTER_LIMBS
+    for index, limb in enumerate(inverse.limbs):
+        program.get("inverter", cycles, limb, ALL_LANES, port=Source.INVERSE, index=index)
+    program.get("inverter", cycles, is_unit.limbs[0], ALL_LANES, port=Source.IS_UNIT)
+    return inverse, is_unit

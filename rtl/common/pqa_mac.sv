@@ -1,0 +1,77 @@
+// A pipelined multiply-accumulate for integers of any length, taken a column of limbs at a time.
+//
+// It accepts one operation of pqa_mac_pkg a cycle, whatever the operands, and `limb_o` shows the
+// sum modulo 2^Width four cycles later. The sum is signed, and holds a column of up to
+// 2^(GuardWidth-1) - 1 products. Adding a zero product keeps it; loading one wipes it.
+//
+// Modular arithmetic is a matter of which columns are kept: the low ones give a product modulo a
+// power of two, and assembler/barrett.py builds every other modulus on that.
+module pqa_mac
+  import pqa_mac_pkg::*;
+#(
+    parameter  int unsigned DigitWidth = 18,
+    parameter  int unsigned GuardWidth = 8,
+    parameter  int unsigned BiasLog2   = 4,
+    localparam int unsigned Width      = 4 * DigitWidth
+) (
+    input  logic                clk_i,
+    input  mac_op_e             op_i,
+    input  logic    [Width-1:0] a_i,
+    input  logic    [Width-1:0] b_i,
+    output logic    [Width-1:0] limb_o
+);
+
+  localparam int unsigned HighWidth = Width + GuardWidth;
+
+  if (GuardWidth < 2 || GuardWidth > Width || BiasLog2 >= Width) begin : gen_bad_parameters
+    $error("pqa_mac needs 2 <= GuardWidth <= Width, and BiasLog2 < Width");
+  end
+
+  logic [2*Width-1:0] product;
+
+  pqa_multiplier #(.DigitWidth(DigitWidth)) u_multiplier (
+      .clk_i,
+      .a_i,
+      .b_i,
+      .product_o(product)
+  );
+
+  // The operation follows its product, and arrives decoded.
+  mac_op_e op1_q, op2_q;
+  logic keep_q, shift_q, subtract_q, bias_q;
+
+  always_ff @(posedge clk_i) begin
+    op1_q      <= op_i;
+    op2_q      <= op1_q;
+    keep_q     <= op2_q == MacAdd || op2_q == MacSubtract;
+    shift_q    <= op2_q == MacShift;
+    subtract_q <= op2_q == MacSubtract;
+    bias_q     <= op2_q == MacBias;
+  end
+
+  // sum = low + (high + carry) * B. Deferring that one carry halves the longest chain, and the low
+  // limb is still exact. A shift spends the low half's carry input on it, which is why no
+  // operation both shifts and subtracts.
+  logic [Width-1:0] low_q, low_base;
+  logic [HighWidth-1:0] high_q, high_base;
+  logic carry_q, low_carry, high_carry;
+  logic [Width+HighWidth-1:0] addend;
+
+  always_comb begin
+    addend = (Width + HighWidth)'(product) ^ {(Width + HighWidth) {subtract_q}};
+    low_base = {Width{keep_q}} & low_q | {Width{shift_q}} & high_q[Width-1:0];
+    high_base = {HighWidth{keep_q}} & high_q |
+        {HighWidth{shift_q}} & HighWidth'($signed(high_q[HighWidth-1:Width])) |
+        HighWidth'(bias_q) << BiasLog2;
+    low_carry = subtract_q || shift_q && carry_q;
+    high_carry = keep_q && carry_q;
+  end
+
+  always_ff @(posedge clk_i) begin
+    {carry_q, low_q} <= {1'b0, low_base} + {1'b0, addend[Width-1:0]} + (Width + 1)'(low_carry);
+    high_q <= high_base + addend[Width+:HighWidth] + HighWidth'(high_carry);
+  end
+
+  assign limb_o = low_q;
+
+endmodule

@@ -1,0 +1,52 @@
+// An unsigned multiplier of four digits by four, a product a cycle, with a latency of 3.
+//
+// This is the DSP leaf: with 18-bit digits, each of the 16 digit products is one DSP block. The
+// products a_i * b_j with the same i - j do not overlap, so they are joined by wiring alone into
+// seven rows, and two stages add the rows up. Drive the inputs from registers.
+module pqa_multiplier #(
+    parameter  int unsigned DigitWidth = 18,
+    localparam int unsigned Width      = 4 * DigitWidth
+) (
+    input  logic               clk_i,
+    input  logic [  Width-1:0] a_i,
+    input  logic [  Width-1:0] b_i,
+    output logic [2*Width-1:0] product_o
+);
+
+  localparam int unsigned D = DigitWidth;
+  typedef logic [2*Width-1:0] product_t;
+
+  logic [3:0][3:0][2*D-1:0] digits_q;
+
+  always_ff @(posedge clk_i) begin
+    for (int i = 0; i < 4; i++) begin
+      for (int j = 0; j < 4; j++) digits_q[i][j] <= a_i[i*D+:D] * b_i[j*D+:D];
+    end
+  end
+
+  logic [8*D-1:0] row0;
+  logic [6*D-1:0] row1_above, row1_below;
+  logic [4*D-1:0] row2_above, row2_below;
+
+  assign row0       = {digits_q[3][3], digits_q[2][2], digits_q[1][1], digits_q[0][0]};
+  assign row1_above = {digits_q[2][3], digits_q[1][2], digits_q[0][1]};
+  assign row1_below = {digits_q[3][2], digits_q[2][1], digits_q[1][0]};
+  assign row2_above = {digits_q[1][3], digits_q[0][2]};
+  assign row2_below = {digits_q[3][1], digits_q[2][0]};
+
+  // Sum k has the weight of digit k. The two corner products, of weight 3, join sums 0 and 2.
+  product_t sum0_q;
+  logic [6*D:0] sum1_q;
+  logic [4*D+1:0] sum2_q;
+
+  always_ff @(posedge clk_i) begin
+    sum0_q <= {row0[8*D-1:3*D] + (5 * D)'(digits_q[0][3]), row0[3*D-1:0]};
+    sum1_q <= (6 * D + 1)'(row1_above) + (6 * D + 1)'(row1_below);
+    sum2_q <= (4 * D + 2)'(row2_above) + (4 * D + 2)'(row2_below) +
+        (4 * D + 2)'({digits_q[3][0], D'(0)});
+    product_o <= {
+      sum0_q[8*D-1:D] + (7 * D)'(sum1_q) + (7 * D)'({sum2_q, D'(0)}), sum0_q[D-1:0]
+    };
+  end
+
+endmodule
