@@ -101,17 +101,20 @@ def c_sets() -> list[str]:
             for s in sets.SETS
         ],
     )
-    for scheme in sets.Scheme:
+    for scheme in dict.fromkeys(s.scheme for s in sets.HIDDEN_RING_SETS):
         lines += c_rows(
             f"PQA_{scheme.name}_SETS",
             "id, name, w, 2^(8w) - p, r, n, lambda, m, rings, K",
             [
                 (s.id, f'"{s.name}"', s.w, sets.PRIME_OFFSET[s.w], s.r)
                 + (s.n, s.degree, s.m, s.rings, s.barrett_bits)
-                for s in sets.SETS
+                for s in sets.HIDDEN_RING_SETS
                 if s.scheme is scheme
             ],
         )
+    lines += c_rows(
+        "PQA_SMES_SETS", "id, name, s", [(s.id, f'"{s.name}"', s.s) for s in sets.SMES_SETS]
+    )
     return c_header("PQA_SET_TABLE_H", lines)
 
 

@@ -68,6 +68,7 @@ class Cause(IntEnum):
 
 class Core(IntEnum):
     HPPK = 1
+    SMES = 2
 
 
 class Field(NamedTuple):

@@ -15,9 +15,15 @@ class Scheme(Enum):
     HPPK_KEM = "hppk-kem"
     HPPK_DS = "hppk-ds"
     MPPK = "mppk"
+    SMES = "smes"
 
 
-SECURITY = {Scheme.HPPK_KEM: "broken", Scheme.HPPK_DS: "research", Scheme.MPPK: "research"}
+SECURITY = {
+    Scheme.HPPK_KEM: "broken",
+    Scheme.HPPK_DS: "research",
+    Scheme.MPPK: "research",
+    Scheme.SMES: "research",
+}
 
 
 @dataclass(frozen=True)
@@ -85,6 +91,50 @@ class HiddenRingSet:
         return self.segments * 2 * self.r if self.scheme is Scheme.HPPK_DS else 0
 
 
+@dataclass(frozen=True)
+class SimpleMatrixSet:
+    """A set of SMES, in the symbols of docs/smes-formats.md."""
+
+    id: int
+    name: str
+    s: int  # side of the matrices A, B and C
+
+    scheme = Scheme.SMES
+    core = "smes"
+    q = 2**31 - 1
+    w = 4  # bytes of a field element
+    tag_bytes = 32
+    secret_bytes = SECRET_BYTES
+    signature_bytes = 0
+
+    @property
+    def n(self) -> int:
+        """Variables."""
+        return self.s**2
+
+    @property
+    def m(self) -> int:
+        """Equations."""
+        return 2 * self.n
+
+    @property
+    def monomials(self) -> int:
+        """Monomials of degree at most 2."""
+        return (self.n + 1) * (self.n + 2) // 2
+
+    @property
+    def public_key_bytes(self) -> int:
+        return self.w * self.m * self.monomials
+
+    @property
+    def private_key_bytes(self) -> int:
+        return self.w * (self.m * (self.m + 1) + 2 * self.n**2 + self.n * (self.n + 1))
+
+    @property
+    def ciphertext_bytes(self) -> int:
+        return self.w * self.m + self.tag_bytes
+
+
 def _kem(number: int, bits: int, m: int, rings: int) -> HiddenRingSet:
     name = f"hppk-kem-{bits}-m{m}" + ("-thr" if rings == 2 else "")
     return HiddenRingSet(number, name, Scheme.HPPK_KEM, bits // 8, m, rings=rings)
@@ -100,7 +150,7 @@ def _mppk(number: int, n: int, degree: int, m: int) -> HiddenRingSet:
     return HiddenRingSet(number, f"mppk-{n}{degree}{m}", Scheme.MPPK, 8, m, n, degree)
 
 
-SETS = (
+HIDDEN_RING_SETS = (
     _kem(1, bits=32, m=2, rings=1),
     _kem(2, bits=32, m=2, rings=2),
     _kem(3, bits=32, m=3, rings=1),
@@ -138,4 +188,10 @@ SETS = (
     _mppk(35, n=3, degree=2, m=6),
     _mppk(36, n=3, degree=2, m=7),
 )
+SMES_SETS = (
+    SimpleMatrixSet(37, "smes-80", s=7),
+    SimpleMatrixSet(38, "smes-112", s=8),
+    SimpleMatrixSet(39, "smes-128", s=9),
+)
+SETS: tuple[HiddenRingSet | SimpleMatrixSet, ...] = (*HIDDEN_RING_SETS, *SMES_SETS)
 BY_NAME = {entry.name: entry for entry in SETS}

@@ -1,4 +1,4 @@
-// The golden model: each scheme in plain C on GMP, to be read beside docs/hppk-formats.md.
+// The golden model: each scheme in plain C on GMP, to be read beside docs/*-formats.md.
 // It is the reference for tests and benchmarks only. It is not constant-time and wipes nothing.
 //
 // Sets are named by their number in pqa_set_table.h, and buffers have the sizes given there.
@@ -52,6 +52,23 @@ golden_result golden_sign_digest(const golden_private_key *key, uint8_t *sig,
                                  const uint8_t *digest);
 golden_result golden_verify_digest(const golden_public_key *key, const uint8_t *sig,
                                    const uint8_t *digest);
+
+// The basic scheme of SMES: c = P(x), and both preimages of c, T^-1(k v) before T^-1(-k v). They
+// give PQA_CAUSE_REFUSED for an element that is not below q, and if c cannot be inverted.
+golden_result golden_smes_map(const golden_public_key *key, uint8_t *c, const uint8_t *x);
+golden_result golden_smes_invert(const golden_private_key *key, uint8_t *preimages,
+                                 const uint8_t *c);
+
+// GF(2^31 - 1). Operands may be any 32-bit value, and results are below q.
+
+uint32_t golden_gf31_mul_add(uint32_t a, uint32_t b, uint32_t c);
+// The inverse of 0 is 0.
+uint32_t golden_gf31_inverse(uint32_t a);
+// Brings a matrix, stored row by row, to reduced row echelon form and returns its rank.
+size_t golden_gf31_reduce(uint32_t *matrix, size_t rows, size_t columns);
+// From a reduced matrix, finds the solution of M v = 0 whose first free variable is 1 and whose
+// others are 0. Returns false if no variable is free.
+bool golden_gf31_kernel(uint32_t *v, const uint32_t *reduced, size_t rows, size_t columns);
 
 // Arithmetic for the benches of single units. Every operand and result is `len` bytes of
 // little-endian two's complement.

@@ -9,7 +9,7 @@ void visit_matrix(matrix numbers, const parameters *set, number_visitor *visit) 
     }
 }
 
-void visit_private_key(golden_private_key *key, number_visitor *visit) {
+void visit_private_key(ring_private_key *key, number_visitor *visit) {
     for (int side = 0; side < SIDES; side++) {
         for (int i = 0; i <= key->set.lambda; i++) {
             visit(key->polynomial[side][i]);
@@ -19,7 +19,7 @@ void visit_private_key(golden_private_key *key, number_visitor *visit) {
     }
 }
 
-void visit_public_key(golden_public_key *key, number_visitor *visit) {
+void visit_public_key(ring_public_key *key, number_visitor *visit) {
     for (int side = 0; side < SIDES; side++) {
         visit_matrix(key->element[side], &key->set, visit);
         visit_matrix(key->wide[side], &key->set, visit);
@@ -69,7 +69,7 @@ bool draw_monomials(matrix v, const mpz_t x, const parameters *set, golden_coins
 }
 
 // Whether f_0 * h_lambda = f_lambda * h_0 mod p.
-static bool is_proportional(const golden_private_key *key) {
+static bool is_proportional(const ring_private_key *key) {
     const mpz_t *f = key->polynomial[F_SIDE];
     const mpz_t *h = key->polynomial[H_SIDE];
     mpz_t difference;
@@ -81,7 +81,7 @@ static bool is_proportional(const golden_private_key *key) {
     return proportional;
 }
 
-static golden_result draw_f_and_h(golden_private_key *key, golden_coins *coins) {
+static golden_result draw_f_and_h(ring_private_key *key, golden_coins *coins) {
     for (unsigned attempt = 0; attempt < PQA_WIRE_DRAW_LIMIT; attempt++) {
         for (int side = 0; side < SIDES; side++) {
             for (int i = 0; i <= key->set.lambda; i++) {
@@ -148,7 +148,7 @@ static void convolve(drawn_key *key, int side) {
     }
 }
 
-static void write_private_key(uint8_t *sk, const golden_private_key *key) {
+static void write_private_key(uint8_t *sk, const ring_private_key *key) {
     for (int side = 0; side < SIDES; side++) {
         for (int i = 0; i <= key->set.lambda; i++) {
             write_integer(&sk, key->polynomial[side][i], key->set.w);
@@ -183,7 +183,7 @@ golden_result generate_key(uint8_t *pk, uint8_t *sk, const parameters *set, gold
 }
 
 // Faults are looked for in the order of their causes' numbers.
-static golden_result check_private_key(const golden_private_key *key) {
+static golden_result check_private_key(const ring_private_key *key) {
     const parameters *set = &key->set;
     for (int side = 0; side < SIDES; side++) {
         for (int i = 0; i <= set->lambda; i++) {
@@ -206,7 +206,7 @@ static golden_result check_private_key(const golden_private_key *key) {
     return is_proportional(key) ? PQA_CAUSE_KEY_PROPORTIONAL : PQA_CAUSE_NONE;
 }
 
-golden_result read_private_key(golden_private_key *key, const uint8_t *sk) {
+golden_result read_private_key(ring_private_key *key, const uint8_t *sk) {
     for (int side = 0; side < SIDES; side++) {
         for (int i = 0; i <= key->set.lambda; i++) {
             read_integer(key->polynomial[side][i], &sk, key->set.w);
@@ -228,14 +228,14 @@ void hide(mpz_t result, const mpz_t value, const drawn_key *key, int side) {
     mpz_mod(result, result, key->private_key.modulus[side]);
 }
 
-void read_and_reveal(mpz_t result, const uint8_t **ct, const golden_private_key *key, int side) {
+void read_and_reveal(mpz_t result, const uint8_t **ct, const ring_private_key *key, int side) {
     read_integer(result, ct, sum_bytes(&key->set));
     mpz_mul(result, result, key->inverse[side]);
     mpz_mod(result, result, key->modulus[side]);
 }
 
 // x = (f_0 * b - h_0 * a) / (h_1 * a - f_1 * b) mod p.
-bool linear_root(mpz_t x, const mpz_t a, const mpz_t b, const golden_private_key *key) {
+bool linear_root(mpz_t x, const mpz_t a, const mpz_t b, const ring_private_key *key) {
     const mpz_t *f = key->polynomial[F_SIDE];
     const mpz_t *h = key->polynomial[H_SIDE];
     mpz_t denominator;

@@ -42,7 +42,7 @@ static golden_result make_public(uint8_t *pk, const drawn_key *key, golden_coins
     return result;
 }
 
-static golden_result read_public(golden_public_key *key, const uint8_t *pk) {
+static golden_result read_public(ring_public_key *key, const uint8_t *pk) {
     const parameters *set = &key->set;
     bool too_large = false;
     for (int side = 0; side < SIDES; side++) {
@@ -65,7 +65,7 @@ static void read_point(mpz_t x, const uint8_t **digest, const parameters *set) {
 }
 
 // F = f(x) * W_2 mod S_2 and H = h(x) * W_1 mod S_1: each polynomial meets the other's ring.
-static golden_result sign(const golden_private_key *key, uint8_t *sig, const uint8_t *digest) {
+static golden_result sign(const ring_private_key *key, uint8_t *sig, const uint8_t *digest) {
     mpz_t x, value;
     mpz_inits(x, value, NULL);
     for (int point = 0; point < POINTS; point++) {
@@ -86,7 +86,7 @@ static golden_result sign(const golden_private_key *key, uint8_t *sig, const uin
 
 // The sum over i of U_ij * x^i mod p, by Horner's rule, where for `factor` = H
 // U_ij = H * p'_ij - s_1 * floor(H * mu_ij / 2^K). The other side gives the sum of V_ij from F.
-static void evaluate(mpz_t sum, mpz_t quotient, const golden_public_key *key, int side, int j,
+static void evaluate(mpz_t sum, mpz_t quotient, const ring_public_key *key, int side, int j,
                      const mpz_t factor, const mpz_t x) {
     mpz_set_ui(sum, 0);
     for (int i = rows(&key->set) - 1; i >= 0; i--) {
@@ -99,8 +99,7 @@ static void evaluate(mpz_t sum, mpz_t quotient, const golden_public_key *key, in
     mpz_mod(sum, sum, key->set.p);
 }
 
-static golden_result verify(const golden_public_key *key, const uint8_t *sig,
-                            const uint8_t *digest) {
+static golden_result verify(const ring_public_key *key, const uint8_t *sig, const uint8_t *digest) {
     bool accepted = true;
     mpz_t x, big_f, big_h, u, v, scratch;
     mpz_inits(x, big_f, big_h, u, v, scratch, NULL);

@@ -19,7 +19,7 @@ static golden_result make_public(uint8_t *pk, const drawn_key *key, golden_coins
     return PQA_CAUSE_NONE;
 }
 
-static golden_result read_public(golden_public_key *key, const uint8_t *pk) {
+static golden_result read_public(ring_public_key *key, const uint8_t *pk) {
     for (int side = 0; side < SIDES; side++) {
         for (int i = 0; i < rows(&key->set); i++) {
             for (int j = 0; j < key->set.m; j++) {
@@ -38,7 +38,7 @@ static void append_to_secret(uint8_t *ss, size_t filled, mpz_t x, const paramete
     write_integer(&cursor, x, width);
 }
 
-static golden_result encaps(const golden_public_key *key, uint8_t *ct, uint8_t *ss,
+static golden_result encaps(const ring_public_key *key, uint8_t *ct, uint8_t *ss,
                             golden_coins *coins) {
     const parameters *set = &key->set;
     golden_result result = PQA_CAUSE_NONE;
@@ -67,7 +67,7 @@ static golden_result encaps(const golden_public_key *key, uint8_t *ct, uint8_t *
     return result;
 }
 
-static golden_result decaps(const golden_private_key *key, uint8_t *ss, const uint8_t *ct) {
+static golden_result decaps(const ring_private_key *key, uint8_t *ss, const uint8_t *ct) {
     golden_result result = PQA_CAUSE_NONE;
     mpz_t a, b, x;
     mpz_inits(a, b, x, NULL);

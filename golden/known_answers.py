@@ -1,9 +1,14 @@
-"""Reads the known-answer files, whose format vectors/README.md gives."""
+"""Reads the known-answer files, whose format docs/command-line.md gives."""
 
+import hashlib
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
+from golden import model
+
 VECTORS = Path(__file__).resolve().parent.parent / "vectors"
+SEALED = VECTORS / "sealed"
 
 
 @dataclass(frozen=True)
@@ -21,35 +26,64 @@ class Case:
     ss: bytes | None = None
     msg: bytes | None = None
     sig: bytes | None = None
+    # Of a sealed file, whose message is `length` times the letter a.
+    length: int | None = None
+    sealed: bytes | None = None
+    sealed_sha256: bytes | None = None
 
     def __str__(self) -> str:
         return f"{self.set_name}-{self.count}"
 
 
+def _files(pattern: str) -> list[Path]:
+    return sorted(file for file in VECTORS.glob(f"*/{pattern}.rsp") if file.parent != SEALED)
+
+
 def path(set_name: str) -> Path:
-    for found in VECTORS.glob(f"*/{set_name}.rsp"):
+    for found in _files(set_name):
         return found
     raise FileNotFoundError(f"{VECTORS} has no known answers for {set_name}")
 
 
 def read(file: Path) -> list[Case]:
-    records: list[dict[str, str]] = []
+    """Every case also gets the keys that stand before the first."""
+    records: list[dict[str, str]] = [{}]
     for line in file.read_text(encoding="utf-8").splitlines():
         if line.strip() and not line.startswith("#"):
             name, value = (part.strip() for part in line.split("="))
             if name == "count":
                 records.append({})
             records[-1][name] = value
-    return [_case(file.stem, record) for record in records]
+    common = records.pop(0)
+    if "keygen_coins_used" in common:
+        keys = _derived_keys(file.stem, **common)
+    else:
+        keys = {name: bytes.fromhex(value) for name, value in common.items()}
+    return [_case(file.stem, keys, record) for record in records]
 
 
 def cases(set_name: str | None = None) -> list[Case]:
-    """The cases of one set, or of every set."""
-    files = [path(set_name)] if set_name else sorted(VECTORS.glob("*/*.rsp"))
+    """The cases of one set, or of every set. Those of sealed files are in SEALED."""
+    files = [path(set_name)] if set_name else _files("*")
     return [case for file in files for case in read(file)]
 
 
-def _case(set_name: str, record: dict[str, str]) -> Case:
+@cache
+def _derived_keys(
+    set_name: str, keygen_coins_used: str, pk_sha256: str, sk_sha256: str
+) -> dict[str, bytes]:
+    """Remakes a key pair that is too large to print, and holds it to its hashes."""
+    coins = hashlib.shake_256(set_name.encode()).digest(int(keygen_coins_used))
+    keys = model.keygen(set_name, coins)
+    hashes = [hashlib.sha256(key).hexdigest() for key in (keys.pk, keys.sk)]
+    if hashes != [pk_sha256, sk_sha256] or keys.coin_bytes != len(coins):
+        raise ValueError(f"the golden model does not reproduce the known keys of {set_name}")
+    return {"keygen_coins": coins, "pk": keys.pk, "sk": keys.sk}
+
+
+def _case(set_name: str, keys: dict[str, bytes], record: dict[str, str]) -> Case:
     count = int(record.pop("count"))
     ok = {"ok": True, "fail": False}[record.pop("result")]
-    return Case(set_name, count, ok, **{name: bytes.fromhex(v) for name, v in record.items()})
+    length = int(record.pop("length")) if "length" in record else None
+    fields = keys | {name: bytes.fromhex(value) for name, value in record.items()}
+    return Case(set_name, count, ok, length=length, **fields)

@@ -2,14 +2,14 @@
 
 import ctypes
 import os
-from collections.abc import Callable
-from ctypes import byref, c_bool, c_char_p, c_size_t, c_void_p, create_string_buffer
+from collections.abc import Callable, Sequence
+from ctypes import byref, c_bool, c_char_p, c_size_t, c_uint32, c_void_p, create_string_buffer
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from api.protocol import Cause
-from api.sets import BY_NAME
+from api.sets import BY_NAME, SimpleMatrixSet
 
 _OUT_OF_COINS = -1
 
@@ -25,6 +25,7 @@ class Result:
     ct: bytes = b""
     ss: bytes = b""
     sig: bytes = b""
+    preimages: bytes = b""
 
     @property
     def ok(self) -> bool:
@@ -47,6 +48,8 @@ def _library() -> ctypes.CDLL:
         raise FileNotFoundError(f"{path} is missing: `make test` builds it")
     library = ctypes.CDLL(str(path))
     library.golden_divmod.restype = library.golden_inverse.restype = c_bool
+    library.golden_gf31_kernel.restype = c_bool
+    library.golden_gf31_reduce.restype = c_size_t
     return library
 
 
@@ -131,6 +134,67 @@ def verify(set_name: str, pk: bytes, message: bytes, sig: bytes) -> Result:
         return _result(_library().golden_verify(key, sig, bytes(message), c_size_t(len(message))))
 
     return _with_key("public", set_name, pk, run)
+
+
+def _smes_set(set_name: str) -> SimpleMatrixSet:
+    entry = BY_NAME[set_name]
+    if not isinstance(entry, SimpleMatrixSet):
+        raise TypeError(f"{set_name} is not a set of SMES")
+    return entry
+
+
+def smes_map(set_name: str, pk: bytes, x: bytes) -> Result:
+    """`ct` is P(x), with no tag."""
+    entry = _smes_set(set_name)
+    x = _sized("plaintext", x, entry.w * entry.n)
+    c = create_string_buffer(entry.w * entry.m)
+    return _with_key(
+        "public", set_name, pk, lambda key: _result(_library().golden_smes_map(key, c, x), ct=c)
+    )
+
+
+def smes_invert(set_name: str, sk: bytes, c: bytes) -> Result:
+    """`preimages` holds the two solutions of P(x) = c, one after the other."""
+    entry = _smes_set(set_name)
+    c = _sized("ciphertext", c, entry.w * entry.m)
+    both = create_string_buffer(2 * entry.w * entry.n)
+
+    def run(key: c_void_p) -> Result:
+        return _result(_library().golden_smes_invert(key, both, c), preimages=both)
+
+    return _with_key("private", set_name, sk, run)
+
+
+def gf31_mul_add(a: int, b: int, c: int = 0) -> int:
+    """a * b + c in GF(2^31 - 1)."""
+    return int(_library().golden_gf31_mul_add(c_uint32(a), c_uint32(b), c_uint32(c)))
+
+
+def gf31_inverse(a: int) -> int:
+    """The inverse in GF(2^31 - 1), or 0 for 0."""
+    return int(_library().golden_gf31_inverse(c_uint32(a)))
+
+
+@dataclass(frozen=True)
+class Elimination:
+    reduced: list[list[int]]  # the reduced row echelon form
+    rank: int
+    # The solution of M v = 0 whose first free variable is 1 and whose others are 0, if one is free.
+    kernel: list[int] | None
+
+
+def gf31_gauss_jordan(matrix: Sequence[Sequence[int]]) -> Elimination:
+    """Eliminates a matrix of any shape over GF(2^31 - 1)."""
+    rows, columns = len(matrix), len(matrix[0])
+    if any(len(row) != columns for row in matrix):
+        raise ValueError("the rows differ in length")
+    shape = c_size_t(rows), c_size_t(columns)
+    cells = (c_uint32 * (rows * columns))(*(cell for row in matrix for cell in row))
+    v = (c_uint32 * columns)()
+    rank = _library().golden_gf31_reduce(cells, *shape)
+    has_kernel = _library().golden_gf31_kernel(v, cells, *shape)
+    reduced = [cells[row * columns : (row + 1) * columns] for row in range(rows)]
+    return Elimination(reduced, rank, list(v) if has_kernel else None)
 
 
 def _arithmetic(name: str, result_count: int, *operands: int) -> list[int] | None:

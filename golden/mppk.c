@@ -31,7 +31,7 @@ static golden_result make_public(uint8_t *pk, const drawn_key *key, golden_coins
     return PQA_CAUSE_NONE;
 }
 
-static golden_result read_public(golden_public_key *key, const uint8_t *pk) {
+static golden_result read_public(ring_public_key *key, const uint8_t *pk) {
     const parameters *set = &key->set;
     bool too_large = false;
     for (int side = 0; side < SIDES; side++) {
@@ -63,7 +63,7 @@ static void compute_check(mpz_t check, const uint8_t *ss, const EVP_MD *hash,
 }
 
 // A segment is Phi, Psi, the sum of N_0j * v_0j and the sum of N_nj * v_dj.
-static void write_segment(uint8_t **ct, mpz_t sum, matrix v, const golden_public_key *key) {
+static void write_segment(uint8_t **ct, mpz_t sum, matrix v, const ring_public_key *key) {
     const parameters *set = &key->set;
     const int d = rows(set) - 1;
     for (int side = 0; side < SIDES; side++) {
@@ -85,7 +85,7 @@ static void write_segment(uint8_t **ct, mpz_t sum, matrix v, const golden_public
     }
 }
 
-static golden_result encaps(const golden_public_key *key, uint8_t *ct, uint8_t *ss,
+static golden_result encaps(const ring_public_key *key, uint8_t *ct, uint8_t *ss,
                             golden_coins *coins) {
     const parameters *set = &key->set;
     const int segments = SECRET_SEGMENTS + (set->lambda == 2);
@@ -112,7 +112,7 @@ static golden_result encaps(const golden_public_key *key, uint8_t *ct, uint8_t *
 
 // a = f_0 * lo + Phi + f_lambda * hi, and b likewise from h and Psi.
 static void read_segment(mpz_t a, mpz_t b, mpz_t revealed, const uint8_t **ct,
-                         const golden_private_key *key) {
+                         const ring_private_key *key) {
     read_integer(a, ct, key->set.w);
     read_integer(b, ct, key->set.w);
     for (int end = LOW; end <= HIGH; end++) {
@@ -125,7 +125,7 @@ static void read_segment(mpz_t a, mpz_t b, mpz_t revealed, const uint8_t **ct,
     mpz_mod(b, b, key->set.p);
 }
 
-static golden_result decaps_linear(const golden_private_key *key, uint8_t *ss, const uint8_t *ct) {
+static golden_result decaps_linear(const ring_private_key *key, uint8_t *ss, const uint8_t *ct) {
     bool solved = true;
     mpz_t a, b, x;
     mpz_inits(a, b, x, NULL);
@@ -162,7 +162,7 @@ static bool square_root(mpz_t root, const mpz_t square, const mpz_t p) {
 
 // The roots of g = b * f - a * h. Returns how many distinct ones there are, or 0 if g_2 is zero.
 static int quadratic_roots(mpz_t roots[2], const mpz_t a, const mpz_t b,
-                           const golden_private_key *key) {
+                           const ring_private_key *key) {
     mpz_srcptr p = key->set.p;
     mpz_t g[3], discriminant, root;
     mpz_inits(g[0], g[1], g[2], discriminant, root, NULL);
@@ -191,8 +191,7 @@ static int quadratic_roots(mpz_t roots[2], const mpz_t a, const mpz_t b,
     return count;
 }
 
-static golden_result decaps_quadratic(const golden_private_key *key, uint8_t *ss,
-                                      const uint8_t *ct) {
+static golden_result decaps_quadratic(const ring_private_key *key, uint8_t *ss, const uint8_t *ct) {
     mpz_t a, b, x, roots[SECRET_SEGMENTS + 1][2];
     int count[SECRET_SEGMENTS + 1];
     mpz_inits(a, b, x, NULL);
@@ -227,7 +226,7 @@ static golden_result decaps_quadratic(const golden_private_key *key, uint8_t *ss
     return matches == 1 ? PQA_CAUSE_NONE : PQA_CAUSE_REFUSED;
 }
 
-static golden_result decaps(const golden_private_key *key, uint8_t *ss, const uint8_t *ct) {
+static golden_result decaps(const ring_private_key *key, uint8_t *ss, const uint8_t *ct) {
     return key->set.lambda == 1 ? decaps_linear(key, ss, ct) : decaps_quadratic(key, ss, ct);
 }
 

@@ -6,10 +6,10 @@ import random
 import pytest
 
 from api.protocol import DRAW_LIMIT, Cause
-from api.sets import SETS, Scheme
+from api.sets import HIDDEN_RING_SETS, Scheme
 from golden import known_answers, model
 
-every_set = pytest.mark.parametrize("entry", SETS, ids=lambda entry: entry.name)
+every_set = pytest.mark.parametrize("entry", HIDDEN_RING_SETS, ids=lambda entry: entry.name)
 
 
 def replace(data, offset, width, value):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from api.protocol import Cause
-from api.sets import SETS, Scheme
+from api.sets import HIDDEN_RING_SETS, Scheme
 
 PROGRAMS = Path(__file__).resolve().parents[3] / os.environ.get("PQA_BUILD", "build") / "cpu-tests"
 OUT_OF_COINS = -1
@@ -31,7 +31,7 @@ def possible_results(entry):
     return {(op, result) for op, results in failures.items() for result in {Cause.NONE, *results}}
 
 
-@pytest.mark.parametrize("entry", SETS, ids=lambda entry: entry.name)
+@pytest.mark.parametrize("entry", HIDDEN_RING_SETS, ids=lambda entry: entry.name)
 @pytest.mark.parametrize(("build", "rounds"), [("plain", 3000), ("sanitized", 1000)])
 def test_cpu_agrees_with_golden(entry, build, rounds):
     report = run(f"{build}/differential", entry.name, rounds, os.environ.get("SEED") or entry.id)
@@ -39,6 +39,6 @@ def test_cpu_agrees_with_golden(entry, build, rounds):
     assert reached == possible_results(entry)
 
 
-@pytest.mark.parametrize("entry", SETS, ids=lambda entry: entry.name)
+@pytest.mark.parametrize("entry", HIDDEN_RING_SETS, ids=lambda entry: entry.name)
 def test_no_secret_stays_on_the_stack(entry):
     run("plain/secrets", entry.name)

@@ -1,0 +1,47 @@
+// What a family of schemes gives the entry points in golden.c.
+#ifndef PQA_GOLDEN_FAMILY_H
+#define PQA_GOLDEN_FAMILY_H
+
+#include <openssl/evp.h>
+#include <stdlib.h>
+
+#include "golden.h"
+
+// A loader sets *key even if it refuses the bytes, and the caller frees it. The operations that no
+// scheme of the family has are NULL.
+typedef struct family {
+    bool (*has_set)(unsigned set_id);
+    golden_result (*keygen)(unsigned set_id, uint8_t *pk, uint8_t *sk, golden_coins *coins);
+    golden_result (*load_public)(void **key, unsigned set_id, const uint8_t *pk);
+    golden_result (*load_private)(void **key, unsigned set_id, const uint8_t *sk);
+    void (*free_public)(void *key);
+    void (*free_private)(void *key);
+    golden_result (*encaps)(const void *key, uint8_t *ct, uint8_t *ss, golden_coins *coins);
+    golden_result (*decaps)(const void *key, uint8_t *ss, const uint8_t *ct);
+    golden_result (*sign)(const void *key, uint8_t *sig, const uint8_t *digest);
+    golden_result (*verify)(const void *key, const uint8_t *sig, const uint8_t *digest);
+    const EVP_MD *(*signer_hash)(const void *key);
+    const EVP_MD *(*verifier_hash)(const void *key);
+} family;
+
+struct golden_public_key {
+    const family *family;
+    void *own;
+};
+
+struct golden_private_key {
+    const family *family;
+    void *own;
+};
+
+extern const family hidden_ring_family, smes_family;
+
+// Like GMP, the model aborts if memory runs out.
+static inline void *must_exist(void *allocation) {
+    if (!allocation) {
+        abort();
+    }
+    return allocation;
+}
+
+#endif
