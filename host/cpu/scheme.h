@@ -14,6 +14,9 @@ typedef struct pqa_coin_source {
     bool (*draw)(struct pqa_coin_source *source, uint8_t *out, size_t len);
 } pqa_coin_source;
 
+// What an operation gives when it cannot allocate. No core reports this cause.
+#define PQA_CPU_NO_MEMORY ((pqa_wire_cause)0xff)
+
 // The operations of one set. Those that its scheme lacks are NULL. A loaded key is plain data in
 // storage that the caller allocates (aligned to 64 bytes) and wipes. After a failure the caller
 // also wipes the outputs.
@@ -29,6 +32,13 @@ typedef struct pqa_cpu_scheme {
     pqa_wire_cause (*decaps)(const void *key, uint8_t *ss, const uint8_t *ct);
     pqa_wire_cause (*sign)(const void *key, uint8_t *sig, const uint8_t *digest);
     pqa_wire_cause (*verify)(const void *key, const uint8_t *sig, const uint8_t *digest);
+    // From 1 to max_batch encapsulations in one pass over the key, with their outputs end to end.
+    size_t max_batch;
+    pqa_wire_cause (*encaps_batch)(const void *key, size_t count, uint8_t *ct, uint8_t *ss,
+                                   pqa_coin_source *coins);
+    // The trapdoor function beneath the KEM, and all the preimages of one of its values.
+    pqa_wire_cause (*map)(const void *key, uint8_t *c, const uint8_t *x);
+    pqa_wire_cause (*invert)(const void *key, uint8_t *preimages, const uint8_t *c);
 } pqa_cpu_scheme;
 
 // Returns the fastest code that this CPU can run for a set, or the portable code if `portable`.

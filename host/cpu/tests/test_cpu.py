@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from api.protocol import Cause
-from api.sets import HIDDEN_RING_SETS, Scheme
+from api.sets import HIDDEN_RING_SETS, SETS, SMES_SETS, Scheme
 
 PROGRAMS = Path(__file__).resolve().parents[3] / os.environ.get("PQA_BUILD", "build") / "cpu-tests"
 OUT_OF_COINS = -1
@@ -39,6 +39,26 @@ def test_cpu_agrees_with_golden(entry, build, rounds):
     assert reached == possible_results(entry)
 
 
-@pytest.mark.parametrize("entry", HIDDEN_RING_SETS, ids=lambda entry: entry.name)
+@pytest.mark.parametrize(
+    ("entry", "build"),
+    [*((entry, "plain") for entry in SMES_SETS), (SMES_SETS[0], "sanitized")],
+    ids=lambda value: getattr(value, "name", value),
+)
+def test_smes_agrees_with_golden(entry, build):
+    report = run(f"{build}/smes_differential", entry.name, 36, os.environ.get("SEED") or entry.id)
+    failures = {
+        "keygen": {OUT_OF_COINS, Cause.DRAW_LIMIT},
+        "load_public": {Cause.KEY_ELEMENT},
+        "load_private": {Cause.KEY_ELEMENT},
+        "map": {Cause.REFUSED},
+        "invert": {Cause.REFUSED},
+        "decaps": {Cause.REFUSED},
+        "nullity": {1, 2},
+    }
+    reached = {(op, int(result)) for op, result in map(str.split, report.splitlines())}
+    assert reached == {(op, result) for op, results in failures.items() for result in {0, *results}}
+
+
+@pytest.mark.parametrize("entry", SETS, ids=lambda entry: entry.name)
 def test_no_secret_stays_on_the_stack(entry):
     run("plain/secrets", entry.name)

@@ -14,14 +14,16 @@ $(CPU_TEST_DIR)/$(1)/%.o: %.c $(CPU_TEST_HEADERS) host/cpu/tests/tests.mk $(TOOL
 	@$(CPU_TEST_CC) $(GOLDEN_CFLAGS) -g0 $(CPU_TEST_FLAGS_$(1)) -Ihost -Igolden -c $$< -o $$@
 
 $(CPU_TEST_DIR)/$(1)/differential: $(CPU_TEST_DIR)/$(1)/host/cpu/tests/src/forge.o $(GOLDEN_OBJECTS)
-$(addprefix $(CPU_TEST_DIR)/$(1)/,differential secrets): $(CPU_TEST_DIR)/$(1)/%: \
+$(CPU_TEST_DIR)/$(1)/smes_differential: $(GOLDEN_OBJECTS)
+$(addprefix $(CPU_TEST_DIR)/$(1)/,differential smes_differential secrets): $(CPU_TEST_DIR)/$(1)/%: \
         $(CPU_TEST_DIR)/$(1)/host/cpu/tests/src/%.o $(CPU_TEST_SOURCES:%.c=$(CPU_TEST_DIR)/$(1)/%.o)
 	@$(CPU_TEST_CC) $(CPU_TEST_FLAGS_$(1)) $$^ $(GOLDEN_LDLIBS) -o $$@
 endef
 $(foreach kind,plain sanitized valgrind,$(eval $(call cpu_test_rules,$(kind))))
 
 TEST_NEEDS += $(addprefix $(CPU_TEST_DIR)/,plain/differential plain/secrets sanitized/differential)
+TEST_NEEDS += $(addprefix $(CPU_TEST_DIR)/,plain/smes_differential sanitized/smes_differential)
 
 .PHONY: constant-time
 constant-time: $(CPU_TEST_DIR)/valgrind/secrets ## check the cpu device with the system's Valgrind
-	valgrind --quiet --error-exitcode=1 $< $(basename $(notdir $(wildcard vectors/hppk/*.rsp)))
+	valgrind --quiet --error-exitcode=1 $< $(sort $(basename $(notdir $(wildcard vectors/*/*.rsp))))

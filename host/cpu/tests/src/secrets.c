@@ -10,6 +10,7 @@
 #include <ucontext.h>
 
 #include "inputs.h"
+#include "pqa_set_table.h"
 
 #ifdef PQA_CPU_VALGRIND
 #include <valgrind/memcheck.h>
@@ -20,17 +21,18 @@
 #define MARK_PUBLIC(buffer) (void)(buffer)
 #endif
 
-enum { STACK_BYTES = 32768, PAINT = 0x5a };
-enum { KEYGEN, LOAD_PRIVATE, ENCAPS_OR_SIGN, DECAPS, STEPS };
-static const char *const step_names[] = {"keygen", "load_private", "encaps or sign", "decaps"};
+enum { STACK_BYTES = 98304, KEY_BYTES = 2400000, PAINT = 0x5a };
+enum { KEYGEN, LOAD_PRIVATE, ENCAPS_OR_SIGN, DECAPS, BATCH, INVERT, MAP, STEPS };
+static const char *const step_names[] = {
+    "keygen", "load_private", "encaps or sign", "decaps", "batch", "invert", "map"};
 
 static const pqa_cpu_scheme *cpu;
 static int step;
 static pqa_wire_cause cause;
 static buffer_coins coins;
-static uint8_t coin_bytes[BUFFER_BYTES], pk[BUFFER_BYTES], sk[BUFFER_BYTES];
-static uint8_t sent[BUFFER_BYTES], ss[SECRET_BYTES];
-static _Alignas(64) uint8_t public_key[BUFFER_BYTES], private_key[BUFFER_BYTES];
+static uint8_t coin_bytes[KEY_BYTES / 8], pk[KEY_BYTES], sk[KEY_BYTES];
+static uint8_t sent[8 * BUFFER_BYTES], ss[8 * SECRET_BYTES];
+static _Alignas(64) uint8_t public_key[KEY_BYTES], private_key[KEY_BYTES];
 static _Alignas(64) uint8_t stack[STACK_BYTES];
 static ucontext_t clean_registers;
 
@@ -42,8 +44,14 @@ static void run_step(void) {
     } else if (step == ENCAPS_OR_SIGN) {
         cause = cpu->sign ? cpu->sign(private_key, sent, coin_bytes)
                           : cpu->encaps(public_key, sent, ss, &coins.source);
-    } else if (cpu->decaps) {
+    } else if (step == DECAPS && cpu->decaps) {
         cause = cpu->decaps(private_key, ss, sent);
+    } else if (step == BATCH && cpu->encaps_batch) {
+        cause = cpu->encaps_batch(public_key, cpu->max_batch, sent, ss, &coins.source);
+    } else if (step == INVERT && cpu->invert) {
+        cause = cpu->invert(private_key, sk, sent);
+    } else if (step == MAP && cpu->map) {
+        cause = cpu->map(public_key, sent, sk);
     }
 }
 
@@ -94,12 +102,17 @@ static bool leaves_nothing(const char *name) {
     return clean;
 }
 
+static unsigned id_of(const char *wanted) {
+#define MATCH(id, name, ...) strcmp(wanted, name) == 0 ? (id):
+    return PQA_SETS(MATCH) 0;
+}
+
 int main(int argc, char **argv) {
     getcontext(&clean_registers);
     bool clean = argc > 1;
     for (int i = 1; i < argc; i++) {
         for (int portable = 0; portable < 2; portable++) {
-            cpu = pqa_cpu_scheme_find(find_set(argv[i]).id, portable);
+            cpu = pqa_cpu_scheme_find(id_of(argv[i]), portable);
             clean &= cpu && leaves_nothing(argv[i]);
         }
     }
