@@ -2,7 +2,7 @@
 // next cycle. The user must not push while level_o is Depth.
 //
 // It may carry secrets: data_o is zero unless valid_o, and each cycle without a push zeroes one
-// spent entry. clear_i empties it at once, and Depth such cycles later no state depends on the past.
+// spent entry. clear_i empties it at once, and Depth such cycles later no trace is left.
 module pqa_fifo #(
     parameter int unsigned Width = 64,
     parameter int unsigned Depth = 16

@@ -67,13 +67,17 @@ module pqa_packer #(
     end
   end
 
+  logic [1:0] tag;
+  logic last;
+  assign {last, tag} = spill_q ? {spill_last_q, spill_tag_q} : {flush_i && !completes_two, tag_i};
+
   pqa_slice #(
       .Width(67)
   ) u_out (
       .clk_i,
       .rst_i,
       .clear_i,
-      .in_data_i(spill_q ? {spill_last_q, spill_tag_q, low} : {flush_i && !completes_two, tag_i, low}),
+      .in_data_i({last, tag, low}),
       .in_valid_i(spill_q || (valid_i && completes_one)),
       .in_ready_o(room),
       .in_ready_next_o(unused_room_next),

@@ -1,15 +1,16 @@
 // The API shell: the ports and wire protocol that every core shares (docs/hardware-api.md).
 //
-// Counting the edge that takes the instruction word as 0, the core sees start_o at edge 3, its first
-// coin at edge 4 and its first input word at edge 5. The status is valid 2 edges after the first one
-// that sees done_i. Words move at one a cycle, and each header takes a cycle.
+// Counting the edge that takes the instruction word as 0, the core sees start_o at edge 3, its
+// first coin at edge 4 and its first input word at edge 5. The status is valid 2 edges after the
+// first that sees done_i. Words move at one a cycle, and each header takes a cycle.
 //
 // The core's side of the contract:
-// - profile_i answers command_o one cycle after it changes. IDENTIFY and ZEROISE never start the core.
-// - It takes every byte of its input before it waits for a result word to be taken.
-// - It sends one whole output field, then the other, zero-padded, and holds an offered word.
-// - cause_i is set no later than the first result word is offered, and stays until clear_o. From then
-//   on result words are taken and dropped, in the cycles that sending them would take.
+// - profile_i answers command_o one cycle after it changes. An output field has at least one byte.
+//   IDENTIFY and ZEROISE never start the core.
+// - It takes every byte of its input without waiting for a result word to be taken.
+// - It sends one whole output field, then the other, zero-padded.
+// - cause_i is set no later than the first result word is offered, and stays until clear_o. Result
+//   words are then taken and dropped, in the cycles that sending them would take.
 // - done_i rises after the last result word was taken, or at any time with a cause, and stays until
 //   clear_o. Input that is still to come is then checked and dropped.
 // - clear_o makes it drop whatever it holds of the instruction. cancel_o also makes it wipe its
@@ -19,11 +20,9 @@ module pqa_shell
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;
 #(
-    parameter core_e        CoreId          = CoreHppk,
+    parameter core_e        CoreId  = CoreHppk,
     // Bit n says that the core has set n.
-    parameter logic [255:0] SetMask         = '0,
-    // Where output fields are split. Only the proof changes it.
-    parameter int unsigned  MaxSegmentBytes = SegmentBytes
+    parameter logic [255:0] SetMask = '0
 ) (
     input  logic clk_i,
     input  logic rst_i,
@@ -144,9 +143,8 @@ module pqa_shell
   );
 
   pqa_shell_outlet #(
-      .CoreId(CoreId),
-      .SetMask(SetMask),
-      .MaxSegmentBytes(MaxSegmentBytes)
+      .CoreId (CoreId),
+      .SetMask(SetMask)
   ) u_outlet (
       .stop_i(stop),
       .run_i(run),

@@ -60,7 +60,8 @@ module pqa_shell_decoder
     batch_one_q <= instruction_i.batch == 1;
     bad_flags_q <= instruction_i.has_sdi != is_d.load_private || instruction_i.has_kdi ||
         instruction_i.reserved != '0;
-    bad_end_q <= instruction_last_i == (is_d.load_public || is_d.decaps || is_d.sign || is_d.verify);
+    bad_end_q <= instruction_last_i ==
+        (is_d.load_public || is_d.decaps || is_d.sign || is_d.verify);
     no_key_q <= ((is_d.encaps || is_d.verify) && public_slot_q != wanted) ||
         ((is_d.decaps || is_d.sign) && private_slot_q != wanted);
 

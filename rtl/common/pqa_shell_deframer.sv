@@ -71,7 +71,9 @@ module pqa_shell_deframer
         if (header_fire && header.length != 0) state_d = StPayload;
         else if (header_fire && header.end_of_type) state_d = StEmptyEnd;
       end
-      StPayload, StEmptyEnd: if (emit_fire && final_word_q) state_d = packet_ends ? StDone : StHeader;
+      StPayload, StEmptyEnd: begin
+        if (emit_fire && final_word_q) state_d = packet_ends ? StDone : StHeader;
+      end
       default: ;
     endcase
     if (!run_i) state_d = first_i.present ? StHeader : StDone;

@@ -5,10 +5,7 @@
 module pqa_shell_framer
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;
-#(
-    // A multiple of 8, at least 24. Only the proof makes it smaller, to reach a second segment.
-    parameter int unsigned MaxSegmentBytes = SegmentBytes
-) (
+(
     input logic clk_i,
 
     input logic   run_i,   // low returns the framer to the start of a field
@@ -48,7 +45,7 @@ module pqa_shell_framer
           end_of_type: fits_q,
           last_segment: fits_q,
           reserved: '0,
-          length: fits_q ? unannounced_q[15:0] : 16'(MaxSegmentBytes)
+          length: fits_q ? unannounced_q[15:0] : 16'(SegmentBytes)
       };
 
   assign in_payload = state_q == StPayload;
@@ -76,8 +73,8 @@ module pqa_shell_framer
     announced_q <= out_fire && !in_payload;
 
     if (!run_i || state_q == StFirstHeader) unannounced_q <= field_i.bytes;
-    else if (announced_q) unannounced_q <= unannounced_q - size_t'(MaxSegmentBytes);
-    fits_q <= unannounced_q <= size_t'(MaxSegmentBytes);
+    else if (announced_q) unannounced_q <= unannounced_q - size_t'(SegmentBytes);
+    fits_q <= unannounced_q <= size_t'(SegmentBytes);
 
     if (!in_payload) begin
       left_q <= header.length;

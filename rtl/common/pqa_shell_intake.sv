@@ -1,7 +1,7 @@
 // The shell's input ports. Each is open only while its instruction has something to read from it.
 //
-// pdi closes at `last` and opens when the shell is idle again. So the next instruction waits outside,
-// where no clear can lose it, and its word goes straight from the port to instruction_o.
+// pdi closes at `last` and opens when the shell is idle again. So the next instruction waits
+// outside, where no clear can lose it, and its word goes straight from the port to instruction_o.
 module pqa_shell_intake
   import pqa_protocol_pkg::*;
 (

@@ -6,9 +6,8 @@ module pqa_shell_outlet
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;
 #(
-    parameter core_e        CoreId          = CoreHppk,
-    parameter logic [255:0] SetMask         = '0,
-    parameter int unsigned  MaxSegmentBytes = SegmentBytes
+    parameter core_e        CoreId  = CoreHppk,
+    parameter logic [255:0] SetMask = '0
 ) (
     input logic clk_i,
     input logic rst_i,
@@ -52,7 +51,8 @@ module pqa_shell_outlet
   localparam logic [IdentityWords-1:0][63:0] IdentityField = {SetMask, Identity};
 
   logic [63:0] public_data, secret_data;
-  logic public_valid, public_room, public_taken, secret_last, secret_valid, secret_room, secret_taken;
+  logic public_valid, public_room, public_taken;
+  logic secret_last, secret_valid, secret_room, secret_taken;
   logic result_offered, unused_public_last, unused_public_room_next, unused_secret_room_next;
 
   // One-hot: the identity's next word. It is zero in every other instruction, and after the last.
@@ -69,7 +69,9 @@ module pqa_shell_outlet
 
   always_comb begin
     identity_data = '0;
-    for (int i = 0; i < IdentityWords; i++) if (identity_word_q[i]) identity_data |= IdentityField[i];
+    for (int i = 0; i < IdentityWords; i++) begin
+      if (identity_word_q[i]) identity_data |= IdentityField[i];
+    end
   end
 
   assign identified_o = identity_word_q == '0;
@@ -78,9 +80,7 @@ module pqa_shell_outlet
   assign result_ready_o = run_i && !identify_i && (public_taken || secret_taken);
   assign empty_o = !pdo_valid_o && !sdo_valid_o;
 
-  pqa_shell_framer #(
-      .MaxSegmentBytes(MaxSegmentBytes)
-  ) u_public_framer (
+  pqa_shell_framer u_public_framer (
       .clk_i,
       .run_i,
       .field_i(public_i),
@@ -93,9 +93,7 @@ module pqa_shell_outlet
       .out_ready_i(public_room)
   );
 
-  pqa_shell_framer #(
-      .MaxSegmentBytes(MaxSegmentBytes)
-  ) u_secret_framer (
+  pqa_shell_framer u_secret_framer (
       .clk_i,
       .run_i,
       .field_i(secret_i),

@@ -1,11 +1,11 @@
 // The gearbox from words of 0 to 8 bytes to pieces of 1 to MaxBytes, first byte lowest.
 //
 // A word counts in level_o from the cycle after it is taken. The user may take a piece whenever
-// level_o >= take_count_i; data_o holds it, zero-extended, in the next cycle, and is otherwise zero.
+// level_o >= take_count_i; data_o holds it, zero-extended, in the next cycle, and else is zero.
 // take_i and take_count_i may come late: they reach only the level, a pointer and data_o's mask.
 //
 // The bytes stay where they were written, in a ring of three words. Three are the fewest that keep
-// the input running: a user that waits with 8 bytes for a ninth finds 16, and one more word follows.
+// the input running: a user that waits with 8 bytes for a ninth finds 16 as another word comes.
 module pqa_unpacker #(
     parameter int unsigned MaxBytes = 9
 ) (
