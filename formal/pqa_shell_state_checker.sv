@@ -1,0 +1,133 @@
+// How the shell's registers relate to what pqa_shell_proof has seen at the ports.
+//
+// These are asserted, never assumed. They rule out unreachable states, so that induction succeeds.
+module pqa_shell_state_checker
+  import pqa_protocol_pkg::*;
+  import pqa_shell_pkg::*;
+();
+
+  `define PROOF pqa_shell_proof
+  `define CONTROL u_dut.u_control
+  `define INTAKE u_dut.u_intake
+  `define DEFRAMER u_dut.u_deframer
+  `define OUTLET u_dut.u_outlet
+  `define SLICE_IS_SOUND(slice) (slice.in_ready_o ? slice.skid_q == '0 : slice.out_valid_o)
+  `define HOLDS_LAST(slice) (slice.out_data_o[64] || slice.skid_q[64])
+
+  // Yosys cannot follow a hierarchical name to an enum's value. A wrong copy would fail the proof.
+  localparam int ControlIdle = 1, ControlDecode = 2, ControlRun = 4;
+  localparam int ControlFinish = 5, ControlStatus = 6;
+  localparam int DeframerEmptyEnd = 2, DeframerDone = 3;
+  localparam int FramerFirstHeader = 0, FramerNextHeader = 1, FramerPayload = 2, FramerDone = 3;
+
+  logic idle, running, finishing, reporting, closed, input_ended, sent, secret_sent, core_runs;
+
+  assign idle = `CONTROL.state_q == ControlIdle;
+  assign running = `CONTROL.state_q == ControlRun;
+  assign finishing = `CONTROL.state_q == ControlFinish;
+  assign reporting = `CONTROL.state_q == ControlStatus;
+  assign closed = !`PROOF.pdi_open_q && !`PROOF.sdi_open_q;
+  assign input_ended = `DEFRAMER.state_q == DeframerDone ||
+      (`DEFRAMER.state_q == DeframerEmptyEnd && `DEFRAMER.final_field_q);
+  assign sent = `PROOF.pdo_used_q || `PROOF.sdo_used_q || `PROOF.sdo_ended_q || u_dut.sdo_valid_o ||
+      (u_dut.pdo_valid_o && !reporting);
+  assign secret_sent = `PROOF.sdo_ended_q || `HOLDS_LAST(`OUTLET.u_sdo);
+  assign core_runs = running && !u_dut.identifies && !u_dut.start_o;
+
+  always_comb begin
+    if (`PROOF.booted) begin
+      slices : assert (`SLICE_IS_SOUND(`INTAKE.u_words) && `SLICE_IS_SOUND(`INTAKE.u_coins) &&
+          `SLICE_IS_SOUND(`DEFRAMER.u_out) && `SLICE_IS_SOUND(`OUTLET.u_pdo) &&
+          `SLICE_IS_SOUND(`OUTLET.u_sdo));
+      idle_word : assert (u_dut.word_valid || !u_dut.word_last);
+      pending : assert (`PROOF.pending_q ==
+          `CONTROL.state_q inside {[ControlDecode : ControlStatus]});
+      nothing_is_left : assert (`PROOF.pending_q ||
+          (closed && !sent && !`PROOF.was_started_q));
+      same_instruction : assert (!`PROOF.pending_q ||
+          (`PROOF.opcode_q == u_dut.instruction.opcode &&
+           (reporting || `CONTROL.cycles_q == `PROOF.edge_q + 32'(`PROOF.edge_q != '1))));
+      same_ports : assert (`INTAKE.pdi_open_q == (idle || `PROOF.pdi_open_q) &&
+          `INTAKE.sdi_open_q == (`PROOF.sdi_open_q && !u_dut.arrived));
+      status_is_alone : assert (`PROOF.status_valid == reporting && !`OUTLET.u_pdo.skid_q[64] &&
+          (!reporting || (`OUTLET.public_room && `PROOF.status.cause == `CONTROL.cause_q)));
+
+      core_is_started : assert (finishing || u_dut.clear_o || u_core.started_q == core_runs);
+      core_is_at_rest : assert (u_core.started_q ||
+          {u_core.offered_q, u_core.sending_q, u_core.left_q, u_core.done_o, u_core.cause_o} == '0);
+      core_ends_well : assert (u_core.sending_q != 2'b11 &&
+          (!u_core.done_o || u_core.cause_o != CauseNone || u_core.left_q == '0));
+      core_is_done : assert (!(finishing && u_core.started_q) || u_dut.clear_o || u_core.done_o);
+
+      secret_ends_once : assert (!(u_dut.sdo_last_o && !`OUTLET.secret_room) &&
+          (`PROOF.has_secret || !secret_sent));
+      if (running) begin
+        was_accepted : assert (u_dut.u_decoder.is_q != '0 && !u_dut.zeroises && !u_dut.wiping_i &&
+            u_dut.instruction.has_sdi == (`PROOF.opcode_q == OpcodeLoadPrivate) &&
+            !(u_dut.instruction.has_sdi ? `PROOF.pdi_open_q : `PROOF.sdi_open_q) &&
+            (u_dut.plan.first_in.present || (u_dut.verified && !u_dut.field_valid_o)));
+        last_is_on_its_way : assert (!`DEFRAMER.sound ||
+            closed == (input_ended || `HOLDS_LAST(`INTAKE.u_words)));
+        empty_end : assert (`DEFRAMER.state_q != DeframerEmptyEnd || `DEFRAMER.field_ends);
+        sends_only_good_results : assert (!sent || (u_dut.verified && u_core.cause_o == CauseNone &&
+            (u_core.offered_q || u_dut.identifies)));
+        secret_follows_framer : assert (secret_sent == (`PROOF.has_secret && core_runs &&
+            u_core.cause_o == CauseNone && u_core.left_q[1] == 0));
+      end else if (finishing || reporting) begin
+        sent_means_success : assert (!sent || (closed && `CONTROL.cause_q == CauseNone));
+        success_means_sent : assert (
+            `CONTROL.cause_q != CauseNone || secret_sent == `PROOF.has_secret);
+      end
+    end
+  end
+
+  // Each framer expects exactly the bytes that its source still has.
+  for (genvar secret = 0; secret < 2; secret++) begin : g_framer
+    `define FRAMER(name) (secret ? `OUTLET.u_secret_framer.name : `OUTLET.u_public_framer.name)
+
+    logic [SizeWidth:0] later, expected, left;
+    logic [1:0] state;
+
+    assign state = secret ? 2'(`OUTLET.u_secret_framer.state_q)
+                          : 2'(`OUTLET.u_public_framer.state_q);
+
+    always_comb begin
+      later = `FRAMER(unannounced_q) - (`FRAMER(announced_q) ? SegmentBytes : 0);
+      if (state == FramerFirstHeader) expected = `FRAMER(field_i.bytes);
+      else if (state == FramerNextHeader) expected = later;
+      else if (state == FramerPayload)
+        expected = `FRAMER(left_q) + (`FRAMER(final_segment_q) ? 0 : later);
+      else expected = '0;
+
+      left = u_core.left_q[secret];
+      for (int i = 0; i < IdentityBytes / WordBytes; i++) begin
+        if (!secret && `OUTLET.identity_word_q[i]) left = IdentityBytes - WordBytes * i;
+      end
+
+      if (`PROOF.booted && running && !u_dut.start_o) begin
+        identity_is_one_hot : assert (
+            (`OUTLET.identity_word_q & `OUTLET.identity_word_q - 1'b1) == '0);
+        absent_field_is_done : assert (`FRAMER(field_i.present) || state == FramerDone);
+        starts_after_the_input : assert (
+            state == FramerFirstHeader || !`FRAMER(field_i.present) || u_dut.verified);
+        header_has_payload : assert (state != FramerNextHeader || later != 0);
+        if (state == FramerPayload) begin
+          counts_its_segment : assert (
+              `FRAMER(left_q) != 0 && `FRAMER(final_word_q) == (`FRAMER(left_q) <= 8));
+          more_segments_follow : assert (
+              `FRAMER(final_segment_q) || (`FRAMER(left_q) % 8 == 0 && later != 0));
+        end
+        if (!u_core.done_o || u_core.cause_o == CauseNone) begin
+          expects_what_is_left : assert (expected == left);
+          one_field_at_a_time : assert (
+              u_dut.identifies || u_core.sending_q[secret] ||
+              state inside {FramerFirstHeader, FramerDone});
+          field_is_unfinished : assert (
+              !u_core.sending_q[secret] || (u_core.offered_q && left != 0));
+          identity_only_to_identify : assert (u_dut.identifies || `OUTLET.identity_word_q == 0);
+        end
+      end
+    end
+  end
+
+endmodule

@@ -1,0 +1,24 @@
+"""Every SymbiYosys job in this folder must pass, and a broken design must not."""
+
+import os
+
+import pytest
+
+from flow.sources import ROOT
+from formal.prove import FORMAL, ProofError, harness_sources, prove
+
+WORK = ROOT / os.environ.get("PQA_BUILD", "build") / "formal"
+
+
+@pytest.mark.parametrize("name", sorted(job.stem for job in FORMAL.glob("*.sby")))
+def test_proof(name):
+    prove(FORMAL / f"{name}.sby", WORK / name)
+
+
+def test_a_slice_that_forgets_its_skid_buffer_fails(tmp_path):
+    good = ROOT / "rtl/common/pqa_slice.sv"
+    broken = tmp_path / good.name
+    broken.write_text(good.read_text().replace("in_valid_i || !in_ready_o", "in_valid_i"))
+    files = [broken if f == good else f for f in harness_sources(FORMAL / "pqa_slice_proof.sv")]
+    with pytest.raises(ProofError, match=r"DONE \(FAIL"):
+        prove(FORMAL / "slice.sby", tmp_path, files)
