@@ -1,0 +1,73 @@
+"""The encodings in docs/hardware-api.md are those of api/protocol.py."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from api import protocol
+from api.protocol import HEADER, STATUS, Opcode, Outcome, Segment
+from cocotb_tests.api_packets import INPUTS, PUBLIC_OUTPUT, SECRET_OUTPUT, request
+
+PAGE = (Path(__file__).parent.parent / "docs" / "hardware-api.md").read_text()
+
+
+def table(heading):
+    """The rows of the table whose first column has this heading, as lists of cells."""
+    (body,) = re.findall(rf"^\| {heading} \|.*\n\|[-|]+\n((?:\|.*\n)+)", PAGE, re.MULTILINE)
+    return [
+        [cell.strip().replace("`", "") for cell in row.split("|")[1:-1]]
+        for row in body.splitlines()
+    ]
+
+
+@pytest.mark.parametrize(
+    ("heading", "values"),
+    [
+        ("opcode", Opcode),
+        ("segment type", Segment),
+        ("outcome", Outcome),
+        ("cause", protocol.Cause),
+        ("core", protocol.Core),
+    ],
+)
+def test_values(heading, values):
+    assert [(row[0], int(row[1])) for row in table(heading)] == [(v.name, v) for v in values]
+
+
+@pytest.mark.parametrize("word", ["instruction", "header", "status", "identity"])
+def test_layouts(word):
+    fields = getattr(protocol, word.upper()).fields
+    assert [row[:2] for row in table(f"{word} field")] == [
+        [name, f"{lsb + width - 1}:{lsb}" if width > 1 else str(lsb)]
+        for name, (lsb, width) in fields.items()
+    ]
+
+
+def test_fields_of_each_opcode():
+    for name, _, _, *cells in table("opcode"):
+        listed = [[Segment[kind] for kind in re.findall("[A-Z_]{2,}", cell)] for cell in cells]
+        opcode = Opcode[name]
+        outputs = [
+            [kinds[opcode]] if opcode in kinds else [] for kinds in (PUBLIC_OUTPUT, SECRET_OUTPUT)
+        ]
+        assert listed == [list(INPUTS.get(opcode, ())), *outputs]
+
+
+def test_constants():
+    for text in (
+        f"| {protocol.IDENTITY_MAGIC:#x} |",
+        f"the protocol's version, {protocol.VERSION} |",
+        f"`IDENTITY` has {protocol.IDENTITY_BYTES} bytes",
+        f"at {protocol.SEGMENT_BYTES:,} bytes",
+        f"| {protocol.DRAW_LIMIT} draws",
+    ):
+        assert text in PAGE
+
+
+def test_example():
+    assert [int(row[1], 16) for row in table("stream") if row[1] != "the secret"] == [
+        *request(Opcode.DECAPS, 5, bytes(range(12))).pdi,
+        HEADER.pack(kind=Segment.SECRET, end_of_type=1, last_segment=1, length=8),
+        STATUS.pack(outcome=Outcome.SUCCESS, cycles=100),
+    ]
