@@ -3,6 +3,15 @@
 
 #include "cpu/hppk/hppk.h"
 
+static bool can_run_native(void) {
+#if defined(__x86_64__) && !defined(__clang__) && !defined(PQA_CPU_VALGRIND)
+    return __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("adx");
+#else
+    // Other builds use no extension, and Valgrind runs ADX although it does not announce it.
+    return true;
+#endif
+}
+
 const pqa_cpu_scheme *pqa_cpu_scheme_find(unsigned set_id, bool portable) {
-    return pqa_hppk_find(set_id, portable);
+    return pqa_hppk_find(set_id, portable || !can_run_native());
 }

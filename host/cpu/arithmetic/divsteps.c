@@ -1,110 +1,118 @@
-// A round packs each row of its matrix into one limb with the value that the row describes:
+// A round packs each row of its matrix into one limb with the value that the row describes, so that
+// one addition updates all three. A row starts as its 20 low bits, less 2^41 for f or 2^62 for g.
+// After 20 halvings it is a sum of three signed fields of 21 bits:
 //
-//     bits 63..44: the low 20 bits of f (or g)    43..22: v (or r)    21..0: u (or q)
+//     f - 2^21 u - 2^42 v        g - 2^21 q - 2^42 r
 //
-// so one addition updates all three. Doubling f instead of halving g keeps a shift off the
-// critical path; step i then finds the parity of g in bit 44 + i. The two signed fields stay within
-// 2^20, and g carries a bias so that they never borrow from the bits above them.
+// The entries are negated because they lie in (-2^20, 2^20].
 #include "cpu/arithmetic/divsteps.h"
 
-enum { FIELD_BITS = 22, VALUE_LSB = 2 * FIELD_BITS };
-#define BIAS ((limb)1 << (VALUE_LSB - 1))
+enum { FIELD_BITS = ROUND_STEPS + 1 };
 
-typedef struct packed_state {
-    limb zeta, f, g;
-} packed_state;
+// f is always odd, so its lowest bit is not kept. With h = floor(g / 2) for an odd g,
+// (g + f) / 2 = h + half_f + 1 and (g - f) / 2 = h + ~half_f + 1.
+typedef struct packed_lane {
+    limb zeta, half_f, g;
+} packed_lane;
 
-INLINE limb sign_mask(limb x) {
-    return opaque((limb)((int64_t)x >> (LIMB_BITS - 1)));
+INLINE limb signed_shift(limb x, int bits) {
+    return (limb)((int64_t)x >> bits);
 }
 
-INLINE packed_state portable_round(packed_state s) {
-    UNROLL for (int step = 0; step < ROUND_STEPS; step++) {
-        const limb positive = sign_mask(s.zeta);
-        const limb odd = sign_mask(s.g << (ROUND_STEPS - 1 - step));
-        const limb swap = positive & odd;
-        const limb addend = (s.f ^ positive) - positive;
-        s.f = 2 * (s.f ^ ((s.f ^ (s.g - BIAS)) & swap));
-        s.g += addend & odd;
-        s.zeta = (s.zeta ^ swap) - 1;
-    }
-    return s;
+INLINE void portable_step(packed_lane *s) {
+    const limb positive = opaque(signed_shift(s->zeta, LIMB_BITS - 1));
+    const limb odd = opaque(-(s->g & 1));
+    const limb swap = positive & odd;
+    const limb half_g = signed_shift(s->g, 1);
+    s->g = half_g - odd + ((s->half_f ^ positive) & odd);
+    s->half_f ^= (s->half_f ^ half_g) & swap;
+    s->zeta = (s->zeta ^ swap) - 1;
 }
 
 #ifdef __x86_64__
-// Every outcome is computed and one is kept, which makes a step three dependent instructions long.
-// C cannot promise a conditional move rather than a branch.
-INLINE packed_state native_round(packed_state s) {
-    limb sum, difference, doubled_g, parity, flipped;
-    __asm__(".set .Lshift, %c[steps]\n"
-            ".rept %c[steps]\n"
-            ".set .Lshift, .Lshift - 1\n"
-            "mov %[g], %[parity]\n"
-            "mov %[g], %[difference]\n"
-            "mov %[zeta], %[flipped]\n"
-            "lea (%[g], %[f]), %[sum]\n"
-            "sub %[f], %[difference]\n"
-            "lea (%[unbias], %[g], 2), %[doubled_g]\n"
-            "add %[f], %[f]\n"
-            "not %[flipped]\n"
-            ".if .Lshift\n"
-            "shl $.Lshift, %[parity]\n"
-            ".else\n" // a shift by zero sets no flags
-            "test %[parity], %[parity]\n"
-            ".endif\n"
-            "cmovs %[sum], %[g]\n"
-            "test %[parity], %[zeta]\n"
-            "cmovs %[difference], %[g]\n"
-            "cmovs %[doubled_g], %[f]\n"
-            "cmovs %[flipped], %[zeta]\n"
-            "sub $1, %[zeta]\n"
-            ".endr"
-            : [zeta] "+&r"(s.zeta), [f] "+&r"(s.f), [g] "+&r"(s.g), [sum] "=&r"(sum),
-              [difference] "=&r"(difference), [doubled_g] "=&r"(doubled_g), [parity] "=&r"(parity),
-              [flipped] "=&r"(flipped)
-            : [unbias] "r"(-2 * BIAS), [steps] "i"(ROUND_STEPS)
-            : "cc");
-    return s;
+// The same, with the parity of g in the carry flag. C cannot promise a conditional move.
+INLINE void native_step(packed_lane *s) {
+    limb swap, addend, half_g;
+    __asm__ volatile("mov %[zeta], %[swap]\n"
+                     "sar $63, %[swap]\n"
+                     "mov %[half_f], %[addend]\n"
+                     "xor %[swap], %[addend]\n"
+                     "sar $1, %[g]\n"
+                     "cmovnc %[zero], %[addend]\n"
+                     "cmovnc %[zero], %[swap]\n"
+                     "mov %[g], %[half_g]\n"
+                     "adc %[addend], %[g]\n"
+                     "test %[swap], %[swap]\n"
+                     "cmovs %[half_g], %[half_f]\n"
+                     "xor %[swap], %[zeta]\n"
+                     "sub $1, %[zeta]"
+                     : [zeta] "+&r"(s->zeta), [half_f] "+&r"(s->half_f), [g] "+&r"(s->g),
+                       [swap] "=&r"(swap), [addend] "=&r"(addend), [half_g] "=&r"(half_g)
+                     : [zero] "r"((limb)0)
+                     : "cc");
 }
 #else
-#define native_round portable_round
+#define native_step portable_step
 #endif
 
-INLINE int64_t low_field(limb row) {
-    return (int64_t)(row << (LIMB_BITS - FIELD_BITS)) >> (LIMB_BITS - FIELD_BITS);
+INLINE packed_lane pack(const divsteps_lane *lane) {
+    const limb low_bits = ((limb)1 << ROUND_STEPS) - 1;
+    const limb f = (lane->f & low_bits) - ((limb)1 << (FIELD_BITS + ROUND_STEPS));
+    const limb g = (lane->g & low_bits) - ((limb)1 << (2 * FIELD_BITS + ROUND_STEPS));
+    return (packed_lane){lane->zeta, signed_shift(f, 1), g};
 }
 
-// Rounding undoes the borrow of a negative low field.
-INLINE int64_t high_field(limb row) {
-    const limb rounded = row + ((limb)1 << (FIELD_BITS - 1));
-    return (int64_t)(rounded << (LIMB_BITS - VALUE_LSB)) >> (LIMB_BITS - FIELD_BITS);
+// Adding half of each lower field's range undoes its borrow.
+INLINE void unpack_row(int64_t *middle, int64_t *top, limb row) {
+    row += (limb)1 << (FIELD_BITS - 1);
+    *middle = (int64_t)(row << (LIMB_BITS - 2 * FIELD_BITS)) >> (LIMB_BITS - FIELD_BITS);
+    *top = (int64_t)(row + ((limb)1 << (2 * FIELD_BITS - 1))) >> 2 * FIELD_BITS;
 }
 
-INLINE limb run_batch(transition *effect, limb zeta, limb f, limb g, int rounds, bool native) {
-    // A short batch starts from a multiple of the identity, so that every batch divides by 2^60.
-    const int64_t scale = (int64_t)1 << ROUND_STEPS * (BATCH_ROUNDS - rounds);
-    transition all = {scale, 0, 0, scale};
-    for (int round = 0; round < rounds; round++) {
-        packed_state s = {zeta, (f << VALUE_LSB) + 1,
-                          (g << VALUE_LSB) + ((limb)1 << FIELD_BITS) + BIAS};
-        s = native ? native_round(s) : portable_round(s);
-        zeta = s.zeta;
-        const transition t = {low_field(s.f), high_field(s.f), low_field(s.g),
-                              high_field(s.g - BIAS)};
-        const limb next_f = ((limb)t.u * f + (limb)t.v * g) >> ROUND_STEPS;
-        g = ((limb)t.q * f + (limb)t.r * g) >> ROUND_STEPS;
-        f = next_f;
-        all = (transition){t.u * all.u + t.v * all.q, t.u * all.v + t.v * all.r,
-                           t.q * all.u + t.r * all.q, t.q * all.v + t.r * all.r};
+// The round's matrix stays negated. That negates both f and g, which changes no later step.
+INLINE void apply_round(divsteps_lane *lane, const packed_lane *s, bool first, bool last) {
+    const transition all = lane->effect;
+    const limb f = lane->f, g = lane->g;
+    transition t;
+    unpack_row(&t.u, &t.v, 2 * s->half_f);
+    unpack_row(&t.q, &t.r, s->g);
+    lane->zeta = s->zeta;
+    if (!last) {
+        lane->f = ((limb)t.u * f + (limb)t.v * g) >> ROUND_STEPS;
+        lane->g = ((limb)t.q * f + (limb)t.r * g) >> ROUND_STEPS;
     }
-    *effect = all;
-    return zeta;
+    lane->effect = first ? t
+                         : (transition){t.u * all.u + t.v * all.q, t.u * all.v + t.v * all.r,
+                                        t.q * all.u + t.r * all.q, t.q * all.v + t.r * all.r};
 }
 
-limb pqa_divsteps_portable(transition *effect, limb zeta, limb f, limb g, int rounds) {
-    return run_batch(effect, zeta, f, g, rounds, false);
+INLINE void run_batch(divsteps_lane *lanes, int lane_count, int rounds, bool native) {
+    for (int round = 0; round < rounds; round++) {
+        packed_lane packed[MAX_LANES];
+        UNROLL for (int i = 0; i < lane_count; i++) {
+            packed[i] = pack(&lanes[i]);
+        }
+        UNROLL for (int step = 0; step < ROUND_STEPS; step++) {
+            UNROLL for (int i = 0; i < lane_count; i++) {
+                native ? native_step(&packed[i]) : portable_step(&packed[i]);
+            }
+        }
+        UNROLL for (int i = 0; i < lane_count; i++) {
+            apply_round(&lanes[i], &packed[i], round == 0, round == rounds - 1);
+        }
+    }
+    // A short batch is scaled up, so that every batch divides by 2^60.
+    for (int i = 0; i < lane_count && rounds < BATCH_ROUNDS; i++) {
+        const int64_t scale = (int64_t)1 << ROUND_STEPS * (BATCH_ROUNDS - rounds);
+        const transition t = lanes[i].effect;
+        lanes[i].effect = (transition){scale * t.u, scale * t.v, scale * t.q, scale * t.r};
+    }
 }
 
-limb pqa_divsteps_native(transition *effect, limb zeta, limb f, limb g, int rounds) {
-    return run_batch(effect, zeta, f, g, rounds, true);
+void pqa_divsteps_portable(divsteps_lane *lanes, int lane_count, int rounds) {
+    lane_count == 1 ? run_batch(lanes, 1, rounds, false) : run_batch(lanes, 2, rounds, false);
+}
+
+void pqa_divsteps_native(divsteps_lane *lanes, int lane_count, int rounds) {
+    lane_count == 1 ? run_batch(lanes, 1, rounds, true) : run_batch(lanes, 2, rounds, true);
 }

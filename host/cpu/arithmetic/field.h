@@ -24,7 +24,7 @@ INLINE limb prime_offset(int w) {
     PQA_HPPK_KEM_SETS(MATCH_WIDTH)
     PQA_HPPK_DS_SETS(MATCH_WIDTH)
 #undef MATCH_WIDTH
-        return offset;
+    return offset;
 }
 
 // Digit number `index` of x in base 2^(8w). It may be p or more.
@@ -137,10 +137,16 @@ INLINE element field_multiply(element a, element b, int w) {
 }
 
 INLINE void field_accumulate(product_sum *sum, element a, element b, int w) {
-    UNROLL for (int i = 0; i < limbs_for(w); i++) {
-        limbs_add_product(sum->limbs + i, limbs_for(2 * w + 1) - i, a.limbs, limbs_for(w),
-                          b.limbs[i]);
+    const int count = limbs_for(w);
+    if (count == 1) {
+        limbs_add_product(sum->limbs, limbs_for(2 * w + 1), a.limbs, 1, b.limbs[0]);
+        return;
     }
+    limb product[2 * ELEMENT_LIMBS] = {0};
+    UNROLL for (int i = 0; i < count; i++) {
+        limbs_add_product(product + i, count + 1, a.limbs, count, b.limbs[i]);
+    }
+    limbs_add_product(sum->limbs, limbs_for(2 * w + 1), product, limbs_for(2 * w), 1);
 }
 
 INLINE element field_total(const product_sum *sum, int w) {

@@ -48,7 +48,9 @@ INLINE void combine(digits out, int64_t a, const digits x, int64_t b, const digi
         if (i > 0) {
             out[i - 1] = (int64_t)opaque((limb)sum & DIGIT_MASK);
         }
-        sum >>= DIGIT_BITS;
+        // The carry fits one limb. Written as sum >> 60 it would become a slow double shift.
+        const limb high = opaque((limb)(sum >> LIMB_BITS) << (LIMB_BITS - DIGIT_BITS));
+        sum = (int64_t)(high + ((limb)sum >> DIGIT_BITS));
     }
     out[count - 1] = (int64_t)opaque((limb)sum);
 }
@@ -82,58 +84,95 @@ INLINE void normalise(limb *out, const digits d, int64_t sign, const digits modu
     limbs_copy(out, result, count);
 }
 
-INLINE limb invert(limb *out, const limb *x, const limb *modulus, int rounds, divsteps_batch *batch,
-                   int count) {
-    const limb minus_inverse = -limb_inverse(modulus[0]);
-    const digits zero = {0};
-    digits m, f, g, d = {0}, e = {1};
-    to_digits(m, modulus, count);
-    to_digits(f, modulus, count);
-    to_digits(g, x, count);
-    limb zeta = ~(limb)0;
-    for (; rounds > 0; rounds -= BATCH_ROUNDS) {
-        transition t;
-        digits next_f, next_d;
-        zeta =
-            batch(&t, zeta, (limb)f[0], (limb)g[0], rounds < BATCH_ROUNDS ? rounds : BATCH_ROUNDS);
-        combine(next_f, t.u, f, t.v, g, 0, zero, count);
-        combine(g, t.q, f, t.r, g, 0, zero, count);
-        combine_modular(next_d, t.u, d, t.v, e, m, minus_inverse, count);
-        combine_modular(e, t.q, d, t.r, e, m, minus_inverse, count);
-        UNROLL for (int i = 0; i < count; i++) {
-            f[i] = next_f[i];
-            d[i] = next_d[i];
-        }
+typedef struct gcd_state {
+    digits modulus, f, g, d, e;
+    limb minus_inverse;
+} gcd_state;
+
+INLINE void start(gcd_state *s, divsteps_lane *lane, const inversion *job, int count) {
+    to_digits(s->modulus, job->modulus, count);
+    to_digits(s->f, job->modulus, count);
+    to_digits(s->g, job->value, count);
+    UNROLL for (int i = 0; i < count; i++) {
+        s->d[i] = 0;
+        s->e[i] = i == 0;
     }
-    const int64_t sign = (int64_t)opaque((limb)(f[count - 1] >> (LIMB_BITS - 1))) | 1;
+    s->minus_inverse = -limb_inverse(job->modulus[0]);
+    lane->zeta = ~(limb)0;
+    lane->f = job->modulus[0];
+    lane->g = job->value[0];
+}
+
+// Nothing reads g or e after the last batch.
+INLINE void advance(gcd_state *s, divsteps_lane *lane, bool last, int count) {
+    const transition t = lane->effect;
+    const digits zero = {0};
+    digits next;
+    combine(next, t.u, s->f, t.v, s->g, 0, zero, count);
+    if (!last) {
+        combine(s->g, t.q, s->f, t.r, s->g, 0, zero, count);
+    }
+    limbs_copy((limb *)s->f, (const limb *)next, count);
+    lane->f = (limb)next[0];
+    lane->g = (limb)s->g[0];
+    combine_modular(next, t.u, s->d, t.v, s->e, s->modulus, s->minus_inverse, count);
+    if (!last) {
+        combine_modular(s->e, t.q, s->d, t.r, s->e, s->modulus, s->minus_inverse, count);
+    }
+    limbs_copy((limb *)s->d, (const limb *)next, count);
+}
+
+INLINE limb finish(inversion *job, const gcd_state *s, int count) {
+    const digits zero = {0};
+    const int64_t sign = (int64_t)opaque((limb)(s->f[count - 1] >> (LIMB_BITS - 1))) | 1;
     limb gcd[RING_LIMBS];
-    to_limbs(gcd, f, sign, zero, count);
-    normalise(out, d, sign, m, count);
+    to_limbs(gcd, s->f, sign, zero, count);
+    normalise(job->inverse, s->d, sign, s->modulus, count);
     gcd[0] ^= 1;
     return limbs_zero_mask(gcd, count);
 }
 
-limb pqa_invert(limb *out, const limb *x, const limb *modulus, int bytes, divsteps_batch *batch) {
+INLINE limb invert(inversion *jobs, int job_count, int rounds, divsteps_batch *batch, int count) {
+    gcd_state states[MAX_LANES];
+    divsteps_lane lanes[MAX_LANES];
+    for (int i = 0; i < job_count; i++) {
+        start(&states[i], &lanes[i], &jobs[i], count);
+    }
+    for (; rounds > 0; rounds -= BATCH_ROUNDS) {
+        const bool last = rounds <= BATCH_ROUNDS;
+        batch(lanes, job_count, last ? rounds : BATCH_ROUNDS);
+        for (int i = 0; i < job_count; i++) {
+            advance(&states[i], &lanes[i], last, count);
+        }
+    }
+    limb all_units = ~(limb)0;
+    for (int i = 0; i < job_count; i++) {
+        all_units &= finish(&jobs[i], &states[i], count);
+    }
+    return all_units;
+}
+
+limb pqa_invert(inversion *jobs, int job_count, int bytes, divsteps_batch *batch) {
     const int rounds = rounds_for(bytes);
     switch (bytes / LIMB_BYTES + 1) {
     case 1:
-        return invert(out, x, modulus, rounds, batch, 1);
+        return invert(jobs, job_count, rounds, batch, 1);
     case 2:
-        return invert(out, x, modulus, rounds, batch, 2);
+        return invert(jobs, job_count, rounds, batch, 2);
     case 3:
-        return invert(out, x, modulus, rounds, batch, 3);
+        return invert(jobs, job_count, rounds, batch, 3);
     case 4:
-        return invert(out, x, modulus, rounds, batch, 4);
+        return invert(jobs, job_count, rounds, batch, 4);
     default:
-        return invert(out, x, modulus, rounds, batch, RING_LIMBS);
+        return invert(jobs, job_count, rounds, batch, RING_LIMBS);
     }
 }
 
 // Congruent to x modulo 2^60 - 1, and so modulo each of that number's factors.
-static limb digit_sum(const limb *x, int count) {
+static limb digit_sum(const limb *x) {
     limb sum = 0;
     UNROLL for (int i = 0; i < RING_LIMBS; i++) {
-        sum += limbs_bits(x, count, DIGIT_BITS * i, DIGIT_BITS);
+        sum += limbs_bits(x, RING_LIMBS, DIGIT_BITS * i, DIGIT_BITS);
     }
     return sum;
 }
@@ -146,9 +185,9 @@ INLINE limb divides_both(limb prime, limb a, limb b) {
     return opaque(a * inverse <= largest_quotient) & opaque(b * inverse <= largest_quotient);
 }
 
-limb pqa_share_small_factor(const limb *a, const limb *b, int bytes) {
-    const limb x = digit_sum(a, bytes / LIMB_BYTES + 1);
-    const limb y = digit_sum(b, bytes / LIMB_BYTES + 1);
+limb pqa_share_small_factor(const limb a[RING_LIMBS], const limb b[RING_LIMBS]) {
+    const limb x = digit_sum(a);
+    const limb y = digit_sum(b);
     return -(divides_both(3, x, y) | divides_both(5, x, y) | divides_both(7, x, y) |
              divides_both(11, x, y) | divides_both(13, x, y) | divides_both(31, x, y));
 }

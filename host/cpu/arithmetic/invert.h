@@ -1,7 +1,7 @@
 // Constant-time inversion modulo an odd number.
 //
-// Operands have bytes / 8 + 1 limbs and are below 2^(8 * bytes). They must also fit that many limbs
-// of 60 bits with 4 bits to spare, which INVERTIBLE_WIDTH checks.
+// Operands are below 2^(8 * bytes), and only their first bytes / 8 + 1 limbs are used. They must
+// also fit that many digits of 60 bits with 4 bits to spare, which INVERTIBLE_WIDTH checks.
 #ifndef PQA_CPU_INVERT_H
 #define PQA_CPU_INVERT_H
 
@@ -11,11 +11,17 @@
 #define INVERTIBLE_WIDTH(bytes)                                                                    \
     ((bytes) <= MAX_RING_BYTES && 8 * (bytes) + 4 <= BATCH_STEPS * ((bytes) / LIMB_BYTES + 1))
 
-// For x below the modulus, returns the mask of "x is a unit" and, if it is, sets out = 1 / x.
-limb pqa_invert(limb *out, const limb *x, const limb *modulus, int bytes, divsteps_batch *batch);
+typedef struct inversion {
+    limb modulus[RING_LIMBS];
+    limb value[RING_LIMBS];   // below the modulus
+    limb inverse[RING_LIMBS]; // out, if the value is a unit
+} inversion;
+
+// Does 1 to MAX_LANES inversions side by side. Returns the mask of "every value is a unit".
+limb pqa_invert(inversion *jobs, int job_count, int bytes, divsteps_batch *batch);
 
 // Returns the mask of "3, 5, 7, 11, 13 or 31 divides both". That is the reason for over nine in
 // ten random pairs that are not coprime, and it is far cheaper to find than by inversion.
-limb pqa_share_small_factor(const limb *a, const limb *b, int bytes);
+limb pqa_share_small_factor(const limb a[RING_LIMBS], const limb b[RING_LIMBS]);
 
 #endif

@@ -10,6 +10,14 @@
 #include <stdint.h>
 #include <string.h>
 
+// GCC would load pairs of limbs that were just stored singly, and each such load stalls.
+#ifndef __clang__
+#pragma GCC optimize("no-tree-vectorize")
+#endif
+
+#ifdef PQA_CPU_ADX
+#include "cpu/arithmetic/limbs_adx.h"
+#endif
 #ifdef PQA_CPU_VALGRIND
 #include <valgrind/memcheck.h>
 #endif
@@ -46,14 +54,7 @@ INLINE limb zero_mask(limb value) {
     return opaque(((value | -value) >> (LIMB_BITS - 1)) - 1);
 }
 
-// The carries are 0 or 1.
-INLINE limb add_carry(limb a, limb b, limb *carry) {
-    const limb partial = a + b;
-    const limb sum = partial + *carry;
-    *carry = (limb)(partial < a) + (limb)(sum < partial);
-    return sum;
-}
-
+// The borrow is 0 or 1.
 INLINE limb subtract_borrow(limb a, limb b, limb *borrow) {
     const limb partial = a - b;
     const limb difference = partial - *borrow;
@@ -136,6 +137,12 @@ INLINE void limbs_replace(limb *x, const limb *replacement, limb mask, int count
 
 // sum += x * factor, wrapped to sum_count limbs, where count <= sum_count.
 INLINE void limbs_add_product(limb *sum, int sum_count, const limb *x, int count, limb factor) {
+#ifdef PQA_CPU_ADX
+    if (count >= 2 && sum_count == count + 1) {
+        adx_add_product(sum, x, count, factor);
+        return;
+    }
+#endif
     limb carry = 0;
     UNROLL for (int i = 0; i < count; i++) {
         sum[i] = multiply_add(x[i], factor, sum[i], &carry);

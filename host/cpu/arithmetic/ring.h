@@ -55,11 +55,11 @@ INLINE void ring_shift(limb *x, int bits, const ring *s, int r) {
     for (; bits > 0; bits -= STEP_BITS) {
         const int step = bits < STEP_BITS ? bits : STEP_BITS;
         const limb ratio = (limb)((double_limb)ring_top_bits(x, r) * s->reciprocal >> LIMB_BITS);
-        limb rest[RING_LIMBS];
+        limb rest[RING_LIMBS + 1] = {0}; // only the low limbs count: the result is below 2S
         UNROLL for (int i = 0; i < count; i++) {
             rest[i] = x[i] << step | (i > 0 ? x[i - 1] >> (LIMB_BITS - step) : 0);
         }
-        limbs_add_product(rest, count, minus_modulus, count, ratio >> (LIMB_BITS - 1 - step));
+        limbs_add_product(rest, count + 1, minus_modulus, count, ratio >> (LIMB_BITS - 1 - step));
         reduce_once(rest, s->modulus, count);
         limbs_copy(x, rest, count);
     }

@@ -59,25 +59,32 @@ typedef pqa_wire_cause hppk_encaps(const hppk_set *set, const void *key, uint8_t
                                    pqa_coin_source *coins);
 typedef pqa_wire_cause hppk_decaps(const hppk_set *set, const void *key, uint8_t *ss,
                                    const uint8_t *ct);
+typedef pqa_wire_cause hppk_sign(const hppk_set *set, const void *key, uint8_t *sig,
+                                 const uint8_t *digest);
+typedef pqa_wire_cause hppk_verify(const hppk_set *set, const void *key, const uint8_t *sig,
+                                   const uint8_t *digest);
 
 hppk_load pqa_hppk_kem_load_public, pqa_hppk_kem_load_private;
 hppk_keygen pqa_hppk_kem_keygen;
 hppk_encaps pqa_hppk_kem_encaps;
 hppk_decaps pqa_hppk_kem_decaps;
 
-hppk_load pqa_hppk_ds_load_public, pqa_hppk_ds_load_private;
-hppk_keygen pqa_hppk_ds_keygen;
-pqa_wire_cause pqa_hppk_ds_sign(const hppk_set *set, const void *key, uint8_t *sig,
-                                const uint8_t *digest);
-pqa_wire_cause pqa_hppk_ds_verify(const hppk_set *set, const void *key, const uint8_t *sig,
-                                  const uint8_t *digest);
+hppk_load pqa_hppk_ds_portable_load_public, pqa_hppk_ds_portable_load_private;
+hppk_keygen pqa_hppk_ds_portable_keygen;
+hppk_sign pqa_hppk_ds_portable_sign;
+hppk_verify pqa_hppk_ds_portable_verify;
+
+hppk_load pqa_hppk_ds_native_load_public, pqa_hppk_ds_native_load_private;
+hppk_keygen pqa_hppk_ds_native_keygen;
+hppk_sign pqa_hppk_ds_native_sign;
+hppk_verify pqa_hppk_ds_native_verify;
 
 hppk_load pqa_mppk_load_public, pqa_mppk_load_private;
 hppk_keygen pqa_mppk_keygen;
 hppk_encaps pqa_mppk_encaps;
 hppk_decaps pqa_mppk_decaps;
 
-// As pqa_cpu_scheme_find, for this family's sets.
+// Returns NULL for a set of another family. Native code needs what scheme.c checks for.
 const pqa_cpu_scheme *pqa_hppk_find(unsigned set_id, bool portable);
 
 INLINE pqa_wire_cause refused_unless(limb mask) {

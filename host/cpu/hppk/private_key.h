@@ -3,7 +3,7 @@
 #ifndef PQA_CPU_HPPK_PRIVATE_KEY_H
 #define PQA_CPU_HPPK_PRIVATE_KEY_H
 
-#include "cpu/hppk/hppk.h"
+#include "cpu/hppk/draw_rings.h"
 
 // What the public key is made from.
 typedef struct drawn_key {
@@ -51,45 +51,12 @@ INLINE bool draw_base(drawn_key *key, const hppk_set *set, pqa_coin_source *coin
     return true;
 }
 
-INLINE bool draw_ring_value(limb *value, pqa_coin_source *coins, int r) {
-    uint8_t bytes[MAX_RING_BYTES];
-    if (!coins->draw(coins, bytes, (size_t)r)) {
-        return false;
-    }
-    limbs_load(value, bytes, r);
-    return true;
-}
-
-INLINE bool draw_modulus(ring *s, pqa_coin_source *coins, int r) {
-    if (!draw_ring_value(s->modulus, coins, r)) {
-        return false;
-    }
-    s->modulus[0] |= 1;
-    s->modulus[limbs_for(r) - 1] |= (limb)1 << (8 * r - 1) % LIMB_BITS;
-    ring_prepare(s, r);
-    return true;
-}
-
-// The time taken shows which test rejected a draw. An accepted draw always runs both in full.
-INLINE bool draw_unit(limb *unit, limb *inverse, const ring *s, const hppk_set *set,
-                      pqa_coin_source *coins, int r) {
-    for (unsigned attempt = 0; attempt < PQA_WIRE_DRAW_LIMIT; attempt++) {
-        if (!draw_ring_value(unit, coins, r)) {
-            return false;
-        }
-        reduce_once(unit, s->modulus, limbs_for(r));
-        if (!make_public(pqa_share_small_factor(unit, s->modulus, r)) &&
-            make_public(pqa_invert(inverse, unit, s->modulus, r, set->divsteps))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // Makes the draws that the schemes share, and writes sk. Returns false if a draw fails.
 INLINE bool draw_key(drawn_key *key, uint8_t *sk, const hppk_set *set, pqa_coin_source *coins,
                      int w, int r) {
-    if (!draw_f_and_h(key, set->lambda, coins, w) || !draw_base(key, set, coins, w)) {
+    inversion drawn[SIDES];
+    if (!draw_f_and_h(key, set->lambda, coins, w) || !draw_base(key, set, coins, w) ||
+        !pqa_hppk_draw_rings(drawn, set, r, coins)) {
         return false;
     }
     for (int side = 0; side < SIDES; side++) {
@@ -98,20 +65,14 @@ INLINE bool draw_key(drawn_key *key, uint8_t *sk, const hppk_set *set, pqa_coin_
         }
     }
     for (int side = 0; side < SIDES; side++, sk += r) {
-        ring *s = &key->rings[side];
-        limb inverse[RING_LIMBS];
-        if (side > 0 && set->rings == 1) {
-            *s = key->rings[0];
-        } else if (draw_modulus(s, coins, r)) {
-            limbs_store(sk, s->modulus, r);
+        limbs_copy(key->rings[side].modulus, drawn[side].modulus, limbs_for(r));
+        limbs_copy(key->unit[side], drawn[side].value, limbs_for(r));
+        ring_prepare(&key->rings[side], r);
+        if (side < set->rings) {
+            limbs_store(sk, drawn[side].modulus, r);
             sk += r;
-        } else {
-            return false;
         }
-        if (!draw_unit(key->unit[side], inverse, s, set, coins, r)) {
-            return false;
-        }
-        limbs_store(sk, inverse, r);
+        limbs_store(sk, drawn[side].inverse, r);
     }
     return true;
 }

@@ -41,9 +41,9 @@ INLINE limb invert_all(element *values, const hppk_set *set, int w) {
     for (int k = 1; k < count; k++) {
         products[k] = field_multiply(products[k - 1], values[k], w);
     }
-    element inverse = {{0}};
-    const limb none_zero =
-        pqa_invert(inverse.limbs, products[count - 1].limbs, p.limbs, w, set->divsteps);
+    inversion job = {.modulus = {p.limbs[0]}, .value = {products[count - 1].limbs[0]}};
+    const limb none_zero = pqa_invert(&job, 1, w, set->divsteps);
+    element inverse = {{job.inverse[0]}};
     for (int k = count - 1; k > 0; k--) {
         const element value = values[k];
         values[k] = field_multiply(inverse, products[k - 1], w);

@@ -23,12 +23,11 @@ INLINE pqa_wire_cause wiped(pqa_wire_cause cause) {
         return wiped(pqa_##family##_keygen(&(set), pk, sk, coins));                                \
     }
 
-#define KEY_MEMBERS(set, family)                                                                   \
-    .loaded_public_bytes = sizeof(family##_public_key),                                            \
-    .loaded_private_bytes = sizeof(hppk_private_key), .load_public = set##_load_public,            \
-    .load_private = set##_load_private, .keygen = set##_keygen
+#define KEY_MEMBERS(set, public_key)                                                               \
+    .loaded_public_bytes = sizeof(public_key), .loaded_private_bytes = sizeof(hppk_private_key),   \
+    .load_public = set##_load_public, .load_private = set##_load_private, .keygen = set##_keygen
 
-#define KEM_SCHEME(set, family, w)                                                                 \
+#define KEM_SCHEME(set, family, public_key, w)                                                     \
     static pqa_wire_cause set##_encaps(const void *key, uint8_t *ct, uint8_t *ss,                  \
                                        pqa_coin_source *coins) {                                   \
         return wiped(pqa_##family##_encaps(&(set), key, ct, ss, coins));                           \
@@ -36,10 +35,10 @@ INLINE pqa_wire_cause wiped(pqa_wire_cause cause) {
     static pqa_wire_cause set##_decaps(const void *key, uint8_t *ss, const uint8_t *ct) {          \
         return wiped(pqa_##family##_decaps(&(set), key, ss, ct));                                  \
     }                                                                                              \
-    static const pqa_cpu_scheme set##_scheme = {KEY_MEMBERS(set, family), .encaps = set##_encaps,  \
-                                                .decaps = set##_decaps};
+    static const pqa_cpu_scheme set##_scheme = {KEY_MEMBERS(set, public_key),                      \
+                                                .encaps = set##_encaps, .decaps = set##_decaps};
 
-#define SIGNATURE_SCHEME(set, family, w)                                                           \
+#define SIGNATURE_SCHEME(set, family, public_key, w)                                               \
     static pqa_wire_cause set##_sign(const void *key, uint8_t *sig, const uint8_t *digest) {       \
         return wiped(pqa_##family##_sign(&(set), key, sig, digest));                               \
     }                                                                                              \
@@ -47,39 +46,42 @@ INLINE pqa_wire_cause wiped(pqa_wire_cause cause) {
                                        const uint8_t *digest) {                                    \
         return pqa_##family##_verify(&(set), key, sig, digest);                                    \
     }                                                                                              \
-    static const pqa_cpu_scheme set##_scheme = {KEY_MEMBERS(set, family),                          \
+    static const pqa_cpu_scheme set##_scheme = {KEY_MEMBERS(set, public_key),                      \
                                                 .digest_name = DIGEST_NAME(w), .sign = set##_sign, \
                                                 .verify = set##_verify};
 
 #define DIGEST_NAME(w) ((w) == 8 ? "SHA256" : (w) == 12 ? "SHA384" : "SHA512")
 
-#define VARIANT(variant, SCHEME, family, id, w, ...)                                               \
+#define VARIANT(variant, SCHEME, family, public_key, id, w, ...)                                   \
     static const hppk_set variant##_##id = {w, __VA_ARGS__, pqa_divsteps_##variant};               \
     KEY_OPERATIONS(variant##_##id, family)                                                         \
-    SCHEME(variant##_##id, family, w)
+    SCHEME(variant##_##id, family, public_key, w)
 
-#define SET(SCHEME, family, supported, id, name, w, r, ...)                                        \
-    _Static_assert((supported) && INVERTIBLE_WIDTH(r), "the cpu device cannot run " name);         \
-    VARIANT(portable, SCHEME, family, id, w, __VA_ARGS__)                                          \
-    VARIANT(native, SCHEME, family, id, w, __VA_ARGS__)
+#define REQUIRE(name, r, supported)                                                                \
+    _Static_assert((supported) && INVERTIBLE_WIDTH(r), "the cpu device cannot run " name);
 
-#define HPPK_KEM_SET(id, name, w, offset, r, n, lambda, m, rings, k)                               \
-    SET(KEM_SCHEME, hppk_kem,                                                                      \
-        ((w) == 4 || (w) == 6 || (w) == 8) && (r) == KEM_RING_BYTES(w) && (n) * (lambda) == 1 &&   \
-            (m) <= KEM_MAX_NOISE,                                                                  \
-        id, name, w, r, n, lambda, m, rings, k)
+#define HPPK_KEM_SET(id, name, w, offset, r, n, lambda, m, ...)                                    \
+    REQUIRE(name, r,                                                                               \
+            ((w) == 4 || (w) == 6 || (w) == 8) && (r) == KEM_RING_BYTES(w) &&                      \
+                (n) * (lambda) == 1 && (m) <= KEM_MAX_NOISE)                                       \
+    VARIANT(portable, KEM_SCHEME, hppk_kem, hppk_kem_public_key, id, w, n, lambda, m, __VA_ARGS__) \
+    VARIANT(native, KEM_SCHEME, hppk_kem, hppk_kem_public_key, id, w, n, lambda, m, __VA_ARGS__)
 
 #define HPPK_DS_SET(id, name, w, offset, r, n, lambda, m, rings, k)                                \
-    SET(SIGNATURE_SCHEME, hppk_ds,                                                                 \
-        ((w) == 8 || (w) == 12 || (w) == 16) && (r) == DS_RING_BYTES(w) && (n) * (lambda) == 1 &&  \
-            (m) <= DS_MAX_NOISE && (k) <= BARRETT_LIMBS * LIMB_BITS,                               \
-        id, name, w, r, n, lambda, m, rings, k)
+    REQUIRE(name, r,                                                                               \
+            ((w) == 8 || (w) == 12 || (w) == 16) && (r) == DS_RING_BYTES(w) &&                     \
+                (n) * (lambda) == 1 && (m) <= DS_MAX_NOISE && (k) <= BARRETT_LIMBS * LIMB_BITS)    \
+    VARIANT(portable, SIGNATURE_SCHEME, hppk_ds_portable, hppk_ds_public_key, id, w, n, lambda, m, \
+            rings, k)                                                                              \
+    VARIANT(native, SIGNATURE_SCHEME, hppk_ds_native, hppk_ds_public_key, id, w, n, lambda, m,     \
+            rings, k)
 
-#define MPPK_SET(id, name, w, offset, r, n, lambda, m, rings, k)                                   \
-    SET(KEM_SCHEME, mppk,                                                                          \
-        (w) == MPPK_W && (r) == KEM_RING_BYTES(w) && (lambda) <= MAX_LAMBDA &&                     \
-            (n) + (lambda) <= MPPK_MAX_INNER_ROWS + 1 && (m) <= MAX_NOISE,                         \
-        id, name, w, r, n, lambda, m, rings, k)
+#define MPPK_SET(id, name, w, offset, r, n, lambda, m, ...)                                        \
+    REQUIRE(name, r,                                                                               \
+            (w) == MPPK_W && (r) == KEM_RING_BYTES(w) && (lambda) <= MAX_LAMBDA &&                 \
+                (n) + (lambda) <= MPPK_MAX_INNER_ROWS + 1 && (m) <= MAX_NOISE)                     \
+    VARIANT(portable, KEM_SCHEME, mppk, mppk_public_key, id, w, n, lambda, m, __VA_ARGS__)         \
+    VARIANT(native, KEM_SCHEME, mppk, mppk_public_key, id, w, n, lambda, m, __VA_ARGS__)
 
 PQA_HPPK_KEM_SETS(HPPK_KEM_SET)
 PQA_HPPK_DS_SETS(HPPK_DS_SET)

@@ -1,4 +1,5 @@
 // HPPK DS. Each operation is compiled once for each width of field element.
+// This is the body of ds_portable.c and ds_native.c, which name its functions through DS_OPERATION.
 #include "cpu/hppk/private_key.h"
 
 enum { POINTS = 4 };
@@ -191,25 +192,25 @@ INLINE pqa_wire_cause verify(const hppk_set *set, const hppk_ds_public_key *key,
     return refused_unless(accepted);
 }
 
-OPERATION pqa_hppk_ds_keygen(const hppk_set *set, uint8_t *pk, uint8_t *sk,
-                             pqa_coin_source *coins) {
+OPERATION DS_OPERATION(keygen)(const hppk_set *set, uint8_t *pk, uint8_t *sk,
+                               pqa_coin_source *coins) {
     return FOR_WIDTH(keygen, set, pk, sk, coins);
 }
 
-OPERATION pqa_hppk_ds_load_public(const hppk_set *set, void *key, const uint8_t *bytes) {
+OPERATION DS_OPERATION(load_public)(const hppk_set *set, void *key, const uint8_t *bytes) {
     return FOR_WIDTH(load_public, set, key, bytes);
 }
 
-OPERATION pqa_hppk_ds_load_private(const hppk_set *set, void *key, const uint8_t *bytes) {
+OPERATION DS_OPERATION(load_private)(const hppk_set *set, void *key, const uint8_t *bytes) {
     return FOR_WIDTH(load_private, set, key, bytes);
 }
 
-OPERATION pqa_hppk_ds_sign(const hppk_set *set, const void *key, uint8_t *sig,
-                           const uint8_t *digest) {
+OPERATION DS_OPERATION(sign)(const hppk_set *set, const void *key, uint8_t *sig,
+                             const uint8_t *digest) {
     return FOR_WIDTH(sign, set, key, sig, digest);
 }
 
-OPERATION pqa_hppk_ds_verify(const hppk_set *set, const void *key, const uint8_t *sig,
-                             const uint8_t *digest) {
+OPERATION DS_OPERATION(verify)(const hppk_set *set, const void *key, const uint8_t *sig,
+                               const uint8_t *digest) {
     return FOR_WIDTH(verify, set, key, sig, digest);
 }
