@@ -1,0 +1,186 @@
+// The report for people: what was measured, how it compares, and where each figure comes from.
+#include <string.h>
+
+#include "bench.h"
+
+static int name_width(const bench_results *results) {
+    size_t widest = strlen("set");
+    for (size_t i = 0; i < results->row_count; i++) {
+        size_t len = strlen(results->rows[i].set->name);
+        widest = len > widest ? len : widest;
+    }
+    return (int)widest;
+}
+
+static void print_name(const bench_results *results, const bench_row *row) {
+    printf("%-*s %-6s", name_width(results), row->set->name, pqa_operation_name(row->operation));
+}
+
+static void print_heading(const bench_results *results, const char *groups, const char *columns) {
+    printf("%-*s %-6s%s\n", name_width(results), "", "", groups);
+    printf("%-*s %-6s%s\n", name_width(results), "set", "op", columns);
+}
+
+static const char *mark_of(const bench_published *source) {
+    if (!source || strcmp(source->precision, "exact") == 0)
+        return "";
+    return strcmp(source->precision, "under") == 0 ? "<" : "~";
+}
+
+static void print_number(const char *mark, double value, int decimals) {
+    char text[32] = "-";
+    if (value > 0)
+        snprintf(text, sizeof text, "%s%.*f", mark, decimals, value);
+    printf(" %8s", text);
+}
+
+static void print_cost(const char *mark, bench_cost cost) {
+    fputs(" |", stdout);
+    print_number(mark, cost.count, 0);
+    print_number(mark, cost.us, 2);
+}
+
+static void print_measurements(const bench_results *results) {
+    print_heading(results,
+                  " | FPGA (simulated RTL)       | this CPU, tuned   | golden model      | paper "
+                  "(quoted)",
+                  " |   cycles       us key load |    ticks       us |    ticks       us |   "
+                  "cycles       us");
+    for (size_t i = 0; i < results->row_count; i++) {
+        const bench_row *row = &results->rows[i];
+        bench_costs costs = bench_costs_of(results, row);
+        print_name(results, row);
+        print_cost("", costs.rtl);
+        print_number("", row->key_load_cycles, 0);
+        print_cost("", costs.cpu);
+        print_cost("", costs.golden);
+        print_cost(mark_of(costs.source), costs.paper);
+        putchar('\n');
+    }
+}
+
+static void print_ratio(const char *mark, double ours, double theirs, const char *win,
+                        const char *loss) {
+    char text[40] = "-";
+    if (ours > 0 && theirs > 0) {
+        double ratio = ours <= theirs ? theirs / ours : ours / theirs;
+        snprintf(text, sizeof text, "%s%.*fx %s", mark, ratio < 9.95, ratio,
+                 ours <= theirs ? win : loss);
+    }
+    printf(" %12s", text);
+}
+
+static void print_time_ratio(bench_cost ours, bench_cost theirs) {
+    fputs(" |", stdout);
+    print_ratio("", ours.us, theirs.us, "faster", "SLOWER");
+}
+
+// A ratio of cycles flatters a slow clock, so it is never shown without the ratio of time.
+static void print_paper_ratios(bench_cost ours, const bench_costs *costs) {
+    const char *mark = *mark_of(costs->source) ? "~" : "";
+    fputs(" |", stdout);
+    print_ratio(mark, ours.us > 0 ? ours.count : 0, costs->paper.count, "fewer", "MORE");
+    print_ratio(mark, ours.us, costs->paper.us, "faster", "SLOWER");
+}
+
+static void print_hardware_ratios(const bench_results *results) {
+    print_heading(results, " | FPGA against | against the paper         | the same with key load",
+                  " |     this CPU |       cycles         time |       cycles         time");
+    for (size_t i = 0; i < results->row_count; i++) {
+        bench_costs costs = bench_costs_of(results, &results->rows[i]);
+        print_name(results, &results->rows[i]);
+        print_time_ratio(costs.rtl, costs.cpu);
+        print_paper_ratios(costs.rtl, &costs);
+        print_paper_ratios(costs.rtl_cold, &costs);
+        putchar('\n');
+    }
+}
+
+static void print_cpu_ratios(const bench_results *results) {
+    print_heading(results, " | CPU against  | against the paper",
+                  " |       golden | ticks:cycles         time");
+    for (size_t i = 0; i < results->row_count; i++) {
+        bench_costs costs = bench_costs_of(results, &results->rows[i]);
+        print_name(results, &results->rows[i]);
+        print_time_ratio(costs.cpu, costs.golden);
+        print_paper_ratios(costs.cpu, &costs);
+        putchar('\n');
+    }
+}
+
+static void print_core_note(const char *core) {
+    const bench_routed *routed = bench_find_routed(core);
+    if (!routed) {
+        printf("        The %s core has no routed clock, so it has no times and no ratios.\n"
+               "        `make pnr CORE=%s` measures one.\n",
+               core, core);
+        return;
+    }
+    printf("        The %s core routes at %.1f MHz on the %s, speed grade %u, in\n"
+           "        %u LUT4, %u FF, %u DSP and %u block RAMs.\n",
+           core, routed->fmax_mhz, routed->device, routed->speed_grade, routed->lut4, routed->ff,
+           routed->dsp, routed->bram);
+    if (!routed->is_current)
+        printf("        That clock is OUT OF DATE: the RTL has changed since `make pnr CORE=%s`.\n",
+               core);
+}
+
+static void print_hardware_notes(const bench_results *results) {
+    if (results->rtl_checks == 0) {
+        puts("FPGA    Nothing ran on the RTL.");
+        return;
+    }
+    printf("FPGA    Cycles are simulated, and include all input and output. Time is cycles over\n"
+           "        the routed clock; nothing ran on a board. Key generation is a median of %d.\n",
+           BENCH_KEYGEN_INPUTS);
+    for (size_t i = 0; i < results->row_count; i++)
+        if (bench_opens_core(results, i))
+            print_core_note(results->rows[i].set->core);
+    printf("        All %zu outputs of the RTL matched the golden model.\n", results->rtl_checks);
+}
+
+static void print_paper_notes(const bench_results *results) {
+    const bench_published *previous = NULL;
+    for (size_t i = 0; i < results->row_count; i++) {
+        const bench_published *source = bench_costs_of(results, &results->rows[i]).source;
+        if (!source)
+            continue;
+        if (!previous)
+            puts("Paper   Quoted from bench/published.csv; ~ is approximate and < a bound. Its "
+                 "calls\n"
+                 "        start from the key's bytes, like the FPGA's figures with key load.");
+        if (!previous || strcmp(previous->cpu, source->cpu) != 0)
+            printf("        Time is cycles over the nominal %.0f MHz of its %s.\n",
+                   source->clock_mhz, source->cpu);
+        previous = source;
+    }
+}
+
+static bool has_hardware_times(const bench_results *results) {
+    for (size_t i = 0; i < results->row_count; i++)
+        if (bench_costs_of(results, &results->rows[i]).rtl.us > 0)
+            return true;
+    return false;
+}
+
+void bench_print_tables(const bench_results *results) {
+    print_measurements(results);
+    putchar('\n');
+    if (has_hardware_times(results)) {
+        print_hardware_ratios(results);
+        putchar('\n');
+    }
+    print_cpu_ratios(results);
+    putchar('\n');
+    print_hardware_notes(results);
+    printf(
+        "CPU     %s, one thread, %s code, gcc %s.\n"
+        "        Medians of %u timings, interleaved with the golden model's. A tick is one count\n"
+        "        of rdtsc, here at %.0f MHz: ticks are not core cycles.\n",
+        bench_name_cpu().text, results->portable ? "portable" : "fastest", __VERSION__,
+        results->runs, results->ticks_per_us);
+    printf("Both    Keys are already loaded, messages have %d bytes, and making the coins is not\n"
+           "        included.\n",
+           BENCH_MESSAGE_BYTES);
+    print_paper_notes(results);
+}

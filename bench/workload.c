@@ -1,0 +1,125 @@
+#include "workload.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "sets.h"
+
+// Several times what any operation draws.
+enum { COIN_BYTES = 2048 };
+
+// SplitMix64 from a fixed seed, so that every run simulates the same cycles. These keys are public.
+static void fill(uint8_t *bytes, size_t len, uint64_t state) {
+    for (size_t at = 0; at < len; at += sizeof state) {
+        uint64_t word = state += 0x9E3779B97F4A7C15u;
+        word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9u;
+        word = (word ^ word >> 27) * 0x94D049BB133111EBu;
+        word ^= word >> 31;
+        memcpy(bytes + at, &word, sizeof word);
+    }
+}
+
+static size_t input_bytes(const workload *work) {
+    return work->set->ciphertext_bytes + work->set->signature_bytes;
+}
+
+size_t workload_output_bytes(const workload *work) {
+    const pqa_set *set = work->set;
+    return set->public_key_bytes + set->private_key_bytes + input_bytes(work) + set->secret_bytes;
+}
+
+bool workload_make(workload *work, const pqa_set *set) {
+    unsigned id = pqa_set_entry_of(set)->wire_id;
+    *work = (workload){.set = set};
+    work->coins = malloc(BENCH_KEYGEN_INPUTS * COIN_BYTES);
+    work->pk = malloc(workload_output_bytes(work));
+    // An encapsulation writes its secret after its ciphertext.
+    work->inputs = malloc(BENCH_OTHER_INPUTS * input_bytes(work) + set->secret_bytes);
+    if (!work->coins || !work->pk || !work->inputs)
+        return false;
+    work->sk = work->pk + set->public_key_bytes;
+    fill(work->coins, BENCH_KEYGEN_INPUTS * COIN_BYTES, id);
+
+    bool made = workload_run_golden(work, PQA_OP_KEYGEN, BENCH_KEYGEN_INPUTS - 1, work->pk) &&
+                golden_load_public(&work->public_key, id, work->pk) == PQA_CAUSE_NONE &&
+                golden_load_private(&work->private_key, id, work->sk) == PQA_CAUSE_NONE;
+    pqa_operation maker = set->signature_bytes ? PQA_OP_SIGN : PQA_OP_ENCAPS;
+    for (size_t i = 0; made && i < BENCH_OTHER_INPUTS; i++)
+        made = workload_run_golden(work, maker, i, work->inputs + i * input_bytes(work));
+    return made;
+}
+
+void workload_free(workload *work) {
+    golden_free_public(work->public_key);
+    golden_free_private(work->private_key);
+    free(work->coins);
+    free(work->pk);
+    free(work->inputs);
+}
+
+bool workload_run_golden(const workload *work, pqa_operation operation, size_t input,
+                         uint8_t *out) {
+    const pqa_set *set = work->set;
+    golden_coins coins = {work->coins + input * COIN_BYTES, COIN_BYTES, 0};
+    size_t offset = input * input_bytes(work);
+    golden_result result = PQA_CAUSE_BAD_OPCODE;
+    switch (operation) {
+    case PQA_OP_KEYGEN:
+        result =
+            golden_keygen(pqa_set_entry_of(set)->wire_id, out, out + set->public_key_bytes, &coins);
+        break;
+    case PQA_OP_ENCAPS:
+        result = golden_encaps(work->public_key, out, out + set->ciphertext_bytes, &coins);
+        break;
+    case PQA_OP_DECAPS:
+        result = golden_decaps(work->private_key, out, work->inputs + offset);
+        break;
+    case PQA_OP_SIGN:
+        result = golden_sign(work->private_key, out, coins.bytes, BENCH_MESSAGE_BYTES);
+        break;
+    case PQA_OP_VERIFY:
+        result = golden_verify(work->public_key, work->inputs + offset, coins.bytes,
+                               BENCH_MESSAGE_BYTES);
+        break;
+    }
+    return result == PQA_CAUSE_NONE;
+}
+
+pqa_status workload_run(const workload *work, const contender *who, pqa_operation operation,
+                        size_t input, uint8_t *out) {
+    const pqa_set *set = work->set;
+    const uint8_t *coins = work->coins + input * COIN_BYTES;
+    size_t len = input_bytes(work);
+    switch (operation) {
+    case PQA_OP_KEYGEN:
+        return pqa_keygen(who->device, out, set->public_key_bytes, out + set->public_key_bytes,
+                          set->private_key_bytes, set, coins, COIN_BYTES);
+    case PQA_OP_ENCAPS:
+        return pqa_encaps(who->public_key, out, len, out + len, set->secret_bytes, coins,
+                          COIN_BYTES);
+    case PQA_OP_DECAPS:
+        return pqa_decaps(who->private_key, out, set->secret_bytes, work->inputs + input * len,
+                          len);
+    case PQA_OP_SIGN:
+        return pqa_sign(who->private_key, out, len, coins, BENCH_MESSAGE_BYTES, NULL, 0);
+    case PQA_OP_VERIFY:
+        return pqa_verify(who->public_key, coins, BENCH_MESSAGE_BYTES, work->inputs + input * len,
+                          len);
+    }
+    return PQA_ERR_UNSUPPORTED;
+}
+
+pqa_status contender_enter(contender *who, pqa_device *device, const workload *work) {
+    const pqa_set *set = work->set;
+    *who = (contender){.device = device};
+    pqa_status status =
+        pqa_key_load_public(device, &who->public_key, set, work->pk, set->public_key_bytes);
+    if (status != PQA_OK)
+        return status;
+    return pqa_key_load_private(device, &who->private_key, set, work->sk, set->private_key_bytes);
+}
+
+void contender_leave(contender *who) {
+    pqa_key_free(who->public_key);
+    pqa_key_free(who->private_key);
+}

@@ -1,0 +1,207 @@
+#include "answers.h"
+
+#include <limits.h>
+#include <string.h>
+
+#include "object.h"
+#include "rsp.h"
+
+#define FIELD(name) (1u << RSP_##name)
+
+typedef struct {
+    tally *total;
+    pqa_device *device;
+    const pqa_set *set;
+    const char *name;
+    rsp_case now;
+    blob made[RSP_FIELDS]; // what the device gave for each field
+} run;
+
+// A step runs when the case has its inputs, and must then reproduce the case's outputs.
+typedef struct {
+    pqa_operation operation;
+    unsigned inputs;
+    unsigned outputs;
+    bool is_verdict; // the step that `result = fail` speaks of
+} step;
+
+static const step steps[] = {
+    {PQA_OP_KEYGEN, FIELD(KEYGEN_COINS), FIELD(PK) | FIELD(SK), false},
+    {PQA_OP_ENCAPS, FIELD(PK) | FIELD(ENCAPS_COINS), FIELD(CT) | FIELD(SS), false},
+    {PQA_OP_DECAPS, FIELD(SK) | FIELD(CT), FIELD(SS), true},
+    {PQA_OP_SIGN, FIELD(SK) | FIELD(MSG), FIELD(SIG), false},
+    {PQA_OP_VERIFY, FIELD(PK) | FIELD(MSG) | FIELD(SIG), 0, true},
+};
+
+static const struct {
+    rsp_field field;
+    object_kind kind;
+} objects[] = {
+    {RSP_PK, PUBLIC_KEY},    {RSP_SK, PRIVATE_KEY}, {RSP_CT, CIPHERTEXT},
+    {RSP_SS, SHARED_SECRET}, {RSP_SIG, SIGNATURE},
+};
+
+// A field, as the pair of arguments that the library takes.
+#define GIVEN(field) self->now.values[RSP_##field].data, self->now.values[RSP_##field].len
+#define MADE(field) self->made[RSP_##field].data, self->made[RSP_##field].len
+
+static size_t case_line(const run *self) {
+    return self->now.values[RSP_COUNT].line;
+}
+
+static unsigned fields_present(const run *self) {
+    unsigned present = 0;
+    for (rsp_field field = 0; field < RSP_RESULT; field++)
+        present |= self->now.values[field].line ? 1u << field : 0;
+    return present;
+}
+
+static const char *first_field_of(unsigned mask) {
+    return rsp_field_name((rsp_field)__builtin_ctz(mask));
+}
+
+static bool applies(const run *self, const step *next) {
+    // A signature that must be refused is not the one that signing makes.
+    if (next->operation == PQA_OP_SIGN && self->now.must_fail)
+        return false;
+    return self->set->operations & next->operation && (next->inputs & ~fields_present(self)) == 0;
+}
+
+static int check_sizes(const run *self) {
+    for (size_t i = 0; i < COUNT_OF(objects); i++) {
+        const rsp_value *value = &self->now.values[objects[i].field];
+        size_t expected = object_bytes(self->set, objects[i].kind);
+        if (!value->line || expected == 0 || value->len == expected)
+            continue;
+        char place[PATH_MAX + 32];
+        char found[32];
+        snprintf(place, sizeof place, "%s:%zu", self->name, value->line);
+        snprintf(found, sizeof found, "%zu bytes", value->len);
+        return complain_of_size(place, self->set, objects[i].kind, found, value->len);
+    }
+    return EXIT_DONE;
+}
+
+// A case that has lost a line must not pass by checking less.
+static int check_complete(const run *self) {
+    unsigned present = fields_present(self);
+    unsigned used = 0;
+    bool has_verdict = false;
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        if (!applies(self, &steps[i]))
+            continue;
+        unsigned missing = steps[i].outputs & ~present;
+        if (missing && !(steps[i].is_verdict && self->now.must_fail))
+            return COMPLAIN(EXIT_USAGE, "%s:%zu: this case has no %s to check %s against",
+                            self->name, case_line(self), first_field_of(missing),
+                            pqa_operation_name(steps[i].operation));
+        used |= steps[i].inputs | steps[i].outputs;
+        has_verdict |= steps[i].is_verdict;
+    }
+    if (present & ~used)
+        return COMPLAIN(
+            EXIT_USAGE, "%s:%zu: no operation of %s can use this case's %s; is a field missing?",
+            self->name, case_line(self), self->set->name, first_field_of(present & ~used));
+    if (!used || (self->now.must_fail && !has_verdict))
+        return COMPLAIN(EXIT_USAGE, "%s:%zu: this case has nothing to check its result against",
+                        self->name, case_line(self));
+    return EXIT_DONE;
+}
+
+static pqa_status call(run *self, pqa_key **key, const step *next) {
+    pqa_status status = PQA_OK;
+    if (next->inputs & FIELD(PK))
+        status = pqa_key_load_public(self->device, key, self->set, GIVEN(PK));
+    if (next->inputs & FIELD(SK))
+        status = pqa_key_load_private(self->device, key, self->set, GIVEN(SK));
+    if (status != PQA_OK)
+        return status;
+    switch (next->operation) {
+    case PQA_OP_KEYGEN:
+        return pqa_keygen(self->device, MADE(PK), MADE(SK), self->set, GIVEN(KEYGEN_COINS));
+    case PQA_OP_ENCAPS:
+        return pqa_encaps(*key, MADE(CT), MADE(SS), GIVEN(ENCAPS_COINS));
+    case PQA_OP_DECAPS:
+        return pqa_decaps(*key, MADE(SS), GIVEN(CT));
+    case PQA_OP_SIGN:
+        return pqa_sign(*key, MADE(SIG), GIVEN(MSG), NULL, 0);
+    case PQA_OP_VERIFY:
+        return pqa_verify(*key, GIVEN(MSG), GIVEN(SIG));
+    }
+    return PQA_ERR_UNSUPPORTED;
+}
+
+static int compare(const run *self, const step *next) {
+    for (rsp_field field = 0; field < RSP_RESULT; field++) {
+        const rsp_value *value = &self->now.values[field];
+        if (next->outputs >> field & 1 &&
+            memcmp(value->data, self->made[field].data, value->len) != 0)
+            return COMPLAIN(EXIT_REFUSED, "%s:%zu: %s gave another %s", self->name, value->line,
+                            pqa_operation_name(next->operation), rsp_field_name(field));
+    }
+    return EXIT_DONE;
+}
+
+// Gives EXIT_REFUSED for a wrong answer.
+static int judge(const run *self, const step *next, pqa_status status) {
+    const char *operation = pqa_operation_name(next->operation);
+    bool must_fail = next->is_verdict && self->now.must_fail;
+    bool refused = status == PQA_REFUSED || status == PQA_ERR_KEY;
+    if (status == PQA_OK && must_fail)
+        return COMPLAIN(EXIT_REFUSED, "%s:%zu: %s accepted what it must refuse", self->name,
+                        case_line(self), operation);
+    if (status == PQA_OK)
+        return compare(self, next);
+    if (refused && must_fail)
+        return EXIT_DONE;
+    if (refused || status == PQA_ERR_FEW_COINS || status == PQA_ERR_BAD_COINS)
+        return COMPLAIN(EXIT_REFUSED, "%s:%zu: %s failed: %s", self->name, case_line(self),
+                        operation, pqa_last_error(self->device));
+    return complain_of_device(self->device, status, NULL);
+}
+
+static int run_step(run *self, const step *next) {
+    pqa_key *key = NULL;
+    int status = judge(self, next, call(self, &key, next));
+    const pqa_report *report = pqa_last_report(self->device);
+    self->total->on_rtl += report->ran_on == PQA_RAN_ON_RTL;
+    self->total->on_cpu += report->ran_on == PQA_RAN_ON_CPU;
+    self->total->cycles += report->cycles;
+    self->total->key_load_cycles += report->key_load_cycles;
+    pqa_key_free(key);
+    return status;
+}
+
+static int run_case(run *self) {
+    int status = check_sizes(self);
+    if (status == EXIT_DONE)
+        status = check_complete(self);
+    for (size_t i = 0; i < COUNT_OF(steps) && status == EXIT_DONE; i++)
+        if (applies(self, &steps[i]))
+            status = run_step(self, &steps[i]);
+    self->total->cases++;
+    self->total->failed += status == EXIT_REFUSED;
+    return status == EXIT_REFUSED ? EXIT_DONE : status;
+}
+
+int check_answers(tally *total, pqa_device *device, const pqa_set *set, const char *name,
+                  blob *text) {
+    run self = {.total = total, .device = device, .set = set, .name = name};
+    rsp_reader reader = rsp_begin(name, text);
+    int status = EXIT_DONE;
+    for (size_t i = 0; i < COUNT_OF(objects) && status == EXIT_DONE; i++)
+        status = blob_allocate(&self.made[objects[i].field], object_bytes(set, objects[i].kind));
+    if (status == EXIT_DONE)
+        status = rsp_next(&reader, &self.now);
+    if (status == EXIT_DONE && !case_line(&self))
+        status = COMPLAIN(EXIT_USAGE, "%s: expected known answers, but found %s", name,
+                          text->len > 0 ? "no case" : "an empty file");
+    while (status == EXIT_DONE && case_line(&self)) {
+        status = run_case(&self);
+        if (status == EXIT_DONE)
+            status = rsp_next(&reader, &self.now);
+    }
+    for (size_t i = 0; i < RSP_FIELDS; i++)
+        blob_free(&self.made[i]);
+    return status;
+}

@@ -1,0 +1,20 @@
+// Runs the cases of a known-answer file on a device.
+#ifndef PQA_CLI_ANSWERS_H
+#define PQA_CLI_ANSWERS_H
+
+#include "input.h"
+
+typedef struct {
+    size_t cases;
+    size_t failed;
+    size_t on_rtl; // operations
+    size_t on_cpu;
+    uint64_t cycles;
+    uint64_t key_load_cycles;
+} tally;
+
+// A wrong answer is reported and counted. Anything else that goes wrong ends the run.
+int check_answers(tally *total, pqa_device *device, const pqa_set *set, const char *name,
+                  blob *text);
+
+#endif

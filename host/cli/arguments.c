@@ -1,0 +1,169 @@
+// Reads the command line. Options may stand anywhere, and are never abbreviated, so that adding one
+// cannot change what an existing script means.
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+
+static const char *command_name_at(size_t index) {
+    return command_at(index) ? command_at(index)->name : NULL;
+}
+
+static const char *option_name_at(size_t index) {
+    return index < OPTIONS ? option_name((option_id)index) : NULL;
+}
+
+static const char *set_name_at(size_t index) {
+    return pqa_set_at(index) ? pqa_set_at(index)->name : NULL;
+}
+
+static int unknown(const char *kind, const char *typed, const char *(*candidate_at)(size_t),
+                   const char *lister) {
+    const char *near = suggest(typed, candidate_at);
+    if (near)
+        return COMPLAIN(EXIT_USAGE, "unknown %s '%s'. Did you mean %s?", kind, typed, near);
+    return COMPLAIN(EXIT_USAGE, "unknown %s '%s'. `pqaccel %s` shows them all", kind, typed,
+                    lister);
+}
+
+static int with_usage(const arguments *args, int exit_status) {
+    print_usage(stderr, args->command);
+    return exit_status;
+}
+
+// Takes the option at argv[*at], and its value.
+static int take_option(arguments *args, int argc, char **argv, int *at) {
+    const char *word = strcmp(argv[*at], "-h") == 0 ? "--help" : argv[*at];
+    size_t len = strcspn(word, "=");
+    size_t id = 0;
+    while (id < OPTIONS &&
+           (strlen(option_name_at(id)) != len || strncmp(option_name_at(id), word, len) != 0))
+        id++;
+    if (id == OPTIONS)
+        return unknown("option", word, option_name_at, "--help");
+
+    const char *name = option_name_at(id);
+    const char *value = word[len] ? word + len + 1 : NULL;
+    if (!option_takes_value((option_id)id)) {
+        args->values[id] = name;
+        return value ? COMPLAIN(EXIT_USAGE, "%s takes no value", name) : EXIT_DONE;
+    }
+    if (!value && *at + 1 < argc && strncmp(argv[*at + 1], "--", 2) != 0)
+        value = argv[++*at];
+    if (!value || !*value)
+        return COMPLAIN(EXIT_USAGE, "%s needs a value", name);
+    if (args->values[id])
+        return COMPLAIN(EXIT_USAGE, "%s is given twice", name);
+    args->values[id] = value;
+    return EXIT_DONE;
+}
+
+static int take_operand(arguments *args, const char *word) {
+    if (!args->command && strcmp(word, "help") == 0) {
+        args->values[OPT_HELP] = word;
+        return EXIT_DONE;
+    }
+    if (!args->command) {
+        for (size_t i = 0; command_at(i); i++)
+            if (strcmp(command_at(i)->name, word) == 0)
+                args->command = command_at(i);
+        return args->command ? EXIT_DONE : unknown("command", word, command_name_at, "--help");
+    }
+    operand_rule rule = args->command->operands;
+    if (rule == ANY_SETS || (rule != NO_OPERANDS && args->set_count == 0)) {
+        args->sets[args->set_count] = pqa_set_find(word);
+        return args->sets[args->set_count++] ? EXIT_DONE
+                                             : unknown("set", word, set_name_at, "list");
+    }
+    if (rule == SET_AND_FILE && !args->file) {
+        args->file = word;
+        return EXIT_DONE;
+    }
+    return with_usage(args, COMPLAIN(EXIT_USAGE, "unexpected argument '%s'", word));
+}
+
+static int check_operands(const arguments *args) {
+    const command *chosen = args->command;
+    if ((chosen->operands == ONE_SET || chosen->operands == SET_AND_FILE) && args->set_count == 0)
+        return with_usage(
+            args,
+            COMPLAIN(EXIT_USAGE, "%s needs a set; `pqaccel list` shows them all", chosen->name));
+    if (chosen->operands == SET_AND_FILE && !args->file)
+        return with_usage(args, COMPLAIN(EXIT_USAGE, "%s needs a file", chosen->name));
+    if (chosen->operation && !(args->sets[0]->operations & chosen->operation))
+        return COMPLAIN(EXIT_USAGE, "%s has no %s operation: it is a %s scheme",
+                        args->sets[0]->name, chosen->name,
+                        args->sets[0]->signature_bytes ? "signature" : "key encapsulation");
+    return EXIT_DONE;
+}
+
+static int check_options(const arguments *args) {
+    const command *chosen = args->command;
+    unsigned needed = chosen->reads | chosen->writes;
+    for (size_t id = 0; id < OPTIONS; id++) {
+        if (args->values[id] && !((needed | chosen->optional) >> id & 1))
+            return with_usage(args, COMPLAIN(EXIT_USAGE, "%s does not take %s", chosen->name,
+                                             option_name_at(id)));
+        if (!args->values[id] && needed >> id & 1)
+            return with_usage(
+                args, COMPLAIN(EXIT_USAGE, "%s needs %s", chosen->name, option_name_at(id)));
+    }
+    return EXIT_DONE;
+}
+
+// Stores the option's value times `scale`, which must come to a whole number from 1 to `most`.
+static int read_number(uint32_t *number, const arguments *args, option_id id, double scale,
+                       uint32_t most) {
+    const char *text = args->values[id];
+    if (!text)
+        return EXIT_DONE;
+    char *end;
+    double value = strtod(text, &end) * scale;
+    bool in_range = *end == '\0' && value >= 1 && value <= most;
+    if (!in_range || (scale == 1 && value != (uint32_t)value))
+        return COMPLAIN(EXIT_USAGE, "%s expects a number from %g to %.0f, not '%s'",
+                        option_name(id), 1 / scale, most / scale, text);
+    *number = (uint32_t)value;
+    return EXIT_DONE;
+}
+
+int arguments_parse(arguments *args, int argc, char **argv) {
+    enum { MS_PER_DAY = 86400000, MOST_RUNS = 1000000 };
+    *args = (arguments){.sets = calloc((size_t)argc + 1, sizeof(const pqa_set *))};
+    if (!args->sets)
+        return COMPLAIN(EXIT_DEVICE, "out of memory");
+
+    int status = EXIT_DONE;
+    bool options_ended = false;
+    for (int at = 1; at < argc && status == EXIT_DONE; at++) {
+        if (options_ended || argv[at][0] != '-' || argv[at][1] == '\0')
+            status = take_operand(args, argv[at]);
+        else if (strcmp(argv[at], "--") == 0)
+            options_ended = true;
+        else
+            status = take_option(args, argc, argv, &at);
+    }
+    if (status != EXIT_DONE || args->values[OPT_HELP] || args->values[OPT_VERSION])
+        return status;
+    if (!args->command)
+        return with_usage(
+            args, COMPLAIN(EXIT_USAGE, "no command given. `pqaccel --help` shows them all"));
+    status = check_operands(args);
+    if (status == EXIT_DONE)
+        status = check_options(args);
+    if (status == EXIT_DONE)
+        status = read_number(&args->timeout_ms, args, OPT_TIMEOUT, 1000, MS_PER_DAY);
+    if (status == EXIT_DONE)
+        status = read_number(&args->runs, args, OPT_RUNS, 1, MOST_RUNS);
+    return status;
+}
+
+void arguments_free(arguments *args) {
+    free(args->sets);
+}
+
+const pqa_set *chosen_set(const arguments *args, size_t index) {
+    if (args->set_count == 0)
+        return pqa_set_at(index);
+    return index < args->set_count ? args->sets[index] : NULL;
+}

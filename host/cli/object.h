@@ -1,0 +1,18 @@
+// Keys, ciphertexts, secrets and signatures: things whose size a set fixes.
+#ifndef PQA_CLI_OBJECT_H
+#define PQA_CLI_OBJECT_H
+
+#include "input.h"
+
+typedef enum { PUBLIC_KEY, PRIVATE_KEY, CIPHERTEXT, SIGNATURE, SHARED_SECRET } object_kind;
+
+size_t object_bytes(const pqa_set *set, object_kind kind);
+
+// Reads one from a file of raw bytes or of hex text.
+int read_object(blob *bytes, const char *path, const pqa_set *set, object_kind kind);
+
+// Says at `place` that `found` stands where an object should, and what has `size` bytes.
+int complain_of_size(const char *place, const pqa_set *set, object_kind kind, const char *found,
+                     size_t size);
+
+#endif

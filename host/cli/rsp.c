@@ -1,0 +1,131 @@
+#include "rsp.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "text.h"
+
+typedef struct {
+    uint8_t *data;
+    size_t len;
+} span;
+
+static const char *field_name_at(size_t index) {
+    static const char *const names[RSP_FIELDS] = {
+        [RSP_KEYGEN_COINS] = "keygen_coins",
+        [RSP_ENCAPS_COINS] = "encaps_coins",
+        [RSP_PK] = "pk",
+        [RSP_SK] = "sk",
+        [RSP_CT] = "ct",
+        [RSP_SS] = "ss",
+        [RSP_MSG] = "msg",
+        [RSP_SIG] = "sig",
+        [RSP_RESULT] = "result",
+        [RSP_COUNT] = "count",
+    };
+    return index < RSP_FIELDS ? names[index] : NULL;
+}
+
+const char *rsp_field_name(rsp_field field) {
+    return field_name_at(field);
+}
+
+rsp_reader rsp_begin(const char *name, blob *text) {
+    text->len = text_normalise(text->data, text->data, text->len);
+    return (rsp_reader){.name = name, .text = text, .line = 1};
+}
+
+// Removes the part before `mark` from the front of `rest`, with the mark, and returns it.
+static span cut(span *rest, char mark) {
+    const uint8_t *found = memchr(rest->data, mark, rest->len);
+    span front = {rest->data, found ? (size_t)(found - rest->data) : rest->len};
+    size_t removed = front.len + (found != NULL);
+    *rest = (span){rest->data + removed, rest->len - removed};
+    return front;
+}
+
+static span trim(span text) {
+    while (text.len > 0 && text.data[0] == ' ')
+        text = (span){text.data + 1, text.len - 1};
+    while (text.len > 0 && text.data[text.len - 1] == ' ')
+        text.len--;
+    return text;
+}
+
+static bool spells(span text, const char *word) {
+    return text.len == strlen(word) && strncasecmp((const char *)text.data, word, text.len) == 0;
+}
+
+static int complain_of_name(const rsp_reader *reader, span name) {
+    char typed[40] = "";
+    for (size_t i = 0; i < name.len && i + 1 < sizeof typed; i++)
+        typed[i] = (char)(name.data[i] >= ' ' && name.data[i] <= '~' ? name.data[i] : '?');
+    const char *near = suggest(typed, field_name_at);
+    return COMPLAIN(EXIT_USAGE, "%s:%zu: unknown field '%s'%s%s%s", reader->name, reader->line,
+                    typed, near ? ". Did you mean " : "", near ? near : "", near ? "?" : "");
+}
+
+static int take_value(const rsp_reader *reader, rsp_case *next, rsp_field field, span text) {
+    const char *name = rsp_field_name(field);
+    rsp_value *value = &next->values[field];
+    if (field != RSP_COUNT && (!next->values[RSP_COUNT].line || value->line))
+        return COMPLAIN(EXIT_USAGE, "%s:%zu: expected `count = N` to open a case, but found %s%s",
+                        reader->name, reader->line, value->line ? "a second " : "", name);
+    *value = (rsp_value){.line = reader->line, .data = text.data};
+    if (field == RSP_COUNT)
+        return EXIT_DONE;
+    if (field == RSP_RESULT) {
+        next->must_fail = spells(text, "fail");
+        if (next->must_fail || spells(text, "ok"))
+            return EXIT_DONE;
+        return COMPLAIN(EXIT_USAGE, "%s:%zu: result must be ok or fail", reader->name,
+                        reader->line);
+    }
+    hex_result hex = hex_decode(text.data, text.data, text.len);
+    value->len = hex.digits / 2;
+    if (hex.stray)
+        return COMPLAIN(EXIT_USAGE, "%s:%zu: %s must be hex, but has %s", reader->name,
+                        reader->line, name, text_show(*hex.stray).text);
+    if (hex.digits % 2 != 0)
+        return COMPLAIN(EXIT_USAGE, "%s:%zu: %s has an odd number of hex digits (%zu)",
+                        reader->name, reader->line, name, hex.digits);
+    return EXIT_DONE;
+}
+
+// Leaves the line unread, and sets *ends_case, if it opens the next case.
+static int take_line(const rsp_reader *reader, rsp_case *next, span line, bool *ends_case) {
+    line = trim(cut(&line, '#'));
+    bool is_heading = line.len > 0 && line.data[0] == '[' && line.data[line.len - 1] == ']';
+    if (line.len == 0 || is_heading)
+        return EXIT_DONE;
+    if (!memchr(line.data, '=', line.len))
+        return COMPLAIN(EXIT_USAGE, "%s:%zu: expected `name = value` or a # comment", reader->name,
+                        reader->line);
+    span name = trim(cut(&line, '='));
+    rsp_field field = 0;
+    while (field < RSP_FIELDS && !spells(name, rsp_field_name(field)))
+        field++;
+    if (field == RSP_FIELDS)
+        return complain_of_name(reader, name);
+    *ends_case = field == RSP_COUNT && next->values[RSP_COUNT].line;
+    return *ends_case ? EXIT_DONE : take_value(reader, next, field, trim(line));
+}
+
+int rsp_next(rsp_reader *reader, rsp_case *next) {
+    *next = (rsp_case){0};
+    while (reader->at < reader->text->len) {
+        span rest = {reader->text->data + reader->at, reader->text->len - reader->at};
+        bool ends_case = false;
+        int status = take_line(reader, next, cut(&rest, '\n'), &ends_case);
+        if (status != EXIT_DONE)
+            return status;
+        if (ends_case)
+            break;
+        reader->at = reader->text->len - rest.len;
+        reader->line++;
+    }
+    if (next->values[RSP_COUNT].line && !next->values[RSP_RESULT].line)
+        return COMPLAIN(EXIT_USAGE, "%s:%zu: this case has no result line; is the file cut short?",
+                        reader->name, next->values[RSP_COUNT].line);
+    return EXIT_DONE;
+}

@@ -1,0 +1,55 @@
+#include "session.h"
+
+#include "clashes.h"
+
+static int open_outputs(session *self, const arguments *args) {
+    const unsigned secrets = OPT(SK) | OPT(SS) | OPT(TRACE);
+    bool may_replace = args->command->operation != PQA_OP_KEYGEN || args->values[OPT_FORCE];
+    int status = EXIT_DONE;
+    for (option_id option = 0; option < FILE_OPTIONS && status == EXIT_DONE; option++) {
+        if (!(outputs_of(args) >> option & 1))
+            continue;
+        const char *path = args->values[option];
+        status = output_open(&self->outputs[option], path, secrets >> option & 1, may_replace);
+        if (is_standard_output(path))
+            self->results = stderr;
+    }
+    return status;
+}
+
+static int open_device(session *self, const arguments *args) {
+    pqa_options options = PQA_OPTIONS_INIT;
+    options.flags = (args->values[OPT_REQUIRE_RTL] ? PQA_REQUIRE_RTL : 0) |
+                    (args->values[OPT_PORTABLE] ? PQA_PORTABLE_CPU : 0);
+    options.timeout_ms = args->timeout_ms;
+    options.trace = self->outputs[OPT_TRACE].stream;
+    const char *name = args->values[OPT_DEVICE] ? args->values[OPT_DEVICE] : "sim";
+    char error[PQA_ERROR_BYTES];
+    pqa_status status = pqa_device_open(&self->device, error, sizeof error, name, &options);
+    return status == PQA_OK ? EXIT_DONE : COMPLAIN(exit_status_of(status), "%s", error);
+}
+
+int session_open(session *self, const arguments *args) {
+    *self = (session){.results = stdout};
+    int status = check_for_clashes(args);
+    if (status == EXIT_DONE)
+        status = open_outputs(self, args);
+    return status == EXIT_DONE ? open_device(self, args) : status;
+}
+
+int session_close(session *self, int status) {
+    bool has_run = self->device && status != EXIT_USAGE;
+    pqa_device_close(self->device);
+    self->device = NULL;
+    if (status == EXIT_DONE)
+        status = output_commit(self->outputs, FILE_OPTIONS);
+    else if (has_run)
+        (void)output_commit(&self->outputs[OPT_TRACE], 1);
+    for (size_t i = 0; i < FILE_OPTIONS; i++)
+        output_close(&self->outputs[i]);
+    return status;
+}
+
+const char *place_name(pqa_ran_on place) {
+    return place == PQA_RAN_ON_RTL ? "rtl" : "cpu";
+}

@@ -1,0 +1,23 @@
+// The device and the output files of one command.
+#ifndef PQA_CLI_SESSION_H
+#define PQA_CLI_SESSION_H
+
+#include "output.h"
+
+typedef struct {
+    pqa_device *device;
+    output outputs[FILE_OPTIONS];
+    FILE *results; // standard output, unless an output file goes there
+} session;
+
+// Call session_close() whatever this returns.
+int session_open(session *self, const arguments *args);
+
+// Closes the device, which zeroises it, and commits the outputs if `status` is EXIT_DONE. A
+// waveform is kept after a refusal or a device's failure too, for that is when it is wanted.
+int session_close(session *self, int status);
+
+// "rtl" or "cpu".
+const char *place_name(pqa_ran_on place);
+
+#endif

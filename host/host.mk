@@ -1,0 +1,129 @@
+# libpqaccel and the pqaccel command.
+#
+# C is compiled in three flavours: `release` and `sanitized` with the pinned compiler, and `system`
+# for `make lib`, with the caller's CC, CPPFLAGS, CFLAGS and LDFLAGS.
+
+VERSION := $(shell sed -n 's/.*define PQA_VERSION "\(.*\)"/\1/p' host/include/pqaccel.h)
+SONAME := libpqaccel.so.0
+
+CPU_SOURCES := $(wildcard host/cpu/*.c host/cpu/*/*.c)
+LIBRARY_SOURCES := $(CPU_SOURCES) $(wildcard host/lib/*.c)
+COMMAND_SOURCES := $(wildcard host/cli/*.c bench/*.c)
+# $(call host_objects,flavour,sources)
+host_objects = $(patsubst %.c,$(BUILD)/obj/$(1)/%.o,$(2))
+# $(call library_objects,flavour): with the simulator
+library_objects = $(SIM_OBJECTS) $(call host_objects,$(1),$(LIBRARY_SOURCES) sim/harness.c)
+
+HOST_CFLAGS := -std=gnu11 -O2 -fPIC -fvisibility=hidden -Wall -Wextra $(if $(CI),-Werror) -MMD -MP \
+    -Ihost/include -I$(GEN) $(addprefix -iquote ,host host/lib sim bench golden)
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+PINNED_CC := $(TOOL_CC) $(HOST_CFLAGS) -isystem $(TOOL_PREFIX)/include $(SIM_DEFINES)
+HOST_CC_release = $(PINNED_CC)
+HOST_CC_sanitized = $(PINNED_CC) -O1 -g1 $(SANITIZERS)
+HOST_CC_system = $(CC) $(HOST_CFLAGS) $(CPPFLAGS) $(CFLAGS)
+
+# $(call host_flavour_rules,flavour,prerequisite,order-only prerequisite)
+define host_flavour_rules
+$(BUILD)/obj/$(1)/%.o: %.c host/host.mk $(2) | $(3) $(API_GENERATED)
+	@mkdir -p $$(@D)
+	@$$(HOST_CC_$(1)) -c $$< -o $$@
+endef
+$(eval $(call host_flavour_rules,release,$(TOOLS_BUILD)))
+$(eval $(call host_flavour_rules,sanitized,$(TOOLS_BUILD)))
+$(eval $(call host_flavour_rules,system,,system-compiler))
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+# $(call built_from,source): what must wait for a header that only this source includes
+built_from = $(foreach flavour,release sanitized,$(call host_objects,$(flavour),$(1))) lint-tidy/$(1)
+$(call built_from,sim/harness.c): $(wildcard rtl/*/sources.f)
+$(call built_from,host/cli/kat.c): $(GEN)/pqa_builtin_answers.h
+
+$(GEN)/pqa_builtin_answers.h: host/cli/embed_answers.py $(wildcard api/*.py vectors/*/*.rsp)
+	@$(SYSTEM_PYTHON) -m host.cli.embed_answers $@
+
+# ---- Linking ----
+
+# The pinned compiler adds its own folder to the run path of all that it links. Its built-in specs
+# do not, and what is installed must not look into the checkout.
+RELOCATABLE_SPECS := $(BUILD)/obj/relocatable.specs
+RELOCATABLE_LINK := $(TOOL_CXX) -specs=$(RELOCATABLE_SPECS) -L$(TOOL_PREFIX)/lib
+LINK_FLAGS := -Wl,--gc-sections,--as-needed,-z,relro,-z,now,-z,noexecstack
+SHARED_FLAGS := -shared -Wl,-soname,$(SONAME),--version-script=host/lib/exports.map,-z,defs
+
+$(RELOCATABLE_SPECS): $(TOOLS_BUILD)
+	@mkdir -p $(@D)
+	@$(TOOL_CC) -dumpspecs | sed -n '/^\*link_command:/,/^$$/p' > $@
+
+# The library uses whichever libcrypto.so.3 its program does. A copy of its own would displace the
+# system's for the whole process.
+LIBRARY := $(BUILD)/lib/libpqaccel.so.$(VERSION)
+$(LIBRARY): $(call library_objects,release) host/lib/exports.map $(RELOCATABLE_SPECS)
+	@mkdir -p $(@D)
+	@$(RELOCATABLE_LINK) $(SHARED_FLAGS) $(LINK_FLAGS) $(filter %.o %.a,$^) -lcrypto $(SIM_LDLIBS) -o $@
+	@$(call link_names,$(@D))
+
+link_names = ln -sf libpqaccel.so.$(VERSION) "$(1)/$(SONAME)" && ln -sf $(SONAME) "$(1)/libpqaccel.so"
+
+# The command brings its own OpenSSL, and GMP for the benchmark's golden model.
+BUNDLED := $(addprefix $(BUILD)/lib/pqaccel/,libcrypto.so.3 libgmp.so.10)
+$(BUNDLED): | $(TOOLS_BUILD)
+	@mkdir -p $(@D)
+	@ln -sf $(TOOL_PREFIX)/lib/$(@F) $@
+
+COMMAND := $(BUILD)/bin/pqaccel
+$(COMMAND): $(call library_objects,release) $(call host_objects,release,$(COMMAND_SOURCES)) \
+        $(GOLDEN_OBJECTS) $(RELOCATABLE_SPECS) | $(BUNDLED)
+	@mkdir -p $(@D)
+	@$(RELOCATABLE_LINK) $(LINK_FLAGS) $(filter %.o %.a,$^) -lgmp -lcrypto $(SIM_LDLIBS) \
+	    -Wl,--enable-new-dtags,-rpath,'$$ORIGIN/../lib/pqaccel' -o $@
+	@echo "built $@"
+
+all: $(COMMAND) $(LIBRARY) ## build the pqaccel command and the library
+
+# ---- The library alone ----
+
+SYSTEM_LIBRARY := $(BUILD)/system/lib/libpqaccel.so.$(VERSION)
+$(SYSTEM_LIBRARY): $(call host_objects,system,$(LIBRARY_SOURCES) sim/absent.c) host/lib/exports.map
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(SHARED_FLAGS) $(LINK_FLAGS) $(LDFLAGS) $(filter %.o,$^) -lcrypto -o $@
+	@$(call link_names,$(@D))
+	@echo "built $@"
+
+.PHONY: lib system-compiler
+lib: $(SYSTEM_LIBRARY) ## build the library without sim, from the system's compiler and OpenSSL
+
+system-compiler:
+	@$(CC) --version >/dev/null 2>&1 || { echo "make lib needs a C compiler, and '$(CC)' is not" \
+	    "one. Install gcc, set CC, or use plain make, which brings its own" >&2; exit 2; }
+	@echo 'int major[OPENSSL_VERSION_MAJOR - 3];' | \
+	    $(CC) $(CPPFLAGS) -include openssl/opensslv.h -fsyntax-only -x c - 2>/dev/null || \
+	    { echo "make lib needs the headers of OpenSSL 3 (libssl-dev or openssl-devel)" >&2; exit 2; }
+
+# ---- Installing ----
+
+PREFIX ?= /usr/local
+# The shell does not expand the ~ of PREFIX=~/x everywhere, and pkg-config needs an absolute path.
+INSTALL_PREFIX = $(shell realpath -ms -- "$(patsubst ~/%,$(HOME)/%,$(PREFIX))")
+INSTALL_ROOT = $(DESTDIR)$(INSTALL_PREFIX)
+
+# $(call install_library,file)
+define install_library
+@install -D -m 644 -t "$(INSTALL_ROOT)/include" host/include/pqaccel.h
+@install -D -m 755 -t "$(INSTALL_ROOT)/lib" $(1)
+@$(call link_names,$(INSTALL_ROOT)/lib)
+@{ printf 'prefix=%s\n' "$(INSTALL_PREFIX)" | sed 's/ /\\ /g'; \
+    sed 's/@VERSION@/$(VERSION)/' host/pqaccel.pc.in; } | \
+    install -D -m 644 /dev/stdin "$(INSTALL_ROOT)/lib/pkgconfig/pqaccel.pc"
+@echo "installed in $(INSTALL_ROOT)"
+endef
+
+.PHONY: install install-lib
+install: all ## install the command, header, library and pkg-config file; [PREFIX=] [DESTDIR=]
+	@install -D -m 755 -t "$(INSTALL_ROOT)/lib/pqaccel" $(BUNDLED)
+	@install -D -m 755 -t "$(INSTALL_ROOT)/bin" $(COMMAND)
+	$(call install_library,$(LIBRARY))
+
+install-lib: lib ## install what `make lib` builds; [PREFIX=] [DESTDIR=]
+	$(call install_library,$(SYSTEM_LIBRARY))
+
+include host/tests/tests.mk

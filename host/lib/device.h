@@ -1,0 +1,42 @@
+// A device: its engines, its keys and the message that is open on it.
+#ifndef PQA_DEVICE_H
+#define PQA_DEVICE_H
+
+#include "engine.h"
+#include "transport.h"
+
+typedef struct pqa_core {
+    struct pqa_core *next;
+    const char *model; // its name in the simulator, or NULL
+    pqa_engine *driver;
+} pqa_core;
+
+struct pqa_device {
+    pqa_context context;
+    uint32_t flags;
+    bool simulates; // each core's model starts when one of its sets is first used
+    FILE *trace;    // until a model takes it
+    pqa_engine *cpu;
+    pqa_core *cores;
+    pqa_key *keys;
+    pqa_pool *pool;
+    pqa_job message; // open when its key is not NULL
+    pqa_coins message_coins;
+};
+
+// Opens a device on a transport, which it takes over even on failure.
+pqa_status pqa_device_attach(pqa_device **device, pqa_error *error, pqa_transport *transport,
+                             const pqa_options *options);
+
+// The start of every call that does work: clears the last error and report, and checks that the
+// device is free and the set real.
+pqa_status pqa_device_enter(pqa_device *device, const pqa_set *set);
+
+// Picks the hardware if it has all these operations of the set, or else the CPU if that is allowed.
+pqa_status pqa_device_choose(pqa_device *device, pqa_engine **engine, const pqa_set *set,
+                             unsigned operations);
+
+// Wipes a key and parts it from its device.
+void pqa_key_detach(pqa_key *key);
+
+#endif

@@ -1,0 +1,67 @@
+// Key handles.
+#include <stdlib.h>
+
+#include "checks.h"
+
+void pqa_key_detach(pqa_key *key) {
+    pqa_message_cancel(key);
+    if (key->next)
+        key->next->previous = key->previous;
+    *(key->previous ? &key->previous->next : &key->device->keys) = key->next;
+    key->engine->calls->forget(key->engine, key);
+    *key = (pqa_key){0};
+}
+
+void pqa_key_free(pqa_key *key) {
+    if (key && key->device)
+        pqa_key_detach(key);
+    free(key);
+}
+
+static pqa_status load(pqa_device *device, pqa_key **loaded, pqa_key_kind kind, const pqa_set *set,
+                       const uint8_t *bytes, size_t len) {
+    bool is_private = kind == PQA_KEY_PRIVATE;
+    unsigned segment = is_private ? PQA_SEGMENT_PRIVATE_KEY : PQA_SEGMENT_PUBLIC_KEY;
+    unsigned uses = is_private ? PQA_OP_DECAPS | PQA_OP_SIGN : PQA_OP_ENCAPS | PQA_OP_VERIFY;
+    pqa_engine *engine = NULL;
+    if (loaded)
+        *loaded = NULL;
+    pqa_status status = pqa_device_enter(device, set);
+    if (status != PQA_OK)
+        return status;
+    if (!loaded)
+        return PQA_FAIL(&device->context.error, PQA_ERR_ARGUMENT, "the key pointer is NULL");
+    status = pqa_check_buffer(device, set, segment, 1, bytes, len);
+    if (status == PQA_OK)
+        status = pqa_device_choose(device, &engine, set, set->operations & uses);
+    if (status != PQA_OK)
+        return status;
+
+    pqa_key *key = malloc(sizeof *key);
+    if (!key)
+        return PQA_FAIL_MEMORY(&device->context.error);
+    *key = (pqa_key){
+        .device = device, .next = device->keys, .set = set, .kind = kind, .engine = engine};
+    if (key->next)
+        key->next->previous = key;
+    device->keys = key;
+
+    status = engine->calls->load(engine, key, bytes);
+    device->context.report.ran_on = engine->calls->place;
+    device->context.report.key_load_cycles = key->load_cycles;
+    if (status == PQA_OK)
+        *loaded = key;
+    else
+        pqa_key_free(key);
+    return status;
+}
+
+pqa_status pqa_key_load_public(pqa_device *device, pqa_key **key, const pqa_set *set,
+                               const uint8_t *pk, size_t pk_len) {
+    return load(device, key, PQA_KEY_PUBLIC, set, pk, pk_len);
+}
+
+pqa_status pqa_key_load_private(pqa_device *device, pqa_key **key, const pqa_set *set,
+                                const uint8_t *sk, size_t sk_len) {
+    return load(device, key, PQA_KEY_PRIVATE, set, sk, sk_len);
+}

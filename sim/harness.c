@@ -1,0 +1,163 @@
+// Plays the host's side of a simulated core's streams, a clock cycle at a time.
+//
+// The clock runs only inside `exchange`, which returns as soon as the driver has a lane to refill.
+// So the core never waits for the host, and its cycle counts are those of a host that never stalls.
+#include <limits.h>
+#include <sys/random.h>
+
+#include "model.h"
+#include "sim.h"
+#include "wipe.h"
+
+// PQA_SIM_CORES(X) comes from sim.mk, with one X(name) for each rtl/name/sources.f.
+#define DECLARE(core) extern const pqa_model_calls pqa_model_##core;
+#define LIST(core) &pqa_model_##core,
+PQA_SIM_CORES(DECLARE)
+static const pqa_model_calls *const models[] = {PQA_SIM_CORES(LIST) NULL};
+
+enum {
+    RESET_CYCLES = 4,
+    // A registered `busy` shows a signal within this many cycles.
+    SIGNAL_CYCLES = 4,
+    // Well inside PQA_EXCHANGE_MS, even with a waveform.
+    EXCHANGE_CYCLES = 256,
+};
+
+typedef struct {
+    pqa_transport transport;
+    const pqa_model_calls *calls;
+    void *model;
+    pqa_pins pins;
+    pqa_sim_faults faults;
+    bool frozen;
+} harness;
+
+static bool stalls(harness *self) {
+    if (self->faults.stall_percent == 0)
+        return false;
+    // Knuth's 64-bit linear congruential generator, of which the high bits are good.
+    self->faults.seed = self->faults.seed * 6364136223846793005u + 1442695040888963407u;
+    return (self->faults.seed >> 33) % 100 < self->faults.stall_percent;
+}
+
+static void drive(harness *self, unsigned stream, const pqa_lane *lane) {
+    pqa_stream_pins *pins = &self->pins.streams[stream];
+    bool has_word = lane->moved < lane->count;
+    if (!pqa_stream_is_input(stream)) {
+        pins->ready = has_word && !lane->last && !stalls(self);
+        return;
+    }
+    // An offer holds until it is taken.
+    pins->valid = has_word && (pins->valid || !stalls(self));
+    pins->data = pins->valid ? lane->words[lane->moved] : 0;
+    pins->last = pins->valid && lane->last && lane->moved + 1 == lane->count;
+}
+
+// Returns whether the lane now needs the driver.
+static bool collect(harness *self, unsigned stream, pqa_lane *lane) {
+    pqa_stream_pins *pins = &self->pins.streams[stream];
+    if (!pins->valid || !pins->ready)
+        return false;
+    if (pqa_stream_is_input(stream)) {
+        *pins = (pqa_stream_pins){0};
+        return ++lane->moved == lane->count;
+    }
+    lane->words[lane->moved++] = pins->data;
+    lane->last = pins->last;
+    return lane->last || lane->moved == lane->count;
+}
+
+static bool has_input(const pqa_lane lanes[PQA_STREAMS]) {
+    return lanes[PQA_PDI].count > 0;
+}
+
+static pqa_status exchange(pqa_transport *transport, pqa_lane lanes[PQA_STREAMS], bool *busy,
+                           pqa_error *error) {
+    harness *self = (harness *)transport;
+    const pqa_stream_pins *pins = self->pins.streams;
+    bool stop = false;
+    for (unsigned cycle = 0; cycle < EXCHANGE_CYCLES && !stop && !self->frozen; cycle++) {
+        for (unsigned stream = 0; stream < PQA_STREAMS; stream++)
+            drive(self, stream, &lanes[stream]);
+        if (!self->calls->cycle(self->model, &self->pins, error))
+            return PQA_ERR_DEVICE;
+        bool idle = !self->pins.busy && !pins[PQA_PDO].valid && !pins[PQA_SDO].valid;
+        stop = idle && !has_input(lanes);
+        for (unsigned stream = 0; stream < PQA_STREAMS; stream++)
+            stop |= collect(self, stream, &lanes[stream]);
+        self->frozen = self->faults.freeze_after > 0 && --self->faults.freeze_after == 0;
+    }
+    *busy = self->pins.busy || self->frozen;
+    return PQA_OK;
+}
+
+// Runs the clock with every stream at rest.
+static pqa_status hold(harness *self, pqa_pins inputs, unsigned cycles, pqa_error *error) {
+    self->pins = inputs;
+    for (unsigned cycle = 0; cycle < cycles && !self->frozen; cycle++)
+        if (!self->calls->cycle(self->model, &self->pins, error))
+            return PQA_ERR_DEVICE;
+    return PQA_OK;
+}
+
+static pqa_status pulse(pqa_transport *transport, pqa_signal signal, pqa_error *error) {
+    harness *self = (harness *)transport;
+    const pqa_pins raised = {.abort = signal == PQA_SIGNAL_ABORT,
+                             .zeroise = signal == PQA_SIGNAL_ZEROISE};
+    self->frozen = self->frozen && !self->faults.thaw_on_signal;
+    pqa_status status = hold(self, raised, 1, error);
+    return status == PQA_OK ? hold(self, (pqa_pins){0}, SIGNAL_CYCLES, error) : status;
+}
+
+static void close_harness(pqa_transport *transport) {
+    harness *self = (harness *)transport;
+    if (self->model)
+        self->calls->destroy(self->model);
+    pqa_clear_and_free(self, sizeof *self);
+}
+
+static const pqa_model_calls *find_model(const char *core) {
+    const pqa_model_calls *const *model = models;
+    while (*model && strcmp((*model)->core, core) != 0)
+        model++;
+    return *model;
+}
+
+bool pqa_sim_is_built(void) {
+    return true;
+}
+
+bool pqa_sim_has_core(const char *core) {
+    return find_model(core) != NULL;
+}
+
+pqa_status pqa_sim_open(pqa_transport **transport, pqa_error *error, const char *core,
+                        FILE *trace) {
+    const pqa_model_calls *calls = find_model(core);
+    if (!calls)
+        return PQA_FAIL(error, PQA_ERR_UNKNOWN_DEVICE, "this build cannot simulate %s", core);
+    unsigned seed;
+    if (getrandom(&seed, sizeof seed, 0) != sizeof seed)
+        return PQA_FAIL(error, PQA_ERR_SYSTEM, "the operating system gave no random bytes");
+    harness *self = malloc(sizeof *self);
+    if (!self)
+        return PQA_FAIL_MEMORY(error);
+
+    *self = (harness){.transport = {exchange, pulse, close_harness}, .calls = calls};
+    self->model = calls->create((int)(seed % INT_MAX) + 1, trace, error);
+    pqa_status status =
+        self->model ? hold(self, (pqa_pins){.reset = true}, RESET_CYCLES, error) : PQA_ERR_DEVICE;
+    if (status == PQA_OK)
+        status = hold(self, (pqa_pins){0}, SIGNAL_CYCLES, error);
+    if (status == PQA_OK)
+        *transport = &self->transport;
+    else
+        close_harness(&self->transport);
+    return status;
+}
+
+void pqa_sim_set_faults(pqa_transport *transport, pqa_sim_faults faults) {
+    harness *self = (harness *)transport;
+    self->faults = faults;
+    self->frozen = false;
+}

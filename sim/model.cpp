@@ -1,0 +1,147 @@
+// Compiled once for each core, with PQA_CORE as its name and PQA_CORE_HEADER as its Verilated
+// class.
+#include "model.h"
+
+#include <exception>
+#include <memory>
+
+#include PQA_CORE_HEADER
+#include "verilated_vcd_c.h"
+
+#define PASTE(prefix, core) prefix##core
+#define NAMED(prefix, core) PASTE(prefix, core)
+#define QUOTE(core) #core
+#define QUOTED(core) QUOTE(core)
+
+namespace {
+
+using Core = NAMED(Vpqa_, PQA_CORE);
+
+// The waveform shows a nominal 100 MHz clock.
+constexpr uint64_t kHalfPeriodPs = 5000;
+
+// Verilator treats a short write as fatal, so a failure stays in the stream for its owner to find.
+class TraceStream final : public VerilatedVcdFile {
+  public:
+    explicit TraceStream(FILE *stream) : stream_(stream) {}
+    bool open(const std::string &) override {
+        return true;
+    }
+    void close() override {
+        fflush(stream_);
+    }
+    ssize_t write(const char *bytes, ssize_t len) override {
+        if (!ferror(stream_))
+            fwrite(bytes, 1, static_cast<size_t>(len), stream_);
+        return len;
+    }
+
+  private:
+    FILE *stream_;
+};
+
+class Model {
+  public:
+    Model(int seed, FILE *trace) : stream_(trace) {
+        context_.threads(1);
+        context_.randReset(2);
+        context_.randSeed(seed);
+        context_.traceEverOn(trace != nullptr);
+        core_ = std::make_unique<Core>(&context_, "sim");
+        if (trace) {
+            waveform_ = std::make_unique<VerilatedVcdC>(&stream_);
+            core_->trace(waveform_.get(), 0);
+            waveform_->open("waveform");
+        }
+    }
+
+    // Verilator finds a model's context through a variable of the thread, and a device may change
+    // threads or share one with other devices.
+    void enter() {
+        Verilated::threadContextp(&context_);
+    }
+
+    void cycle(pqa_pins &pins) {
+        drive(pins);
+        settle(false);
+        sample(pins);
+        settle(true);
+    }
+
+  private:
+    void drive(const pqa_pins &pins) {
+        const pqa_stream_pins *streams = pins.streams;
+        core_->rst_i = pins.reset;
+        core_->abort_i = pins.abort;
+        core_->zeroise_i = pins.zeroise;
+        core_->pdi_data_i = streams[PQA_PDI].data;
+        core_->pdi_last_i = streams[PQA_PDI].last;
+        core_->pdi_valid_i = streams[PQA_PDI].valid;
+        core_->sdi_data_i = streams[PQA_SDI].data;
+        core_->sdi_last_i = streams[PQA_SDI].last;
+        core_->sdi_valid_i = streams[PQA_SDI].valid;
+        core_->rdi_data_i = streams[PQA_RDI].data;
+        core_->rdi_valid_i = streams[PQA_RDI].valid;
+        core_->pdo_ready_i = streams[PQA_PDO].ready;
+        core_->sdo_ready_i = streams[PQA_SDO].ready;
+    }
+
+    void sample(pqa_pins &pins) const {
+        pqa_stream_pins *streams = pins.streams;
+        pins.busy = core_->busy_o;
+        streams[PQA_PDI].ready = core_->pdi_ready_o;
+        streams[PQA_SDI].ready = core_->sdi_ready_o;
+        streams[PQA_RDI].ready = core_->rdi_ready_o;
+        streams[PQA_PDO].data = core_->pdo_data_o;
+        streams[PQA_PDO].last = core_->pdo_last_o;
+        streams[PQA_PDO].valid = core_->pdo_valid_o;
+        streams[PQA_SDO].data = core_->sdo_data_o;
+        streams[PQA_SDO].last = core_->sdo_last_o;
+        streams[PQA_SDO].valid = core_->sdo_valid_o;
+    }
+
+    void settle(bool clock) {
+        core_->clk_i = clock;
+        core_->eval();
+        if (waveform_)
+            waveform_->dump(context_.time());
+        context_.timeInc(kHalfPeriodPs);
+    }
+
+    VerilatedContext context_;
+    TraceStream stream_;
+    std::unique_ptr<Core> core_;
+    std::unique_ptr<VerilatedVcdC> waveform_;
+};
+
+void *create(int seed, FILE *trace, pqa_error *error) {
+    try {
+        return new Model(seed, trace);
+    } catch (const std::exception &failure) {
+        pqa_error_set(error, "the simulator could not start: %s", failure.what());
+        return nullptr;
+    }
+}
+
+bool cycle(void *opaque, pqa_pins *pins, pqa_error *error) {
+    auto *model = static_cast<Model *>(opaque);
+    try {
+        model->enter();
+        model->cycle(*pins);
+        return true;
+    } catch (const std::exception &failure) {
+        pqa_error_set(error, "the simulator stopped: %s", failure.what());
+        return false;
+    }
+}
+
+void destroy(void *opaque) {
+    auto *model = static_cast<Model *>(opaque);
+    model->enter();
+    delete model;
+}
+
+} // namespace
+
+extern "C" const pqa_model_calls NAMED(pqa_model_, PQA_CORE) = {QUOTED(PQA_CORE), create, cycle,
+                                                                destroy};

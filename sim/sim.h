@@ -1,0 +1,23 @@
+// The transport to a core that Verilator simulates. sim/absent.c stands in where there is none.
+#ifndef PQA_SIM_H
+#define PQA_SIM_H
+
+#include "transport.h"
+
+bool pqa_sim_is_built(void);
+bool pqa_sim_has_core(const char *core);
+
+// Powers a core up in a random state and resets it. `trace`, unless NULL, receives a VCD waveform.
+pqa_status pqa_sim_open(pqa_transport **transport, pqa_error *error, const char *core, FILE *trace);
+
+// For tests, which link the library's objects: the shared library does not export this.
+typedef struct pqa_sim_faults {
+    unsigned stall_percent; // the chance that a stream withholds valid or ready in a cycle
+    uint64_t seed;
+    uint64_t freeze_after; // unless 0, the core's clock stops after this many more cycles
+    bool thaw_on_signal;   // abort or zeroise starts it again
+} pqa_sim_faults;
+
+void pqa_sim_set_faults(pqa_transport *transport, pqa_sim_faults faults);
+
+#endif
