@@ -4,9 +4,12 @@ FLOW_DESIGN = --core '$(CORE)' --unit '$(UNIT)' --parameters '$(PARAMS)' --work 
 
 TEST_NEEDS += $(TOOLS_FPGA)
 
-.PHONY: synth pnr
+.PHONY: synth pnr export
 synth: $(TOOLS_FPGA) $(RTL_GENERATED) ## print the area of CORE= or UNIT= [PARAMS=]; FAMILY=xc7 for Artix-7
 	@$(PYTHON) -m flow.synth $(FLOW_DESIGN) --family '$(or $(FAMILY),ecp5)'
 
 pnr: $(TOOLS_FPGA) $(RTL_GENERATED) ## place and route CORE= (recorded) or UNIT= [PARAMS=], [SEED=]
 	@$(PYTHON) -m flow.pnr $(FLOW_DESIGN) --seed '$(or $(SEED),1)'
+
+export: $(TOOLS_FPGA) $(RTL_GENERATED) $(GOLDEN_LIB) ## write CORE= with a testbench and vectors to build/export/
+	@PQA_BUILD=$(abspath $(BUILD)) $(PYTHON) -m flow.export --core '$(CORE)' --into $(BUILD)/export

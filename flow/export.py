@@ -1,0 +1,74 @@
+"""Export a core as a folder that stands alone: sources, flat Verilog, a testbench and vectors."""
+
+from __future__ import annotations
+
+import argparse
+import shutil
+from pathlib import Path
+from string import Template
+
+from api.sets import SETS
+from flow import job, sources, stream_vectors, synth
+from flow.sources import ROOT, Design
+
+FILES = ROOT / "flow" / "export_files"
+TESTBENCH = "pqa_replay_tb.sv"
+
+
+def copy_sources(design: Design, folder: Path) -> Design:
+    (folder / "rtl").mkdir()
+    files = tuple(Path(shutil.copy(path, folder / "rtl")) for path in design.files)
+    (folder / "sources.f").write_text("".join(f"rtl/{path.name}\n" for path in files))
+    return design._replace(files=files)
+
+
+def flatten(design: Design, folder: Path) -> None:
+    """Write one Verilog module. Memories and multipliers stay whole, for any tool to infer."""
+    commands = [
+        synth.read_command(design, folder, ["--ignore-assertions"]),
+        *("proc", "bwmuxmap", "opt -nosdff", "memory -nomap -nordff", "opt_clean"),
+        f"write_verilog -noattr {design.top}.v",
+    ]
+    log = folder / "flatten.log"
+    job.run(f"flattening {design.top}", ["yosys", "-p", "; ".join(commands)], log)
+    log.unlink()
+
+
+def write_bench(design: Design, folder: Path) -> None:
+    names = [entry.name for entry in SETS if entry.core == design.name]
+    (folder / "vectors").mkdir()
+    for name in names:
+        text = "".join(f"{line}\n" for line in stream_vectors.lines(name))
+        (folder / "vectors" / f"{name}.txt").write_text(text)
+    testbench = (FILES / TESTBENCH).read_text().replace("`PQA_CORE", design.top)
+    (folder / TESTBENCH).write_text(testbench)
+    readme = Template((FILES / "README.md").read_text()).substitute(
+        core=design.name, top=design.top, digest=design.digest(), first_set=names[0]
+    )
+    (folder / "README.md").write_text(readme)
+
+
+def export(design: Design, parent: Path) -> Path:
+    """Make a folder named after the top module. It replaces an older one only once it is whole."""
+    folder = parent.resolve() / f"{design.top}.partial"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    design = copy_sources(design, folder)
+    flatten(design, folder)
+    write_bench(design, folder)
+    shutil.copy(ROOT / "LICENSE", folder)
+    shutil.copy(ROOT / "docs" / "hardware-api.md", folder)
+    shutil.rmtree(parent / design.top, ignore_errors=True)
+    return folder.rename(parent / design.top)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--core", required=True)
+    parser.add_argument("--into", type=Path, required=True)
+    arguments = parser.parse_args()
+    print(f"exported to {export(sources.core(arguments.core), arguments.into)}")
+
+
+if __name__ == "__main__":
+    job.main(main)

@@ -1,0 +1,77 @@
+"""Turn the known answers into the words that cross a core's ports.
+
+The files of known answers give no cause for a refusal and no count of coins, so each result comes
+from the golden model, and is checked against the file.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from api.protocol import STATUS, Opcode, Outcome
+from api.sets import BY_NAME
+from cocotb_tests import api_packets
+from flow.job import FlowError
+from golden import known_answers, model
+from golden.known_answers import Case
+from golden.model import Result
+
+
+def _instruction(
+    case: Case, opcode: Opcode, result: Result, *fields: bytes, coins: bytes = b""
+) -> Iterator[str]:
+    outputs = {name: getattr(result, name) for name in ("pk", "sk", "ct", "ss", "sig")}
+    differs = any(
+        data and getattr(case, name) not in (None, data) for name, data in outputs.items()
+    )
+    if result.cause is None or differs or (case.ok and not result.ok):
+        raise FlowError(f"the golden model does not give the known answer {case} ({opcode.name})")
+
+    request = api_packets.request(opcode, BY_NAME[case.set_name].id, *fields)
+    public, secret = result.pk + result.ct + result.sig, result.sk + result.ss
+    outcome = Outcome.SUCCESS if result.ok else Outcome.FAILURE
+    streams = {
+        "pdi": request.pdi,
+        "sdi": request.sdi,
+        "rdi": api_packets.to_words(coins),
+        "pdo": api_packets.frame(api_packets.PUBLIC_OUTPUT[opcode], public) if public else [],
+        "sdo": api_packets.frame(api_packets.SECRET_OUTPUT[opcode], secret) if secret else [],
+        "status": [STATUS.pack(outcome=outcome, cause=result.cause, coin_bytes=result.coin_bytes)],
+    }
+    yield f"name {case}-{opcode.name.lower()}"
+    yield from (f"{tag} {word:016x}" for tag, words in streams.items() for word in words)
+
+
+def _with_public_key(case: Case, pk: bytes) -> Iterator[str]:
+    loaded = model.check_public(case.set_name, pk)
+    yield from _instruction(case, Opcode.LOAD_PUBLIC, loaded, pk)
+    if loaded.ok and case.encaps_coins is not None:
+        result = model.encaps(case.set_name, pk, case.encaps_coins)
+        yield from _instruction(case, Opcode.ENCAPS, result, coins=case.encaps_coins)
+    if loaded.ok and case.msg is not None and case.sig is not None:
+        result = model.verify(case.set_name, pk, case.msg, case.sig)
+        yield from _instruction(case, Opcode.VERIFY, result, case.msg, case.sig)
+
+
+def _with_private_key(case: Case, sk: bytes) -> Iterator[str]:
+    loaded = model.check_private(case.set_name, sk)
+    yield from _instruction(case, Opcode.LOAD_PRIVATE, loaded, sk)
+    if loaded.ok and case.ct is not None:
+        result = model.decaps(case.set_name, sk, case.ct)
+        yield from _instruction(case, Opcode.DECAPS, result, case.ct)
+    if loaded.ok and case.msg is not None and case.ok:
+        yield from _instruction(
+            case, Opcode.SIGN, model.sign(case.set_name, sk, case.msg), case.msg
+        )
+
+
+def lines(set_name: str) -> Iterator[str]:
+    """Every operation of every case of a set, in the format that pqa_replay_tb.sv reads."""
+    for case in known_answers.cases(set_name):
+        if case.keygen_coins is not None:
+            result = model.keygen(set_name, case.keygen_coins)
+            yield from _instruction(case, Opcode.KEYGEN, result, coins=case.keygen_coins)
+        if case.pk is not None:
+            yield from _with_public_key(case, case.pk)
+        if case.sk is not None:
+            yield from _with_private_key(case, case.sk)
