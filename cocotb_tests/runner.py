@@ -10,15 +10,13 @@ The environment may set SEED, TEST (a pattern for the cocotb tests to run) and W
 
 from __future__ import annotations
 
-import fcntl
 import hashlib
 import os
 import re
 import secrets
 import shutil
 import subprocess
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -26,6 +24,7 @@ import cocotb_tools.config
 from cocotb_tools.runner import get_runner
 
 from flow import sources
+from flow.job import locked
 from flow.sources import ROOT, Design
 
 
@@ -39,14 +38,6 @@ def _work_folder() -> Path:
 
 def _short_hash(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:10]
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    folder.mkdir(parents=True, exist_ok=True)
-    with (folder / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
 
 
 def _run(command: Sequence[str | Path], folder: Path) -> None:
@@ -71,7 +62,7 @@ def _compile(folder: Path, runtime: Path, optimise: bool) -> None:
     make = ["make", "-f", "Vtop.mk", f"-j{os.cpu_count()}", "OPT_GLOBAL=-O1"]
     names = re.findall(r"^\s+(verilated\w*) \\$", (folder / "Vtop_classes.mk").read_text(), re.M)
     objects = [f"{name}.o" for name in names]
-    with _locked(runtime):
+    with locked(runtime / "lock"):
         missing = [name for name in objects if not (runtime / name).exists()]
         if missing:
             _run([*make, *missing], folder)
@@ -96,7 +87,7 @@ def _build(design: Design, parameters: Mapping[str, object], waves: bool, optimi
     main = cocotb_tools.config.share_dir / "lib" / "verilator" / "verilator.cpp"
     tools = _tool_identity()
     folder = _work_folder() / f"{design.top}-{_short_hash(options, optimise, tools)}"
-    with _locked(folder):
+    with locked(folder / "lock"):
         stamp, digest = folder / "sources.sha256", design.digest()
         if not stamp.exists() or stamp.read_text() != digest:
             stamp.unlink(missing_ok=True)

@@ -35,6 +35,7 @@ def parser(description: str | None) -> argparse.ArgumentParser:
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
+    path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield
