@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from hashlib import sha256
 
 from api.protocol import Cause
 from api.sets import HiddenRingSet, Scheme
@@ -75,3 +76,40 @@ def malformed_public_keys(entry: HiddenRingSet) -> Iterator[bytes]:
     tail = entry.barrett_bits // 8 if entry.scheme is Scheme.HPPK_DS else 2 * entry.m * entry.r
     for offset in (0, len(good) - tail - entry.w):
         yield good[:offset] + little(entry.p, entry.w) + good[offset + entry.w :]
+
+
+def quadratic_cases(entry: HiddenRingSet) -> Iterator[tuple[bytes, bytes, bool]]:
+    """(sk, ct, accepted) for the corners of MPPK's choice of roots, which chance never reaches.
+
+    With its masked sums zero, a segment (a, b) stands for the equation b * f(x) = a * h(x).
+    """
+    p = entry.p
+    x, y, z = (random.randrange(p) for _ in range(3))
+
+    def with_roots(first: int, second: int) -> list[int]:
+        return [first * second % p, -(first + second) % p, 1]
+
+    def check(*secret: int) -> int:
+        return int.from_bytes(sha256(b"".join(little(v, 8) for v in secret)).digest()[:8], "little")
+
+    def case(f: list[int], h: list[int], points: list[int], ok: bool) -> tuple[bytes, bytes, bool]:
+        values = ((c[0] + c[1] * v + c[2] * v * v) % p for v in points for c in (f, h))
+        ct = b"".join(
+            little(v, entry.w) + bytes(2 * entry.sum_bytes * (k % 2)) for k, v in enumerate(values)
+        )
+        return private_key(entry, f + h, (1 << 8 * entry.r) - 1, 1), ct, ok
+
+    other = with_roots(random.randrange(p), random.randrange(p))
+    for secret in ([x, x, x, x], [y, x, z, x], [x, y, y, z]):  # x is a double root
+        yield case(with_roots(x, x), other, [*secret, check(*secret)], ok=True)
+    for choice in (0b0000, 0b0101, 0b1010, 0b0011, 0b1100, 0b1111):
+        secret = [(x, y)[choice >> k & 1] for k in range(4)]
+        yield case(with_roots(x, y), other, [*secret, check(*secret)], ok=True)
+    secret = [x, y, x, x]
+    points = [*secret, check(*secret)]
+    # Two secrets pass the check; then none does.
+    yield case(with_roots(x, y), with_roots(points[4], check(y, y, x, y)), points, ok=False)
+    yield case(with_roots(x, y), other, [*secret, z], ok=False)
+    # f - h is linear, with its root in the second segment; then in the fifth.
+    for root in (y, points[4]):
+        yield case([(other[0] - root) % p, (other[1] + 1) % p, 1], other, points, ok=False)

@@ -159,6 +159,16 @@ async def edge_values_match_the_model(dut):
 
 
 @cocotb.test()
+async def double_roots_and_ambiguous_secrets(dut):
+    bench = await Bench.start(dut)
+    entry = BY_NAME["mppk-325"]
+    for sk, ct, accepted in inputs.quadratic_cases(entry):
+        await bench.load(entry, sk=sk)
+        assert (await bench.decaps(entry, sk, ct)).ok == accepted
+    assert len(bench.cycles[entry.name, Opcode.DECAPS]) == 1
+
+
+@cocotb.test()
 async def malformed_keys_name_their_cause_and_empty_the_slot(dut):
     bench = await Bench.start(dut)
     for entry in SAMPLE:

@@ -10,7 +10,7 @@ before that last step, which makes a modular dot product cost one reduction, and
 used often can be stored as its own fraction.
 
 Each Number carries the range of its error. `remainder` checks the condition above for the worst
-case, so code that assembles is exact for every input. formal/barrett_proof.sv proves the same
+case, so code that assembles is exact for every input. formal/pqa_barrett_proof.sv proves the same
 condition on the real divider and multiplier at a small width.
 """
 
