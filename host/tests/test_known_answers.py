@@ -1,0 +1,106 @@
+"""`pqaccel kat` and `selftest`."""
+
+import json
+import re
+
+import pytest
+
+from api.sets import SETS
+from host.tests.support import DEVICES, KEM, SIGNER, VECTORS
+
+OPTIONS = {"sim": "--require-rtl", "cpu": "--device cpu"}
+
+
+def answers(set_name):
+    (path,) = VECTORS.glob(f"*/{set_name}.rsp")
+    return path.read_text()
+
+
+def edited(set_name, pattern, replacement):
+    text, count = re.subn(pattern, replacement, answers(set_name), count=1, flags=re.MULTILINE)
+    assert count == 1
+    return text.encode()
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("set_name", [entry.name for entry in SETS])
+def test_every_vector(cli, set_name, device):
+    text = answers(set_name)
+    done = cli.run(f"kat {set_name} - --json {OPTIONS[device]}", input=text.encode())
+    report = json.loads(done.stdout)
+    assert (report["cases"], report["failed"]) == (text.count("\ncount = "), 0)
+    assert report["ran_on"] == ("rtl" if device == "sim" else "cpu")
+
+
+@pytest.mark.parametrize("options", [*OPTIONS.values(), "--device cpu --portable"])
+def test_selftest(cli, options):
+    assert (
+        f"{2 * len(SETS)} of {2 * len(SETS)} cases".encode()
+        in cli.run(f"selftest {options}").stdout
+    )
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.replace("\n", "\r").upper().encode(),
+        lambda text: text.replace(" = ", "\t=").replace("\n\n", "\n").rstrip().encode("utf-16"),
+        lambda text: ("[cases]\n" + text.replace("\n", "  # é\n\n  ")).encode("latin-1"),
+    ],
+)
+def test_a_file_as_people_save_it(cli, save):
+    cli["file"] = save(answers(SIGNER))
+    count = answers(SIGNER).count("\ncount = ")
+    assert f"{count} of {count} cases".encode() in cli.run(f"kat {SIGNER} file --device cpu").stdout
+
+
+@pytest.mark.parametrize(
+    ("set_name", "pattern", "replacement", "words"),
+    [
+        (KEM, r"^pk = ....", "pk = 0000", "file:5: keygen gave another pk"),
+        (KEM, r"^sk = ....", "sk = 0000", "file:6: keygen gave another sk"),
+        (KEM, r"^ct = ....", "ct = 0000", "file:8: encaps gave another ct"),
+        (KEM, r"^ss = ....", "ss = 0000", "file:9: encaps gave another ss"),
+        (KEM, r"^keygen_coins = .*", "keygen_coins =", "file:3: keygen failed: too few coins"),
+        (KEM, r"= ok", "= fail", "file:3: decaps accepted what it must refuse"),
+        (SIGNER, r"^sig = ....", "sig = 0000", "sign gave another sig"),
+        (SIGNER, r"= ok", "= fail", "verify accepted what it must refuse"),
+        (SIGNER, r"= fail", "= ok", "verify failed"),
+    ],
+)
+def test_a_wrong_answer_fails(cli, set_name, pattern, replacement, words):
+    cli["file"] = edited(set_name, pattern, replacement)
+    cli.fail(f"kat {set_name} file --device cpu", words, status=1)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "words"),
+    [
+        (r"^pk = .", "pk = z", "file:5: pk must be hex, but has 'z'"),
+        (r"^pk = .", "pk = ", "file:5: pk has an odd number"),
+        (r"^pk = ..", "pk = ", "file:5: expected a public key"),
+        (r"^pk =", "pk", "file:5: expected `name = value`"),
+        (
+            r"^keygen_",
+            "keygen ",
+            "file:4: unknown field 'keygen coins'. Did you mean keygen_coins?",
+        ),
+        (r"^ss = .*", "", "file:3: this case has no ss"),
+        (r"^count = 0", "", "file:4: expected `count = N`"),
+        (r"^count = 1", "", "a second keygen_coins"),
+        (r"= ok", "= maybe", "file:10: result must be ok or fail"),
+        (r"^ct = [\s\S]*", "", "file:3: this case has no result line"),
+        (r"^keygen_coins[\s\S]*?^result", "result", "file:3: this case has nothing to check"),
+        (r"^result", "msg = 00\nresult", "can use this case's msg"),
+        (r"^count[\s\S]*", "", "found no case"),
+        (r"[\s\S]*", "", "an empty file"),
+    ],
+)
+def test_a_fault_in_the_file_is_named(cli, pattern, replacement, words):
+    cli["file"] = edited(KEM, pattern, replacement)
+    cli.fail(f"kat {KEM} file --device cpu", words)
+
+
+def test_an_endless_file(cli):
+    cli.fail(f"kat {KEM} /dev/zero", "more than 64 MiB")

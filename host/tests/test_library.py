@@ -1,0 +1,23 @@
+"""Runs each case of the C files beside this one, plain and with sanitizers."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from api.sets import SETS
+from host.tests.support import BUILD, DEVICES, FLAVOURS, run
+
+ARGUMENTS = {"TEST": [""], "TEST_EACH_DEVICE": DEVICES, "TEST_EACH_SET": [s.name for s in SETS]}
+CASES = [
+    (name, argument)
+    for path in sorted(Path(__file__).parent.glob("*_cases.c"))
+    for macro, name in re.findall(r"^(TEST\w*)\((\w+)\)", path.read_text(), re.MULTILINE)
+    for argument in ARGUMENTS[macro]
+]
+
+
+@pytest.mark.parametrize("flavour", FLAVOURS)
+@pytest.mark.parametrize(("name", "argument"), CASES)
+def test_case(flavour, name, argument):
+    run(BUILD / "host-tests" / flavour / "cases", name, argument)
