@@ -9,7 +9,8 @@ LINT_C := $(call find_sources,*.c)
 LINT_CXX := $(call find_sources,*.cpp)
 LINT_HEADERS := $(call find_sources,*.h)
 LINT_PYTHON := $(call find_sources,*.py)
-LINT_TYPED := $(foreach file,$(LINT_PYTHON),$(if $(filter test_% conftest.py,$(notdir $(file))),,$(file)))
+is_test = $(findstring /tests/,$(1))$(filter test_% conftest.py,$(notdir $(1)))
+LINT_TYPED := $(foreach file,$(LINT_PYTHON),$(if $(call is_test,$(file)),,$(file)))
 
 LINT_CORE_GOALS := $(CORES:%=lint-core/%)
 LINT_UNIT_GOALS := $(LINT_UNITS:%=lint-unit/%)
@@ -44,9 +45,8 @@ LINT_MODEL := $(BUILD)/lint/Vpqa_$(LINT_CORE).h
 LINT_TARGET := x86_64-conda-linux-gnu
 LINT_FLAGS = --target=$(LINT_TARGET) --sysroot=$(TOOL_PREFIX)/$(LINT_TARGET)/sysroot \
     --gcc-toolchain=$(TOOL_PREFIX) -isystem $(TOOL_PREFIX)/include -Wall -Wextra -I$(GEN) \
-    $(addprefix -iquote ,$(sort $(dir $(LINT_HEADERS)))) -Ihost -Ihost/include $(LINT_DEFINES)
-LINT_DEFINES += '-DPQA_SIM_CORES(X)=X($(LINT_CORE))' -DPQA_CORE=$(LINT_CORE) \
-    '-DPQA_CORE_HEADER="$(notdir $(LINT_MODEL))"'
+    $(addprefix -iquote ,$(sort $(dir $(LINT_HEADERS)))) -Ihost -Ihost/include \
+    $(SIM_DEFINES) -DPQA_CORE=$(LINT_CORE) '-DPQA_CORE_HEADER="$(notdir $(LINT_MODEL))"'
 LINT_VERILATOR := $(TOOL_PREFIX)/share/verilator/include
 
 $(LINT_C_GOALS): lint-tidy/%: $(TOOLS_LINT) $(API_GENERATED)

@@ -4,7 +4,16 @@
 #include "cpu/hppk/hppk.h"
 #include "cpu/smes/smes.h"
 
+static bool can_run_native(void) {
+#if defined(__x86_64__) && !defined(__clang__) && !defined(PQA_CPU_VALGRIND)
+    return __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("adx");
+#else
+    // Other builds use no extension, and Valgrind runs ADX although it does not announce it.
+    return true;
+#endif
+}
+
 const pqa_cpu_scheme *pqa_cpu_scheme_find(unsigned set_id, bool portable) {
-    const pqa_cpu_scheme *scheme = pqa_hppk_find(set_id, portable);
+    const pqa_cpu_scheme *scheme = pqa_hppk_find(set_id, portable || !can_run_native());
     return scheme ? scheme : pqa_smes_find(set_id, portable);
 }
