@@ -8,14 +8,28 @@ $(call built_from,bench/figures.c): $(GEN)/pqa_figures.h
 
 DEMO_SETS_hppk := hppk-kem-32-m2 hppk-kem-48-m2 hppk-kem-64-m2 hppk-ds-64 hppk-ds-96 hppk-ds-128 \
     mppk-115 mppk-415 mppk-325
+DEMO_SETS_smes := smes-80 smes-112 smes-128
 DEMO_CORES := $(if $(filter all,$(CORE)),$(CORES),$(or $(CORE),hppk))
 ifneq ($(and $(filter demo,$(MAKECMDGOALS)),$(filter-out $(CORES),$(DEMO_CORES))),)
 $(error there is no core '$(DEMO_CORES)'. The cores are: $(CORES), or all)
 endif
 
+# The demo of one core has a command of its own, so that it does not wait for the other models.
+$(BUILD)/demo/harness-%.o: sim/harness.c $(wildcard sim/*.h host/lib/*.h) $(API_GENERATED) $(TOOLS_BUILD)
+	@mkdir -p $(@D)
+	@$(filter-out $(SIM_DEFINES),$(PINNED_CC)) $(call sim_defines,$*) -c $< -o $@
+
+define demo_rules
+$(BUILD)/demo/pqaccel-$(1): $(call sim_objects,$(1)) $(BUILD)/demo/harness-$(1).o $(GOLDEN_OBJECTS) \
+        $(call host_objects,release,$(LIBRARY_SOURCES) $(COMMAND_SOURCES)) $(RELOCATABLE_SPECS) | $(BUNDLED)
+	@$$(LINK_COMMAND)
+endef
+$(foreach core,$(CORES),$(eval $(call demo_rules,$(core))))
+DEMO_COMMAND := $(if $(word 2,$(DEMO_CORES)),$(COMMAND),$(BUILD)/demo/pqaccel-$(DEMO_CORES))
+
 .PHONY: demo bench
-demo: $(COMMAND) ## run a core's RTL, check it and compare its speed; [CORE=name|all]
-	@$(COMMAND) bench --require-rtl $(foreach core,$(DEMO_CORES),$(DEMO_SETS_$(core)))
+demo: $(DEMO_COMMAND) ## run a core's RTL, check it and compare its speed; [CORE=name|all]
+	@$< bench --require-rtl $(foreach core,$(DEMO_CORES),$(DEMO_SETS_$(core)))
 
 bench: $(COMMAND) ## the same for every set; ARGS goes to pqaccel bench
 	@$(COMMAND) bench $(ARGS)

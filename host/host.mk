@@ -70,12 +70,15 @@ $(BUNDLED): | $(TOOLS_BUILD)
 	@mkdir -p $(@D)
 	@ln -sf $(TOOL_PREFIX)/lib/$(@F) $@
 
+# For a folder beside lib/.
+LINK_COMMAND = $(RELOCATABLE_LINK) $(LINK_FLAGS) $(filter %.o %.a,$^) -lgmp -lcrypto $(SIM_LDLIBS) \
+    -Wl,--enable-new-dtags,-rpath,'$$ORIGIN/../lib/pqaccel' -o $@
+
 COMMAND := $(BUILD)/bin/pqaccel
 $(COMMAND): $(call library_objects,release) $(call host_objects,release,$(COMMAND_SOURCES)) \
         $(GOLDEN_OBJECTS) $(RELOCATABLE_SPECS) | $(BUNDLED)
 	@mkdir -p $(@D)
-	@$(RELOCATABLE_LINK) $(LINK_FLAGS) $(filter %.o %.a,$^) -lgmp -lcrypto $(SIM_LDLIBS) \
-	    -Wl,--enable-new-dtags,-rpath,'$$ORIGIN/../lib/pqaccel' -o $@
+	@$(LINK_COMMAND)
 	@echo "built $@"
 
 all: $(COMMAND) $(LIBRARY) ## build the pqaccel command and the library

@@ -50,7 +50,8 @@ static void drive(harness *self, unsigned stream, const pqa_lane *lane) {
     // An offer holds until it is taken.
     pins->valid = has_word && (pins->valid || !stalls(self));
     pins->data = pins->valid ? lane->words[lane->moved] : 0;
-    pins->last = pins->valid && lane->last && lane->moved + 1 == lane->count;
+    pins->high_data = pins->valid && stream == PQA_KDI ? lane->words[lane->moved + 1] : 0;
+    pins->last = pins->valid && lane->last && lane->moved + pqa_stream_words(stream) == lane->count;
 }
 
 // Returns whether the lane now needs the driver.
@@ -60,7 +61,8 @@ static bool collect(harness *self, unsigned stream, pqa_lane *lane) {
         return false;
     if (pqa_stream_is_input(stream)) {
         *pins = (pqa_stream_pins){0};
-        return ++lane->moved == lane->count;
+        lane->moved += pqa_stream_words(stream);
+        return lane->moved == lane->count;
     }
     lane->words[lane->moved++] = pins->data;
     lane->last = pins->last;

@@ -40,6 +40,24 @@ class TraceStream final : public VerilatedVcdFile {
     FILE *stream_;
 };
 
+// Only some cores have kdi. The first overload exists where the port does, and is then preferred.
+template <typename Top>
+auto drive_kdi(Top &core, const pqa_stream_pins &kdi, int) -> decltype(void(core.kdi_data_i)) {
+    for (int word = 0; word < 4; word++)
+        core.kdi_data_i[word] =
+            static_cast<EData>((word < 2 ? kdi.data : kdi.high_data) >> word % 2 * 32);
+    core.kdi_last_i = kdi.last;
+    core.kdi_valid_i = kdi.valid;
+}
+template <typename Top> void drive_kdi(Top &, const pqa_stream_pins &, long) {}
+
+template <typename Top> auto kdi_ready(const Top &core, int) -> decltype(core.kdi_ready_o != 0) {
+    return core.kdi_ready_o != 0;
+}
+template <typename Top> bool kdi_ready(const Top &, long) {
+    return false;
+}
+
 class Model {
   public:
     Model(int seed, FILE *trace) : stream_(trace) {
@@ -82,6 +100,7 @@ class Model {
         core_->sdi_valid_i = streams[PQA_SDI].valid;
         core_->rdi_data_i = streams[PQA_RDI].data;
         core_->rdi_valid_i = streams[PQA_RDI].valid;
+        drive_kdi(*core_, streams[PQA_KDI], 0);
         core_->pdo_ready_i = streams[PQA_PDO].ready;
         core_->sdo_ready_i = streams[PQA_SDO].ready;
     }
@@ -92,6 +111,7 @@ class Model {
         streams[PQA_PDI].ready = core_->pdi_ready_o;
         streams[PQA_SDI].ready = core_->sdi_ready_o;
         streams[PQA_RDI].ready = core_->rdi_ready_o;
+        streams[PQA_KDI].ready = kdi_ready(*core_, 0);
         streams[PQA_PDO].data = core_->pdo_data_o;
         streams[PQA_PDO].last = core_->pdo_last_o;
         streams[PQA_PDO].valid = core_->pdo_valid_o;

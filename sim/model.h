@@ -10,6 +10,7 @@ extern "C" {
 
 typedef struct pqa_stream_pins {
     uint64_t data;
+    uint64_t high_data; // of kdi
     bool last;
     bool valid;
     bool ready;

@@ -14,10 +14,12 @@ SIM_WARNINGS := -Wall -Wextra $(if $(CI),-Werror)
 
 SIM_RUNTIME := $(addprefix $(SIM_DIR)/runtime/,verilated.o verilated_vcd_c.o verilated_threads.o)
 # The models come first, so that the longest job starts first.
-SIM_OBJECTS := $(CORES:%=$(SIM_DIR)/%/model.o) $(CORES:%=$(SIM_DIR)/%/core.a) $(SIM_RUNTIME) \
-    $(SIM_DIR)/fatal.o
+# $(call sim_objects,cores)
+sim_objects = $(1:%=$(SIM_DIR)/%/model.o) $(1:%=$(SIM_DIR)/%/core.a) $(SIM_RUNTIME) $(SIM_DIR)/fatal.o
+SIM_OBJECTS := $(call sim_objects,$(CORES))
 SIM_LDLIBS := -static-libstdc++ -static-libgcc -pthread
-SIM_DEFINES := '-DPQA_SIM_CORES(X)=$(foreach core,$(CORES),X($(subst -,_,$(core))))'
+sim_defines = '-DPQA_SIM_CORES(X)=$(foreach core,$(1),X($(subst -,_,$(core))))'
+SIM_DEFINES := $(call sim_defines,$(CORES))
 
 $(SIM_RUNTIME): $(SIM_DIR)/runtime/%.o: sim/sim.mk $(TOOLS_BUILD)
 	@mkdir -p $(@D)

@@ -1,21 +1,9 @@
-#include "answers.h"
+#include "answer_run.h"
 
 #include <limits.h>
 #include <string.h>
 
 #include "object.h"
-#include "rsp.h"
-
-#define FIELD(name) (1u << RSP_##name)
-
-typedef struct {
-    tally *total;
-    pqa_device *device;
-    const pqa_set *set;
-    const char *name;
-    rsp_case now;
-    blob made[RSP_FIELDS]; // what the device gave for each field
-} run;
 
 // A step runs when the case has its inputs, and must then reproduce the case's outputs.
 typedef struct {
@@ -41,19 +29,8 @@ static const struct {
     {RSP_SS, SHARED_SECRET}, {RSP_SIG, SIGNATURE},
 };
 
-// A field, as the pair of arguments that the library takes.
-#define GIVEN(field) self->now.values[RSP_##field].data, self->now.values[RSP_##field].len
-#define MADE(field) self->made[RSP_##field].data, self->made[RSP_##field].len
-
-static size_t case_line(const run *self) {
-    return self->now.values[RSP_COUNT].line;
-}
-
 static unsigned fields_present(const run *self) {
-    unsigned present = 0;
-    for (rsp_field field = 0; field < RSP_RESULT; field++)
-        present |= self->now.values[field].line ? 1u << field : 0;
-    return present;
+    return rsp_fields_of(&self->now);
 }
 
 static const char *first_field_of(unsigned mask) {
@@ -98,6 +75,7 @@ static int check_complete(const run *self) {
         used |= steps[i].inputs | steps[i].outputs;
         has_verdict |= steps[i].is_verdict;
     }
+    present &= ~self->inherited;
     if (present & ~used)
         return COMPLAIN(
             EXIT_USAGE, "%s:%zu: no operation of %s can use this case's %s; is a field missing?",
@@ -142,17 +120,21 @@ static int compare(const run *self, const step *next) {
     return EXIT_DONE;
 }
 
-// Gives EXIT_REFUSED for a wrong answer.
-static int judge(const run *self, const step *next, pqa_status status) {
-    const char *operation = pqa_operation_name(next->operation);
-    bool must_fail = next->is_verdict && self->now.must_fail;
+static void count_operation(const run *self) {
+    const pqa_report *report = pqa_last_report(self->device);
+    self->total->on_rtl += report->ran_on == PQA_RAN_ON_RTL;
+    self->total->on_cpu += report->ran_on == PQA_RAN_ON_CPU;
+    self->total->cycles += report->cycles;
+    self->total->key_load_cycles += report->key_load_cycles;
+}
+
+int judge(const run *self, const char *operation, bool must_fail, pqa_status status) {
     bool refused = status == PQA_REFUSED || status == PQA_ERR_KEY;
+    count_operation(self);
     if (status == PQA_OK && must_fail)
         return COMPLAIN(EXIT_REFUSED, "%s:%zu: %s accepted what it must refuse", self->name,
                         case_line(self), operation);
-    if (status == PQA_OK)
-        return compare(self, next);
-    if (refused && must_fail)
+    if (status == PQA_OK || (refused && must_fail))
         return EXIT_DONE;
     if (refused || status == PQA_ERR_FEW_COINS || status == PQA_ERR_BAD_COINS)
         return COMPLAIN(EXIT_REFUSED, "%s:%zu: %s failed: %s", self->name, case_line(self),
@@ -162,23 +144,33 @@ static int judge(const run *self, const step *next, pqa_status status) {
 
 static int run_step(run *self, const step *next) {
     pqa_key *key = NULL;
-    int status = judge(self, next, call(self, &key, next));
-    const pqa_report *report = pqa_last_report(self->device);
-    self->total->on_rtl += report->ran_on == PQA_RAN_ON_RTL;
-    self->total->on_cpu += report->ran_on == PQA_RAN_ON_CPU;
-    self->total->cycles += report->cycles;
-    self->total->key_load_cycles += report->key_load_cycles;
+    bool must_fail = next->is_verdict && self->now.must_fail;
+    int status =
+        judge(self, pqa_operation_name(next->operation), must_fail, call(self, &key, next));
     pqa_key_free(key);
-    return status;
+    return status == EXIT_DONE && !must_fail ? compare(self, next) : status;
 }
 
-static int run_case(run *self) {
-    int status = check_sizes(self);
-    if (status == EXIT_DONE)
-        status = check_complete(self);
+static int run_steps(run *self) {
+    int status = check_complete(self);
     for (size_t i = 0; i < COUNT_OF(steps) && status == EXIT_DONE; i++)
         if (applies(self, &steps[i]))
             status = run_step(self, &steps[i]);
+    return status;
+}
+
+static void inherit_keys(run *self, const rsp_case *common) {
+    self->inherited = rsp_fields_of(common) & ~fields_present(self) & (FIELD(PK) | FIELD(SK));
+    for (rsp_field field = 0; field < RSP_RESULT; field++)
+        if (self->inherited >> field & 1)
+            self->now.values[field] = common->values[field];
+}
+
+static int run_case(run *self, const rsp_case *common) {
+    inherit_keys(self, common);
+    int status = check_sizes(self);
+    if (status == EXIT_DONE)
+        status = fields_present(self) & SEALED_FIELDS ? run_sealed_case(self) : run_steps(self);
     self->total->cases++;
     self->total->failed += status == EXIT_REFUSED;
     return status == EXIT_REFUSED ? EXIT_DONE : status;
@@ -188,6 +180,7 @@ int check_answers(tally *total, pqa_device *device, const pqa_set *set, const ch
                   blob *text) {
     run self = {.total = total, .device = device, .set = set, .name = name};
     rsp_reader reader = rsp_begin(name, text);
+    blob keys = {0};
     int status = EXIT_DONE;
     for (size_t i = 0; i < COUNT_OF(objects) && status == EXIT_DONE; i++)
         status = blob_allocate(&self.made[objects[i].field], object_bytes(set, objects[i].kind));
@@ -196,12 +189,18 @@ int check_answers(tally *total, pqa_device *device, const pqa_set *set, const ch
     if (status == EXIT_DONE && !case_line(&self))
         status = COMPLAIN(EXIT_USAGE, "%s: expected known answers, but found %s", name,
                           text->len > 0 ? "no case" : "an empty file");
+    // This names the right set if the file is another's, which the keys' hashes could not.
+    if (status == EXIT_DONE)
+        status = check_sizes(&self);
+    if (status == EXIT_DONE)
+        status = derive_common_keys(&self, &reader.common, &keys);
     while (status == EXIT_DONE && case_line(&self)) {
-        status = run_case(&self);
+        status = run_case(&self, &reader.common);
         if (status == EXIT_DONE)
             status = rsp_next(&reader, &self.now);
     }
     for (size_t i = 0; i < RSP_FIELDS; i++)
         blob_free(&self.made[i]);
+    blob_free(&keys);
     return status;
 }

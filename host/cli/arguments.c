@@ -90,7 +90,8 @@ static int check_operands(const arguments *args) {
             COMPLAIN(EXIT_USAGE, "%s needs a set; `pqaccel list` shows them all", chosen->name));
     if (chosen->operands == SET_AND_FILE && !args->file)
         return with_usage(args, COMPLAIN(EXIT_USAGE, "%s needs a file", chosen->name));
-    if (chosen->operation && !(args->sets[0]->operations & chosen->operation))
+    if (chosen->operation && args->set_count > 0 &&
+        !(args->sets[0]->operations & chosen->operation))
         return COMPLAIN(EXIT_USAGE, "%s has no %s operation: it is a %s scheme",
                         args->sets[0]->name, chosen->name,
                         args->sets[0]->signature_bytes ? "signature" : "key encapsulation");
@@ -100,6 +101,9 @@ static int check_operands(const arguments *args) {
 static int check_options(const arguments *args) {
     const command *chosen = args->command;
     unsigned needed = chosen->reads | chosen->writes;
+    if (chosen->run == run_seal && args->values[OPT_COINS])
+        return COMPLAIN(EXIT_USAGE, "seal does not take --coins: two files that were sealed with "
+                                    "the same coins would reveal each other");
     for (size_t id = 0; id < OPTIONS; id++) {
         if (args->values[id] && !((needed | chosen->optional) >> id & 1))
             return with_usage(args, COMPLAIN(EXIT_USAGE, "%s does not take %s", chosen->name,

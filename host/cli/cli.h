@@ -18,6 +18,7 @@ typedef enum {
     OPT_CT,
     OPT_SS,
     OPT_IN,
+    OPT_OUT,
     OPT_SIG,
     OPT_COINS,
     OPT_TRACE,
@@ -28,6 +29,7 @@ typedef enum {
     OPT_PORTABLE,
     OPT_JSON,
     OPT_FORCE,
+    OPT_INSECURE,
     OPT_HELP,
     OPT_VERSION,
     OPTIONS,
@@ -38,13 +40,13 @@ typedef enum {
 
 typedef struct arguments arguments;
 
-typedef enum { NO_OPERANDS, ONE_SET, SET_AND_FILE, ANY_SETS } operand_rule;
+typedef enum { NO_OPERANDS, ONE_SET, OPTIONAL_SET, SET_AND_FILE, ANY_SETS } operand_rule;
 
 typedef struct command {
     const char *name;
     const char *summary;
     operand_rule operands;
-    pqa_operation operation; // 0 for a command that is not one operation
+    pqa_operation operation; // the one that its set must have, or 0
     unsigned reads;          // the files that it needs, as masks of OPT()
     unsigned writes;
     unsigned optional;
@@ -90,6 +92,8 @@ int run_encaps(const arguments *args);
 int run_decaps(const arguments *args);
 int run_sign(const arguments *args);
 int run_verify(const arguments *args);
+int run_seal(const arguments *args);
+int run_open(const arguments *args);
 int run_kat(const arguments *args);
 int run_selftest(const arguments *args);
 int run_bench(const arguments *args);

@@ -20,6 +20,10 @@ static const command commands[] = {
      RANDOMISED, run_sign},
     {"verify", "check a file's signature", ONE_SET, PQA_OP_VERIFY, OPT(PK) | OPT(IN) | OPT(SIG), 0,
      TRACEABLE, run_verify},
+    {"seal", "encrypt a file of any size with any KEM", ONE_SET, PQA_OP_ENCAPS, OPT(PK) | OPT(IN),
+     OPT(OUT), TRACEABLE | OPT(INSECURE), run_seal},
+    {"open", "decrypt a sealed file, which names its set", OPTIONAL_SET, PQA_OP_DECAPS,
+     OPT(SK) | OPT(IN), OPT(OUT), TRACEABLE | OPT(INSECURE), run_open},
     {"kat", "run a known-answer file", SET_AND_FILE, 0, 0, 0, TRACEABLE, run_kat},
     {"bench", "time the hardware, this CPU and the golden model", ANY_SETS, 0, 0, 0,
      ON_A_DEVICE | OPT(RUNS), run_bench},
@@ -35,7 +39,8 @@ static const struct {
     [OPT_SK] = {"--sk", "F", "the private key"},
     [OPT_CT] = {"--ct", "F", "the ciphertext"},
     [OPT_SS] = {"--ss", "F", "the shared secret"},
-    [OPT_IN] = {"--in", "F", "the message"},
+    [OPT_IN] = {"--in", "F", "the message, or the file to seal or open"},
+    [OPT_OUT] = {"--out", "F", "the sealed or opened file"},
     [OPT_SIG] = {"--sig", "F", "the signature"},
     [OPT_COINS] = {"--coins", "F", "take the random bytes from the front of F"},
     [OPT_TRACE] = {"--trace", "F", "write a VCD waveform of the run; it holds the secrets"},
@@ -46,6 +51,7 @@ static const struct {
     [OPT_PORTABLE] = {"--portable", NULL, "on the CPU, use no optional instructions"},
     [OPT_JSON] = {"--json", NULL, "print the result as JSON"},
     [OPT_FORCE] = {"--force", NULL, "let keygen replace existing files"},
+    [OPT_INSECURE] = {"--insecure", NULL, "let seal use a broken or research set"},
     [OPT_HELP] = {"--help", NULL, "print this help, or a command's"},
     [OPT_VERSION] = {"--version", NULL, "print the version"},
 };
@@ -65,6 +71,7 @@ bool option_takes_value(option_id option) {
 static int print_synopsis(FILE *stream, const command *chosen) {
     static const char *const operands[] = {[NO_OPERANDS] = "",
                                            [ONE_SET] = " SET",
+                                           [OPTIONAL_SET] = " [SET]",
                                            [SET_AND_FILE] = " SET FILE",
                                            [ANY_SETS] = " [SET...]"};
     int width = fprintf(stream, "%s%s", chosen->name, operands[chosen->operands]);

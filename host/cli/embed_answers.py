@@ -11,11 +11,11 @@ VECTORS = Path("vectors")
 
 
 def chosen_lines(path: Path) -> list[str]:
-    """The lines of a file's first case of each result."""
+    """A file's common lines, and those of its first case of each result."""
     text = re.sub(r"#.*", "", path.read_text())
     cases = re.split(r"^(?=count = )", text, flags=re.MULTILINE)
     firsts = (next(c for c in cases if f"result = {result}" in c) for result in ("ok", "fail"))
-    return [line for case in firsts for line in case.splitlines() if line]
+    return [line for case in (cases[0], *firsts) for line in case.splitlines() if line]
 
 
 def main() -> None:
@@ -29,7 +29,7 @@ def main() -> None:
         "} builtin_answers[] = {",
     ]
     for entry in sets.SETS:
-        (path,) = VECTORS.glob(f"*/{entry.name}.rsp")
+        (path,) = (p for p in VECTORS.glob(f"*/{entry.name}.rsp") if p.parent.name != "sealed")
         lines.append(f'    {{"{entry.name}",')
         lines += [f'     "{line}\\n"' for line in chosen_lines(path)]
         lines.append("    },")

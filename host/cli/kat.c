@@ -15,8 +15,11 @@ static const char *places_of(const tally *total) {
 }
 
 static void print_tally(FILE *stream, const char *subject, const tally *total) {
-    fprintf(stream, "%s: %zu of %zu cases passed, ran on %s\n", subject,
-            total->cases - total->failed, total->cases, places_of(total));
+    fprintf(stream, "%s: %zu of %zu cases passed, ran on %s%s\n", subject,
+            total->cases - total->failed, total->cases, places_of(total),
+            total->keys_from_cpu && total->on_rtl
+                ? "; keys that are given as hashes were remade on cpu"
+                : "");
 }
 
 static void print_json(const arguments *args, const tally *total) {
@@ -31,6 +34,8 @@ static void print_json(const arguments *args, const tally *total) {
     if (total->on_rtl > 0)
         printf(", \"cycles\": %" PRIu64 ", \"key_load_cycles\": %" PRIu64, total->cycles,
                total->key_load_cycles);
+    if (total->keys_from_cpu > 0)
+        printf(", \"keys_remade_on_cpu\": %zu", total->keys_from_cpu);
     puts("}");
 }
 

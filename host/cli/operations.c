@@ -1,6 +1,4 @@
 // keygen, encaps, decaps, sign and verify: files in, one call of the library, files out.
-#include <inttypes.h>
-
 #include "object.h"
 #include "session.h"
 
@@ -71,29 +69,6 @@ static int load_key(task *self) {
     return EXIT_DONE;
 }
 
-static void print_result(const task *self, bool refused) {
-    const pqa_report *report = &self->report;
-    const char *operation = self->args->command->name;
-    bool in_rtl = report->ran_on == PQA_RAN_ON_RTL;
-    FILE *stream = self->session.results;
-    if (self->args->values[OPT_JSON]) {
-        fprintf(stream, "{\"set\": \"%s\", \"op\": \"%s\", \"result\": \"%s\", \"ran_on\": \"%s\"",
-                self->set->name, operation, refused ? "refused" : "ok", place_name(report->ran_on));
-        if (in_rtl)
-            fprintf(stream, ", \"cycles\": %" PRIu64 ", \"key_load_cycles\": %" PRIu64,
-                    report->cycles, report->key_load_cycles);
-        fputs("}\n", stream);
-        return;
-    }
-    fprintf(stream, "%s %s: %s, ran on %s", self->set->name, operation, refused ? "refused" : "ok",
-            place_name(report->ran_on));
-    if (in_rtl)
-        fprintf(stream, " in %" PRIu64 " cycles", report->cycles);
-    if (in_rtl && report->key_load_cycles > 0)
-        fprintf(stream, ", after %" PRIu64 " to load the key", report->key_load_cycles);
-    fputc('\n', stream);
-}
-
 static int perform(const arguments *args, int (*operate)(task *self)) {
     task self = {.args = args, .set = args->sets[0]};
     int status = session_open(&self.session, args);
@@ -106,7 +81,7 @@ static int perform(const arguments *args, int (*operate)(task *self)) {
     pqa_key_free(self.key);
     status = session_close(&self.session, status);
     if (status == EXIT_DONE || status == EXIT_REFUSED)
-        print_result(&self, status == EXIT_REFUSED);
+        print_result(&self.session, args, self.set, &self.report, status == EXIT_REFUSED);
     for (size_t i = 0; i < FILE_OPTIONS; i++)
         blob_free(&self.files[i]);
     return status;

@@ -20,6 +20,12 @@ static const char *field_name_at(size_t index) {
         [RSP_SS] = "ss",
         [RSP_MSG] = "msg",
         [RSP_SIG] = "sig",
+        [RSP_LENGTH] = "length",
+        [RSP_SEALED] = "sealed",
+        [RSP_SEALED_SHA256] = "sealed_sha256",
+        [RSP_KEYGEN_COINS_USED] = "keygen_coins_used",
+        [RSP_PK_SHA256] = "pk_sha256",
+        [RSP_SK_SHA256] = "sk_sha256",
         [RSP_RESULT] = "result",
         [RSP_COUNT] = "count",
     };
@@ -28,6 +34,13 @@ static const char *field_name_at(size_t index) {
 
 const char *rsp_field_name(rsp_field field) {
     return field_name_at(field);
+}
+
+unsigned rsp_fields_of(const rsp_case *values) {
+    unsigned present = 0;
+    for (rsp_field field = 0; field < RSP_RESULT; field++)
+        present |= values->values[field].line ? 1u << field : 0;
+    return present;
 }
 
 rsp_reader rsp_begin(const char *name, blob *text) {
@@ -65,15 +78,33 @@ static int complain_of_name(const rsp_reader *reader, span name) {
                     typed, near ? ". Did you mean " : "", near ? near : "", near ? "?" : "");
 }
 
-static int take_value(const rsp_reader *reader, rsp_case *next, rsp_field field, span text) {
+// That many bytes will be allocated.
+static int take_size(const rsp_reader *reader, rsp_value *value, const char *name, span text) {
+    enum { LARGEST = 1 << 24 };
+    size_t at = 0;
+    while (at < text.len && text.data[at] >= '0' && text.data[at] <= '9' && value->len <= LARGEST)
+        value->len = 10 * value->len + (size_t)(text.data[at++] - '0');
+    if (at > 0 && at == text.len && value->len <= LARGEST)
+        return EXIT_DONE;
+    return COMPLAIN(EXIT_USAGE, "%s:%zu: %s must be a decimal number up to %d", reader->name,
+                    reader->line, name, LARGEST);
+}
+
+static int take_value(rsp_reader *reader, rsp_case *next, rsp_field field, span text) {
+    const unsigned common_fields =
+        FIELD(PK) | FIELD(SK) | FIELD(KEYGEN_COINS_USED) | FIELD(PK_SHA256) | FIELD(SK_SHA256);
     const char *name = rsp_field_name(field);
-    rsp_value *value = &next->values[field];
-    if (field != RSP_COUNT && (!next->values[RSP_COUNT].line || value->line))
+    bool is_in_case = next->values[RSP_COUNT].line != 0;
+    bool is_common = !is_in_case && common_fields >> field & 1;
+    rsp_value *value = &(is_common ? &reader->common : next)->values[field];
+    if (field != RSP_COUNT && (!(is_in_case || is_common) || value->line))
         return COMPLAIN(EXIT_USAGE, "%s:%zu: expected `count = N` to open a case, but found %s%s",
                         reader->name, reader->line, value->line ? "a second " : "", name);
     *value = (rsp_value){.line = reader->line, .data = text.data};
     if (field == RSP_COUNT)
         return EXIT_DONE;
+    if (field == RSP_LENGTH || field == RSP_KEYGEN_COINS_USED)
+        return take_size(reader, value, name, text);
     if (field == RSP_RESULT) {
         next->must_fail = spells(text, "fail");
         if (next->must_fail || spells(text, "ok"))
@@ -93,7 +124,7 @@ static int take_value(const rsp_reader *reader, rsp_case *next, rsp_field field,
 }
 
 // Leaves the line unread, and sets *ends_case, if it opens the next case.
-static int take_line(const rsp_reader *reader, rsp_case *next, span line, bool *ends_case) {
+static int take_line(rsp_reader *reader, rsp_case *next, span line, bool *ends_case) {
     line = trim(cut(&line, '#'));
     bool is_heading = line.len > 0 && line.data[0] == '[' && line.data[line.len - 1] == ']';
     if (line.len == 0 || is_heading)

@@ -1,9 +1,12 @@
 #include "session.h"
 
+#include <inttypes.h>
+
 #include "clashes.h"
 
 static int open_outputs(session *self, const arguments *args) {
-    const unsigned secrets = OPT(SK) | OPT(SS) | OPT(TRACE);
+    const unsigned secrets =
+        OPT(SK) | OPT(SS) | OPT(TRACE) | (args->command->run == run_open ? OPT(OUT) : 0);
     bool may_replace = args->command->operation != PQA_OP_KEYGEN || args->values[OPT_FORCE];
     int status = EXIT_DONE;
     for (option_id option = 0; option < FILE_OPTIONS && status == EXIT_DONE; option++) {
@@ -48,6 +51,32 @@ int session_close(session *self, int status) {
     for (size_t i = 0; i < FILE_OPTIONS; i++)
         output_close(&self->outputs[i]);
     return status;
+}
+
+void print_result(const session *self, const arguments *args, const pqa_set *set,
+                  const pqa_report *report, bool refused) {
+    const char *operation = args->command->name;
+    bool in_rtl = report->ran_on == PQA_RAN_ON_RTL;
+    bool has_cipher = args->command->run == run_seal || args->command->run == run_open;
+    FILE *stream = self->results;
+    if (args->values[OPT_JSON]) {
+        fprintf(stream, "{\"set\": \"%s\", \"op\": \"%s\", \"result\": \"%s\", \"ran_on\": \"%s\"",
+                set->name, operation, refused ? "refused" : "ok", place_name(report->ran_on));
+        if (in_rtl)
+            fprintf(stream, ", \"cycles\": %" PRIu64 ", \"key_load_cycles\": %" PRIu64,
+                    report->cycles, report->key_load_cycles);
+        if (has_cipher)
+            fputs(", \"cipher_ran_on\": \"cpu\"", stream);
+        fputs("}\n", stream);
+        return;
+    }
+    fprintf(stream, "%s %s: %s, ran on %s", set->name, operation, refused ? "refused" : "ok",
+            place_name(report->ran_on));
+    if (in_rtl)
+        fprintf(stream, " in %" PRIu64 " cycles", report->cycles);
+    if (in_rtl && report->key_load_cycles > 0)
+        fprintf(stream, ", after %" PRIu64 " to load the key", report->key_load_cycles);
+    fputs(has_cipher ? "; AES-128-GCM ran on cpu\n" : "\n", stream);
 }
 
 const char *place_name(pqa_ran_on place) {

@@ -52,7 +52,8 @@ typedef enum {
     PQA_ERR_WRONG_CORE = 11,     /* what answered is not a core that this library can drive */
     PQA_ERR_TIMEOUT = 12,        /* the device stopped answering; the handle stays usable */
     PQA_ERR_DEVICE = 13,         /* the link failed, or the answer broke the protocol */
-    PQA_ERR_SYSTEM = 14          /* no memory, no randomness, or a failure in OpenSSL */
+    PQA_ERR_SYSTEM = 14,         /* no memory, no randomness, or a failure in OpenSSL */
+    PQA_ERR_STREAM = 15          /* a pqa_io function reported a failure */
 } pqa_status;
 
 PQA_API const char *pqa_status_text(pqa_status status);
@@ -173,7 +174,9 @@ PQA_API PQA_MUST_CHECK pqa_status pqa_keygen(pqa_device *device, uint8_t *pk, si
                                              const uint8_t *coins, size_t coins_len);
 
 /* Checks a key and prepares it for use on a device. The caller's bytes are not needed afterwards.
- * A device holds any number of keys, and swaps them in and out of the hardware as they are used. */
+ * A device holds any number of keys, and swaps them in and out of the hardware as they are used.
+ * A public key of SMES is too large for the hardware to hold, so there it is streamed and checked
+ * by each encapsulation, which may give PQA_ERR_KEY. */
 PQA_API PQA_MUST_CHECK pqa_status pqa_key_load_public(pqa_device *device, pqa_key **key,
                                                       const pqa_set *set, const uint8_t *pk,
                                                       size_t pk_len);
@@ -254,6 +257,61 @@ PQA_API PQA_MUST_CHECK pqa_status pqa_sign_batch(pqa_key *private_key, size_t co
 PQA_API PQA_MUST_CHECK pqa_status pqa_verify_batch(pqa_key *public_key, size_t count,
                                                    pqa_status *verdicts, const pqa_bytes *messages,
                                                    const uint8_t *sig, size_t sig_len);
+
+/* ---- Sealed files ----
+ *
+ * Hybrid encryption with any KEM: the KEM runs on the key's device, and AES-128-GCM on the CPU. The
+ * sender is not authenticated, and a file is no stronger than its set: see pqa_set.security.
+ *
+ * Coins are for known-answer tests. Two files that are sealed with the same coins and key reveal
+ * each other. Whatever is wrong with a file, opening it gives PQA_REFUSED. */
+
+/* The size of a message once sealed. 0 if the set is not a KEM, or the size does not fit. */
+PQA_API size_t pqa_sealed_bytes(const pqa_set *set, size_t message_len);
+
+/* This much of a sealed file is always enough for pqa_sealed_set(). */
+#define PQA_SEALED_PREFIX_BYTES 261
+
+/* Finds the set that the start of a sealed file names. `error` is as for pqa_device_open(). */
+PQA_API PQA_MUST_CHECK pqa_status pqa_sealed_set(const pqa_set **set, char *error, size_t error_len,
+                                                 const uint8_t *start, size_t start_len);
+
+PQA_API PQA_MUST_CHECK pqa_status pqa_seal(pqa_key *public_key, uint8_t *sealed, size_t sealed_len,
+                                           const uint8_t *message, size_t message_len,
+                                           const uint8_t *coins, size_t coins_len);
+
+/* `message_room` may exceed the message's length, and `sealed_len` bytes are always enough. */
+PQA_API PQA_MUST_CHECK pqa_status pqa_open(pqa_key *private_key, uint8_t *message,
+                                           size_t message_room, size_t *message_len,
+                                           const uint8_t *sealed, size_t sealed_len);
+
+/* Both functions return 0 on success. Neither may use the device that is calling it. */
+typedef struct pqa_io {
+    void *context;
+    /* Reads from 1 to `room` bytes, or none at the end, and sets *got. */
+    int (*read)(void *context, uint8_t *data, size_t room, size_t *got);
+    /* Writes all `len` bytes. */
+    int (*write)(void *context, const uint8_t *data, size_t len);
+} pqa_io;
+
+/* The same for any size, in constant memory. Opening writes only chunks that have verified, but the
+ * message is whole only on PQA_OK: after any other status, discard what was written. */
+PQA_API PQA_MUST_CHECK pqa_status pqa_seal_stream(pqa_key *public_key, const pqa_io *io,
+                                                  const uint8_t *coins, size_t coins_len);
+PQA_API PQA_MUST_CHECK pqa_status pqa_open_stream(pqa_key *private_key, const pqa_io *io);
+
+/* ---- The basic scheme of SMES ----
+ *
+ * The trapdoor function beneath the KEM, for study: it is deterministic, and not encryption. The
+ * keys must be on the `cpu` device. `x` has n elements of 4 bytes, `c` has 2n, and `preimages`
+ * receives the two values of x that give c. An element of 2^31 - 1 or more, or a c that cannot be
+ * inverted, gives PQA_REFUSED. */
+
+PQA_API PQA_MUST_CHECK pqa_status pqa_smes_map(pqa_key *public_key, uint8_t *c, size_t c_len,
+                                               const uint8_t *x, size_t x_len);
+PQA_API PQA_MUST_CHECK pqa_status pqa_smes_invert(pqa_key *private_key, uint8_t *preimages,
+                                                  size_t preimages_len, const uint8_t *c,
+                                                  size_t c_len);
 
 #ifdef __cplusplus
 }

@@ -41,6 +41,8 @@ static pqa_status load(pqa_engine *engine, pqa_key *key, const uint8_t *bytes) {
         return PQA_FAIL_MEMORY(error);
     *state = (cpu_key){.scheme = scheme, .allocated = size};
     key->state = state;
+    if (scheme->encaps_batch)
+        key->encaps_batch = scheme->max_batch;
 
     if (key->set->signature_bytes) {
         state->digest = EVP_MD_fetch(NULL, scheme->digest_name, NULL);
@@ -84,6 +86,9 @@ static pqa_wire_cause compute(const pqa_engine *engine, const pqa_job *job, cons
     const cpu_key *key = job->key->state;
     switch (job->opcode) {
     case PQA_OPCODE_ENCAPS:
+        if (job->further_items > 0)
+            return key->scheme->encaps_batch(key->loaded, 1 + job->further_items, job->public_out,
+                                             job->secret_out, coins);
         return key->scheme->encaps(key->loaded, job->public_out, job->secret_out, coins);
     case PQA_OPCODE_DECAPS:
         return key->scheme->decaps(key->loaded, job->secret_out, job->input);
@@ -103,6 +108,8 @@ static pqa_status finish(pqa_engine *engine, const pqa_job *job) {
         return fail_hash(engine);
 
     pqa_wire_cause cause = compute(engine, job, digest);
+    if (cause == PQA_CPU_NO_MEMORY)
+        return PQA_FAIL_MEMORY(&engine->context->error);
     if (job->coins->failed)
         return pqa_coins_fail(job->coins, &engine->context->error);
     if (cause != PQA_CAUSE_NONE)
@@ -117,6 +124,14 @@ static void cancel(pqa_engine *engine) {
 static void close_engine(pqa_engine *engine) {
     EVP_MD_CTX_free(((cpu_engine *)engine)->hash);
     free(engine);
+}
+
+const pqa_cpu_scheme *pqa_cpu_scheme_of_key(const pqa_key *key, const void **loaded) {
+    if (key->engine->calls->place != PQA_RAN_ON_CPU)
+        return NULL;
+    const cpu_key *state = key->state;
+    *loaded = state->loaded;
+    return state->scheme;
 }
 
 pqa_engine *pqa_cpu_engine_new(pqa_context *context, bool portable) {

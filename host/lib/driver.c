@@ -65,6 +65,22 @@ static size_t answer_words(size_t len) {
     return 2 * pqa_framed_words(len) + 2;
 }
 
+static size_t output_bytes(const pqa_job *job, unsigned segment) {
+    return (1 + job->further_items) * pqa_segment_bytes(job->set, segment);
+}
+
+static bool is_streamed(const pqa_key *key) {
+    return key && key->kind == PQA_KEY_PUBLIC && pqa_set_entry_of(key->set)->kdi_batch != 0;
+}
+
+// A streamed key has no header, and zeros fill its last transfer.
+static size_t kdi_words(const pqa_job *job) {
+    const size_t transfer = pqa_stream_words(PQA_KDI) * PQA_WIRE_WORD_BYTES;
+    if (!is_streamed(job->key))
+        return 0;
+    return (job->set->public_key_bytes + transfer - 1) / transfer * pqa_stream_words(PQA_KDI);
+}
+
 static pqa_status start_instruction(driver *self, const pqa_job *job) {
     const pqa_shape *shape = pqa_shape_of(job->opcode);
     size_t message_words = shape->has_message ? pqa_framed_words(sizeof self->held) : 0;
@@ -72,8 +88,9 @@ static pqa_status start_instruction(driver *self, const pqa_job *job) {
         [PQA_PDI] =
             1 + message_words + pqa_framed_words(pqa_segment_bytes(job->set, shape->public_in)),
         [PQA_SDI] = pqa_framed_words(pqa_segment_bytes(job->set, shape->secret_in)),
-        [PQA_PDO] = answer_words(pqa_segment_bytes(job->set, shape->public_out)),
-        [PQA_SDO] = answer_words(pqa_segment_bytes(job->set, shape->secret_out)),
+        [PQA_KDI] = kdi_words(job),
+        [PQA_PDO] = answer_words(output_bytes(job, shape->public_out)),
+        [PQA_SDO] = answer_words(output_bytes(job, shape->secret_out)),
     };
     pqa_status status =
         pqa_link_prepare(&self->link, words, shape->takes_coins ? job->coins : NULL);
@@ -84,7 +101,9 @@ static pqa_status start_instruction(driver *self, const pqa_job *job) {
     pdi->words[pdi->count++] =
         PQA_PUT(INSTRUCTION_OPCODE, job->opcode) |
         PQA_PUT(INSTRUCTION_SET_ID, job->set ? pqa_set_entry_of(job->set)->wire_id : 0) |
-        PQA_PUT(INSTRUCTION_BATCH, 1) | PQA_PUT(INSTRUCTION_HAS_SDI, shape->secret_in != 0);
+        PQA_PUT(INSTRUCTION_BATCH, 1 + job->further_items) |
+        PQA_PUT(INSTRUCTION_HAS_KDI, is_streamed(job->key)) |
+        PQA_PUT(INSTRUCTION_HAS_SDI, shape->secret_in != 0);
     self->held_len = 0;
     self->in_instruction = self->job_open = true;
     self->has_worked = self->has_worked || job->opcode != PQA_OPCODE_IDENTIFY;
@@ -103,6 +122,12 @@ static void frame_inputs(driver *self, const pqa_job *job) {
     if (shape->secret_in)
         pqa_frame(&self->link.lanes[PQA_SDI], shape->secret_in, job->input,
                   pqa_segment_bytes(job->set, shape->secret_in), PQA_END_OF_PACKET);
+    if (is_streamed(job->key)) {
+        pqa_lane *kdi = &self->link.lanes[PQA_KDI];
+        *kdi = (pqa_lane){.words = kdi->words, .count = kdi_words(job), .last = true};
+        kdi->words[kdi->count - 2] = kdi->words[kdi->count - 1] = 0;
+        memcpy(kdi->words, job->key->state, job->set->public_key_bytes);
+    }
     pdi->last = true;
 }
 
@@ -110,10 +135,10 @@ static bool unframe_outputs(const driver *self, const pqa_job *job) {
     const pqa_shape *shape = pqa_shape_of(job->opcode);
     const pqa_lane *pdo = &self->link.lanes[PQA_PDO];
     const pqa_lane *sdo = &self->link.lanes[PQA_SDO];
-    return pqa_unframe(job->public_out, pqa_segment_bytes(job->set, shape->public_out),
-                       shape->public_out, pdo->words, pdo->moved - 1) &&
-           pqa_unframe(job->secret_out, pqa_segment_bytes(job->set, shape->secret_out),
-                       shape->secret_out, sdo->words, sdo->moved);
+    return pqa_unframe(job->public_out, output_bytes(job, shape->public_out), shape->public_out,
+                       pdo->words, pdo->moved - 1) &&
+           pqa_unframe(job->secret_out, output_bytes(job, shape->secret_out), shape->secret_out,
+                       sdo->words, sdo->moved);
 }
 
 static pqa_status read_answer(driver *self, const pqa_job *job, uint64_t *cycles) {
@@ -159,10 +184,10 @@ static size_t key_bytes(const pqa_key *key) {
     return key->kind == PQA_KEY_PRIVATE ? key->set->private_key_bytes : key->set->public_key_bytes;
 }
 
-// Leaves the core idle, with `key` in its slot unless that is NULL.
+// Leaves the core idle, with `key` in its slot unless that is NULL or streamed.
 static pqa_status make_ready(driver *self, pqa_key *key) {
     pqa_status status = settle(self, error_of(self));
-    if (status != PQA_OK || !key || self->slots[key->kind] == key)
+    if (status != PQA_OK || !key || is_streamed(key) || self->slots[key->kind] == key)
         return status;
     const pqa_job job = {
         .opcode = key->kind == PQA_KEY_PRIVATE ? PQA_OPCODE_LOAD_PRIVATE : PQA_OPCODE_LOAD_PUBLIC,
@@ -183,6 +208,8 @@ static pqa_status load(pqa_engine *engine, pqa_key *key, const uint8_t *bytes) {
     if (!key->state)
         return PQA_FAIL_MEMORY(&engine->context->error);
     memcpy(key->state, bytes, key_bytes(key));
+    if (is_streamed(key))
+        key->encaps_batch = pqa_set_entry_of(key->set)->kdi_batch;
     return make_ready((driver *)engine, key);
 }
 

@@ -31,7 +31,7 @@ const pqa_shape *pqa_shape_of(pqa_wire_opcode opcode);
 size_t pqa_segment_bytes(const pqa_set *set, unsigned segment);
 const char *pqa_segment_name(unsigned segment);
 
-// One operation on one item. The shape of its opcode says which pointers are in use.
+// One operation. The shape of its opcode says which pointers are in use.
 typedef struct pqa_job {
     pqa_wire_opcode opcode;
     const pqa_set *set;
@@ -40,6 +40,7 @@ typedef struct pqa_job {
     const uint8_t *input;
     uint8_t *public_out;
     uint8_t *secret_out;
+    size_t further_items; // beyond the first, in the same pass over the key; outputs are end to end
 } pqa_job;
 
 typedef struct pqa_engine pqa_engine;
@@ -53,6 +54,7 @@ struct pqa_key {
     pqa_engine *engine;
     void *state; // the engine's own form of the key
     uint64_t load_cycles;
+    size_t encaps_batch; // the most encapsulations in one job; `load` may raise it from 1
 };
 
 // A job is `begin`, `absorb` for each piece of its message if it has one, then `finish` or
@@ -73,6 +75,9 @@ struct pqa_engine {
     const pqa_engine_calls *calls;
     pqa_context *context;
 };
+
+// The code behind a key, with its loaded form in *loaded. NULL unless the key is the CPU engine's.
+const pqa_cpu_scheme *pqa_cpu_scheme_of_key(const pqa_key *key, const void **loaded);
 
 // Returns NULL when memory is short.
 pqa_engine *pqa_cpu_engine_new(pqa_context *context, bool portable);

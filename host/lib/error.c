@@ -19,6 +19,7 @@ const char *pqa_status_text(pqa_status status) {
         [PQA_ERR_TIMEOUT] = "the device timed out",
         [PQA_ERR_DEVICE] = "the device failed",
         [PQA_ERR_SYSTEM] = "system failure",
+        [PQA_ERR_STREAM] = "reading or writing failed",
     };
     return (size_t)status < sizeof texts / sizeof *texts ? texts[status] : "unknown status";
 }
@@ -52,7 +53,7 @@ pqa_status pqa_fail_cause(pqa_error *error, pqa_wire_cause cause, pqa_wire_opcod
                         "%u times in a row",
                         PQA_WIRE_DRAW_LIMIT);
     case PQA_CAUSE_KEY_ELEMENT:
-        return malformed(error, "a field element is not below the prime p");
+        return malformed(error, "a field element is not below the prime modulus");
     case PQA_CAUSE_KEY_MODULUS:
         return malformed(error, "a hidden modulus is even, or lacks its top bit");
     case PQA_CAUSE_KEY_UNIT:

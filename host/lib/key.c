@@ -40,8 +40,12 @@ static pqa_status load(pqa_device *device, pqa_key **loaded, pqa_key_kind kind, 
     pqa_key *key = malloc(sizeof *key);
     if (!key)
         return PQA_FAIL_MEMORY(&device->context.error);
-    *key = (pqa_key){
-        .device = device, .next = device->keys, .set = set, .kind = kind, .engine = engine};
+    *key = (pqa_key){.device = device,
+                     .next = device->keys,
+                     .set = set,
+                     .kind = kind,
+                     .engine = engine,
+                     .encaps_batch = 1};
     if (key->next)
         key->next->previous = key;
     device->keys = key;

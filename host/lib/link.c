@@ -79,8 +79,8 @@ static pqa_status offer_coins(pqa_link *link) {
 
 // Coins do not count: a core that takes them for ever has stopped answering too.
 static size_t words_moved(const pqa_lane lanes[PQA_STREAMS]) {
-    return lanes[PQA_PDI].moved + lanes[PQA_SDI].moved + lanes[PQA_PDO].moved +
-           lanes[PQA_SDO].moved;
+    return lanes[PQA_PDI].moved + lanes[PQA_SDI].moved + lanes[PQA_KDI].moved +
+           lanes[PQA_PDO].moved + lanes[PQA_SDO].moved;
 }
 
 static pqa_status check_order(pqa_link *link) {
@@ -89,8 +89,8 @@ static pqa_status check_order(pqa_link *link) {
     for (unsigned stream = PQA_PDO; stream < PQA_STREAMS; stream++)
         if (is_drained(&lanes[stream]) && !lanes[stream].last)
             return PQA_FAIL(error, PQA_ERR_DEVICE, "the core's answer is too long");
-    bool all_sent =
-        lanes[PQA_PDI].last && is_drained(&lanes[PQA_PDI]) && is_drained(&lanes[PQA_SDI]);
+    bool all_sent = lanes[PQA_PDI].last && is_drained(&lanes[PQA_PDI]) &&
+                    is_drained(&lanes[PQA_SDI]) && is_drained(&lanes[PQA_KDI]);
     if (lanes[PQA_PDO].last && !all_sent)
         return PQA_FAIL(error, PQA_ERR_DEVICE, "the core answered before the instruction's end");
     return PQA_OK;

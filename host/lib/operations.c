@@ -57,8 +57,10 @@ static pqa_status run_items(pqa_device *device, pqa_engine *engine, const pqa_se
     pqa_coins coins;
     pqa_coins_init(&coins, device->pool, call->coins.data, call->coins.len);
 
+    // An encapsulation is never refused, so a job of several needs no verdict for each.
+    size_t per_job = call->opcode == PQA_OPCODE_ENCAPS ? call->key->encaps_batch : 1;
     pqa_status status = PQA_OK;
-    for (size_t i = 0; status == PQA_OK && i < call->count; i++) {
+    for (size_t i = 0; status == PQA_OK && i < call->count; i += per_job) {
         const pqa_job job = {
             .opcode = call->opcode,
             .set = set,
@@ -67,6 +69,7 @@ static pqa_status run_items(pqa_device *device, pqa_engine *engine, const pqa_se
             .input = input_bytes ? call->input.data + i * input_bytes : NULL,
             .public_out = public_bytes ? call->public_out.data + i * public_bytes : NULL,
             .secret_out = secret_bytes ? call->secret_out.data + i * secret_bytes : NULL,
+            .further_items = (call->count - i < per_job ? call->count - i : per_job) - 1,
         };
         status = run_job(engine, &job, call->messages ? &call->messages[i] : NULL);
         if (call->verdicts)

@@ -18,8 +18,13 @@
 #define SCHEME_MPPK                                                                                \
     SCHEME("MPPK KEM", KEM_OPERATIONS, KEM_OPERATIONS,                                             \
            "it is not IND-CCA, and rests on the hidden ring of the broken HPPK KEM")
+#define SCHEME_SMES                                                                                \
+    SCHEME("SMES", KEM_OPERATIONS, PQA_OP_ENCAPS | PQA_OP_DECAPS,                                  \
+           "its family has structural attacks, and no independent estimate covers this field"),    \
+        .kdi_batch = 8
 
 #define CORE_HPPK "hppk"
+#define CORE_SMES "smes"
 
 #define ENTRY(id, set_name, scheme, set_core, label, pk, sk, ct, ss, sig)                          \
     {.wire_id = (id),                                                                              \

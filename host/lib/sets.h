@@ -11,6 +11,9 @@ typedef struct pqa_set_entry {
     unsigned wire_id;
     // The operations of a core that lists this set.
     unsigned rtl_operations;
+    // Not 0 if the core cannot hold the public key: this many operations may share one pass of the
+    // key through kdi.
+    size_t kdi_batch;
 } pqa_set_entry;
 
 // Whether this is a pointer that pqa_set_find() or pqa_set_at() gave.

@@ -6,10 +6,15 @@
 
 #include "error.h"
 
-typedef enum { PQA_PDI, PQA_SDI, PQA_RDI, PQA_PDO, PQA_SDO, PQA_STREAMS } pqa_stream;
+typedef enum { PQA_PDI, PQA_SDI, PQA_RDI, PQA_KDI, PQA_PDO, PQA_SDO, PQA_STREAMS } pqa_stream;
 
 static inline bool pqa_stream_is_input(unsigned stream) {
     return stream < PQA_PDO;
+}
+
+// kdi is twice as wide as the others, so its words move in pairs, the first in the low half.
+static inline size_t pqa_stream_words(unsigned stream) {
+    return stream == PQA_KDI ? 2 : 1;
 }
 
 // The words of one stream. The transport moves words[moved] onwards, up to `count`.

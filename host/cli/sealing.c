@@ -1,0 +1,149 @@
+// `seal` and `open`: a file of any size, through the library's streams.
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "object.h"
+#include "progress.h"
+#include "session.h"
+
+typedef struct {
+    const arguments *args;
+    bool seals;
+    const pqa_set *set;
+    session session;
+    pqa_key *key;
+    pqa_report report;
+    input in;
+    // The start of the input, which is read early to find the set and to meet an unreadable file
+    // before any output.
+    uint8_t start[PQA_SEALED_PREFIX_BYTES];
+    size_t start_len;
+    size_t start_used;
+    progress progress;
+    int read_error;
+    int write_error;
+} transfer;
+
+static const output *output_of(const transfer *self) {
+    return &self->session.outputs[OPT_OUT];
+}
+
+static int read_some(void *context, uint8_t *data, size_t room, size_t *got) {
+    transfer *self = context;
+    size_t left = self->start_len - self->start_used;
+    ssize_t len = (ssize_t)(left < room ? left : room);
+    memcpy(data, self->start + self->start_used, (size_t)len);
+    self->start_used += (size_t)len;
+    // A short start means that the end has been seen, and a terminal reports its end only once.
+    if (left == 0 && self->start_len == sizeof self->start) {
+        do
+            len = read(self->in.fd, data, room);
+        while (len < 0 && errno == EINTR);
+    }
+    if (len < 0)
+        return self->read_error = errno;
+    *got = (size_t)len;
+    progress_advance(&self->progress, *got);
+    return 0;
+}
+
+static int write_all(void *context, const uint8_t *data, size_t len) {
+    transfer *self = context;
+    if (fwrite(data, 1, len, output_of(self)->stream) != len)
+        self->write_error = errno ? errno : EIO;
+    return self->write_error;
+}
+
+static int check(transfer *self, pqa_status status) {
+    const char *key_path = self->args->values[self->seals ? OPT_PK : OPT_SK];
+    self->report = *pqa_last_report(self->session.device);
+    if (status == PQA_OK)
+        return EXIT_DONE;
+    if (self->read_error)
+        return COMPLAIN(EXIT_USAGE, "%s: cannot read it: %s", self->in.name,
+                        strerror(self->read_error));
+    if (self->write_error)
+        return COMPLAIN(EXIT_USAGE, "%s: cannot write it: %s", output_of(self)->name,
+                        strerror(self->write_error));
+    return complain_of_device(self->session.device, status,
+                              status == PQA_ERR_KEY   ? input_name(key_path)
+                              : status == PQA_REFUSED ? self->in.name
+                                                      : NULL);
+}
+
+static int choose_set(transfer *self) {
+    const pqa_set *named;
+    char error[PQA_ERROR_BYTES];
+    if (pqa_sealed_set(&named, error, sizeof error, self->start, self->start_len) != PQA_OK)
+        return COMPLAIN(EXIT_REFUSED, "%s: %s", self->in.name, error);
+    if (self->set && self->set != named)
+        return COMPLAIN(EXIT_REFUSED, "%s: the file was sealed with %s, not %s", self->in.name,
+                        named->name, self->set->name);
+    self->set = named;
+    return EXIT_DONE;
+}
+
+static int load_key(transfer *self) {
+    blob bytes;
+    int status = read_object(&bytes, self->args->values[self->seals ? OPT_PK : OPT_SK], self->set,
+                             self->seals ? PUBLIC_KEY : PRIVATE_KEY);
+    if (status == EXIT_DONE)
+        status =
+            check(self, (self->seals ? pqa_key_load_public : pqa_key_load_private)(
+                            self->session.device, &self->key, self->set, bytes.data, bytes.len));
+    blob_free(&bytes);
+    return status;
+}
+
+static int stream_file(transfer *self) {
+    const pqa_io io = {self, read_some, write_all};
+    self->progress = progress_begin(self->seals ? "sealing" : "opening", self->in.fd,
+                                    fileno(output_of(self)->stream));
+    pqa_status status =
+        self->seals ? pqa_seal_stream(self->key, &io, NULL, 0) : pqa_open_stream(self->key, &io);
+    progress_end(&self->progress);
+    return check(self, status);
+}
+
+static void report(const transfer *self, int status) {
+    bool refused = status == EXIT_REFUSED;
+    if (self->report.ran_on != PQA_RAN_NOWHERE && (status == EXIT_DONE || refused))
+        print_result(&self->session, self->args, self->set, &self->report, refused);
+    else if (refused && self->args->values[OPT_JSON]) // at its header, before anything ran
+        puts("{\"set\": null, \"op\": \"open\", \"result\": \"refused\", \"ran_on\": null}");
+}
+
+static int perform(const arguments *args, bool seals) {
+    transfer self = {.args = args, .seals = seals, .set = args->sets[0], .in.fd = -1};
+    int status = session_open(&self.session, args);
+    if (status == EXIT_DONE)
+        status = input_open(&self.in, args->values[OPT_IN]);
+    if (status == EXIT_DONE)
+        status = input_read(&self.in, self.start, sizeof self.start, &self.start_len);
+    if (status == EXIT_DONE && !seals)
+        status = choose_set(&self);
+    if (status == EXIT_DONE)
+        status = load_key(&self);
+    if (status == EXIT_DONE)
+        status = stream_file(&self);
+    input_close(&self.in);
+    pqa_wipe(self.start, sizeof self.start);
+    pqa_key_free(self.key);
+    status = session_close(&self.session, status);
+    report(&self, status);
+    return status;
+}
+
+int run_seal(const arguments *args) {
+    const pqa_set *set = args->sets[0];
+    bool is_unfit = set->security == PQA_SECURITY_BROKEN || set->security == PQA_SECURITY_RESEARCH;
+    if (is_unfit && !args->values[OPT_INSECURE])
+        return COMPLAIN(EXIT_USAGE, "%s is labelled %s: %s. --insecure seals with it all the same",
+                        set->name, pqa_security_label(set->security), set->security_note);
+    return perform(args, true);
+}
+
+int run_open(const arguments *args) {
+    return perform(args, false);
+}
