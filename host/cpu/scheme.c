@@ -4,10 +4,10 @@
 #include "cpu/hppk/hppk.h"
 
 static bool can_run_native(void) {
-#if defined(__x86_64__) && !defined(__clang__) && !defined(PQA_CPU_VALGRIND)
+#if defined(__x86_64__) && !defined(PQA_CPU_VALGRIND)
     return __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("adx");
 #else
-    // Other builds use no extension, and Valgrind runs ADX although it does not announce it.
+    // Other processors use no extension, and Valgrind runs ADX although it does not announce it.
     return true;
 #endif
 }

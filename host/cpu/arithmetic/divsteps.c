@@ -31,25 +31,25 @@ INLINE void portable_step(packed_lane *s) {
 
 #ifdef __x86_64__
 // The same, with the parity of g in the carry flag. C cannot promise a conditional move.
+// `volatile` keeps the steps of two lanes alternating.
 INLINE void native_step(packed_lane *s) {
-    limb swap, addend, half_g;
-    __asm__ volatile("mov %[zeta], %[swap]\n"
-                     "sar $63, %[swap]\n"
-                     "mov %[half_f], %[addend]\n"
-                     "xor %[swap], %[addend]\n"
+    limb swap, next_g;
+    __asm__ volatile("sarx %[sign_bit], %[zeta], %[swap]\n"
+                     "mov %[half_f], %[next_g]\n"
+                     "xor %[swap], %[next_g]\n"
                      "sar $1, %[g]\n"
-                     "cmovnc %[zero], %[addend]\n"
                      "cmovnc %[zero], %[swap]\n"
-                     "mov %[g], %[half_g]\n"
-                     "adc %[addend], %[g]\n"
-                     "test %[swap], %[swap]\n"
-                     "cmovs %[half_g], %[half_f]\n"
+                     "cmovnc %[zero], %[next_g]\n"
+                     "adc %[g], %[next_g]\n"
                      "xor %[swap], %[zeta]\n"
-                     "sub $1, %[zeta]"
+                     "test %[swap], %[swap]\n"
+                     "cmovs %[g], %[half_f]\n"
+                     "dec %[zeta]"
                      : [zeta] "+&r"(s->zeta), [half_f] "+&r"(s->half_f), [g] "+&r"(s->g),
-                       [swap] "=&r"(swap), [addend] "=&r"(addend), [half_g] "=&r"(half_g)
-                     : [zero] "r"((limb)0)
+                       [swap] "=&r"(swap), [next_g] "=&r"(next_g)
+                     : [zero] "r"((limb)0), [sign_bit] "r"((limb)LIMB_BITS - 1)
                      : "cc");
+    s->g = next_g;
 }
 #else
 #define native_step portable_step

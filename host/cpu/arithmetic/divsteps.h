@@ -29,7 +29,7 @@ typedef struct divsteps_lane {
 typedef void divsteps_batch(divsteps_lane *lanes, int lane_count, int rounds);
 
 divsteps_batch pqa_divsteps_portable;
-// Uses conditional moves on x86-64, where every processor has them. Elsewhere it is portable C.
+// Needs BMI2 on x86-64. Elsewhere it is portable C.
 divsteps_batch pqa_divsteps_native;
 
 #endif

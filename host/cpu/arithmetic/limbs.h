@@ -62,6 +62,10 @@ INLINE limb subtract_borrow(limb a, limb b, limb *borrow) {
     return difference;
 }
 
+INLINE limb multiply_high(limb a, limb b) {
+    return (limb)((double_limb)a * b >> LIMB_BITS);
+}
+
 // Returns the low limb of a * b + c + *high, and leaves the high limb in *high.
 INLINE limb multiply_add(limb a, limb b, limb c, limb *high) {
     const double_limb product = (double_limb)a * b;

@@ -23,14 +23,10 @@ INLINE void reduce_once(limb *x, const limb *modulus, int count) {
     limbs_replace(x, difference, ~below, count);
 }
 
-INLINE limb ring_top_bits(const limb *x, int r) {
-    return limbs_bits(x, limbs_for(r), 8 * r - LIMB_BITS, LIMB_BITS);
-}
-
 // Derives the constants from the modulus. Newton's iteration approaches the reciprocal from below.
 // Its relative error starts under 1/2 and is squared six times, and rounding adds at most 2^-61.
 INLINE void ring_prepare(ring *s, int r) {
-    const limb top = ring_top_bits(s->modulus, r);
+    const limb top = limbs_bits(s->modulus, limbs_for(r), 8 * r - LIMB_BITS, LIMB_BITS);
     limb reciprocal = (limb)1 << (LIMB_BITS - 1);
     UNROLL for (int step = 0; step < 6; step++) {
         limb high = 0;
@@ -38,31 +34,34 @@ INLINE void ring_prepare(ring *s, int r) {
         const limb error = ~(high << 1 | low >> (LIMB_BITS - 1));
         // The product reaches 2^127 only when the reciprocal is already exact.
         const limb inexact = (high >> (LIMB_BITS - 1)) - 1;
-        reciprocal += (limb)((double_limb)reciprocal * (error & inexact) >> LIMB_BITS);
+        reciprocal += multiply_high(reciprocal, error & inexact);
     }
     s->reciprocal = reciprocal;
     s->minus_inverse = -limb_inverse(s->modulus[0]);
 }
 
 // x = x * 2^bits mod S, for x below S and a public number of bits: long division, 56 bits a step.
-// The estimate of each digit is never high, and is low by less than 1 + 2^56 * 2^-59.
+// The estimate of each digit is never high, and is low by less than 1 + 2^56 * 2^-58. So the rest
+// stays below 2S, and needs correcting only at the end.
 INLINE void ring_shift(limb *x, int bits, const ring *s, int r) {
     enum { STEP_BITS = 56 };
     const int count = limbs_for(r);
     const limb zero[RING_LIMBS] = {0};
     limb minus_modulus[RING_LIMBS];
+    limb rest[RING_LIMBS + 1] = {0}; // the extra limb takes a carry that is never read
     limbs_subtract(minus_modulus, zero, s->modulus, count);
+    limbs_copy(rest, x, count);
     for (; bits > 0; bits -= STEP_BITS) {
         const int step = bits < STEP_BITS ? bits : STEP_BITS;
-        const limb ratio = (limb)((double_limb)ring_top_bits(x, r) * s->reciprocal >> LIMB_BITS);
-        limb rest[RING_LIMBS + 1] = {0}; // only the low limbs count: the result is below 2S
-        UNROLL for (int i = 0; i < count; i++) {
-            rest[i] = x[i] << step | (i > 0 ? x[i - 1] >> (LIMB_BITS - step) : 0);
+        const limb top = limbs_bits(rest, count, 8 * r + 1 - LIMB_BITS, LIMB_BITS);
+        const limb digit = multiply_high(top, s->reciprocal) >> (LIMB_BITS - 2 - step);
+        UNROLL for (int i = count - 1; i >= 0; i--) {
+            rest[i] = rest[i] << step | (i > 0 ? rest[i - 1] >> (LIMB_BITS - step) : 0);
         }
-        limbs_add_product(rest, count + 1, minus_modulus, count, ratio >> (LIMB_BITS - 1 - step));
-        reduce_once(rest, s->modulus, count);
-        limbs_copy(x, rest, count);
+        limbs_add_product(rest, count + 1, minus_modulus, count, digit);
     }
+    reduce_once(rest, s->modulus, count);
+    limbs_copy(x, rest, count);
 }
 
 // Montgomery's step: adds the multiple of S that clears the lowest limb, and drops that limb.

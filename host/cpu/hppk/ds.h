@@ -67,8 +67,10 @@ INLINE pqa_wire_cause keygen(const hppk_set *set, uint8_t *pk, uint8_t *sk, pqa_
         return PQA_CAUSE_DRAW_LIMIT;
     }
     for (int side = 0; side < SIDES; side++) {
+        ring_shift(key.unit[side], LIMB_BITS * (layout.limbs + limbs_for(w)), &key.rings[side], r);
+    }
+    for (int side = 0; side < SIDES; side++) {
         const ring *s = &key.rings[side];
-        ring_shift(key.unit[side], LIMB_BITS * (layout.limbs + limbs_for(w)), s, r);
         write_scaled(pk, s->modulus, beta, w);
         pk += w;
         for (int i = 0; i < HPPK_ROWS; i++) {

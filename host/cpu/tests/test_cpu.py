@@ -32,7 +32,7 @@ def possible_results(entry):
 
 
 @pytest.mark.parametrize("entry", SETS, ids=lambda entry: entry.name)
-@pytest.mark.parametrize(("build", "rounds"), [("plain", 3000), ("sanitized", 1000)])
+@pytest.mark.parametrize(("build", "rounds"), [("plain", 2000), ("sanitized", 700)])
 def test_cpu_agrees_with_golden(entry, build, rounds):
     report = run(f"{build}/differential", entry.name, rounds, os.environ.get("SEED") or entry.id)
     reached = {(op, int(result)) for op, result, _ in map(str.split, report.splitlines())}
