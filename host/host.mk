@@ -46,7 +46,7 @@ $(GEN)/pqa_builtin_answers.h: host/cli/embed_answers.py $(wildcard api/*.py vect
 # The pinned compiler adds its own folder to the run path of all that it links. Its built-in specs
 # do not, and what is installed must not look into the checkout.
 RELOCATABLE_SPECS := $(BUILD)/obj/relocatable.specs
-RELOCATABLE_LINK := $(TOOL_CXX) -specs=$(RELOCATABLE_SPECS) -L$(TOOL_PREFIX)/lib
+RELOCATABLE_LINK := $(TOOL_CXX) -specs=$(RELOCATABLE_SPECS) -L$(TOOL_PREFIX)/lib -Wl,--strip-debug
 LINK_FLAGS := -Wl,--gc-sections,--as-needed,-z,relro,-z,now,-z,noexecstack
 SHARED_FLAGS := -shared -Wl,-soname,$(SONAME),--version-script=host/lib/exports.map,-z,defs
 

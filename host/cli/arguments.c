@@ -90,10 +90,10 @@ static int check_operands(const arguments *args) {
             COMPLAIN(EXIT_USAGE, "%s needs a set; `pqaccel list` shows them all", chosen->name));
     if (chosen->operands == SET_AND_FILE && !args->file)
         return with_usage(args, COMPLAIN(EXIT_USAGE, "%s needs a file", chosen->name));
-    if (chosen->operation && !(args->sets[0]->operations & chosen->operation))
-        return COMPLAIN(EXIT_USAGE, "%s has no %s operation: it is a %s scheme",
-                        args->sets[0]->name, chosen->name,
-                        args->sets[0]->signature_bytes ? "signature" : "key encapsulation");
+    const pqa_set *set = chosen_set(args, 0);
+    if (chosen->operation && !(set->operations & chosen->operation))
+        return COMPLAIN(EXIT_USAGE, "%s has no %s operation: it is a %s scheme", set->name,
+                        chosen->name, set->signature_bytes ? "signature" : "key encapsulation");
     return EXIT_DONE;
 }
 

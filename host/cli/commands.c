@@ -5,21 +5,21 @@
 
 #define ON_A_DEVICE (OPT(DEVICE) | OPT(TIMEOUT) | OPT(REQUIRE_RTL) | OPT(PORTABLE) | OPT(JSON))
 #define TRACEABLE (ON_A_DEVICE | OPT(TRACE) | OPT(FORCE))
-#define RANDOMISED (TRACEABLE | OPT(COINS))
+#define ONE_OPERATION (TRACEABLE | OPT(COINS))
 
 static const command commands[] = {
     {"list", "sets, sizes, security labels, operations in hardware", NO_OPERANDS, 0, 0, 0,
      ON_A_DEVICE, run_list},
-    {"keygen", "make a key pair", ONE_SET, PQA_OP_KEYGEN, 0, OPT(PK) | OPT(SK), RANDOMISED,
+    {"keygen", "make a key pair", ONE_SET, PQA_OP_KEYGEN, 0, OPT(PK) | OPT(SK), ONE_OPERATION,
      run_keygen},
     {"encaps", "make a shared secret and its ciphertext", ONE_SET, PQA_OP_ENCAPS, OPT(PK),
-     OPT(CT) | OPT(SS), RANDOMISED, run_encaps},
+     OPT(CT) | OPT(SS), ONE_OPERATION, run_encaps},
     {"decaps", "recover the shared secret of a ciphertext", ONE_SET, PQA_OP_DECAPS,
-     OPT(SK) | OPT(CT), OPT(SS), TRACEABLE, run_decaps},
+     OPT(SK) | OPT(CT), OPT(SS), ONE_OPERATION, run_decaps},
     {"sign", "sign a file of any size", ONE_SET, PQA_OP_SIGN, OPT(SK) | OPT(IN), OPT(SIG),
-     RANDOMISED, run_sign},
+     ONE_OPERATION, run_sign},
     {"verify", "check a file's signature", ONE_SET, PQA_OP_VERIFY, OPT(PK) | OPT(IN) | OPT(SIG), 0,
-     TRACEABLE, run_verify},
+     ONE_OPERATION, run_verify},
     {"kat", "run a known-answer file", SET_AND_FILE, 0, 0, 0, TRACEABLE, run_kat},
     {"bench", "time the hardware, this CPU and the golden model", ANY_SETS, 0, 0, 0,
      ON_A_DEVICE | OPT(RUNS), run_bench},

@@ -77,9 +77,9 @@ static size_t describe(char *found, size_t room, const blob *raw, const blob *te
     return raw->len;
 }
 
-// A real key is never all hex digits, so a file of its size that is must be hex text cut in half.
-// Without branching on the bytes, which may be secret.
-static bool looks_like_hex(const blob *raw) {
+// A real key is never all hex digits, so a file of its size that is must be hex text cut short.
+// This first look does not branch on the bytes, which may be secret.
+static bool may_be_text(const blob *raw) {
     unsigned outside = 0;
     for (size_t i = 0; i < raw->len; i++)
         outside |= (unsigned)(raw->data[i] > 'x') | (unsigned)(raw->data[i] < '\t');
@@ -104,6 +104,9 @@ static int decode(blob *raw, const char *name, const pqa_set *set, object_kind k
             char found[128];
             size_t size = describe(found, sizeof found, raw, &text, hex);
             status = complain_of_size(name, set, kind, found, size);
+            // Raw bytes may read as hex by chance.
+            if (size != raw->len && raw->len != expected)
+                name_sets_with_size(raw->len);
         }
     }
     blob_free(&text);
@@ -134,7 +137,7 @@ int read_object(blob *bytes, const char *path, const pqa_set *set, object_kind k
         return complain_of_excess(path, set, kind, most);
     // Every ciphertext or signature of the right size is legal, even one that reads as text.
     bool is_key = kind == PUBLIC_KEY || kind == PRIVATE_KEY;
-    if (bytes->len == expected && !(is_key && looks_like_hex(bytes)))
+    if (bytes->len == expected && !(is_key && may_be_text(bytes)))
         return EXIT_DONE;
     return decode(bytes, input_name(path), set, kind);
 }

@@ -21,7 +21,11 @@ ENVIRONMENT = {**os.environ, "ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "ex
 def run(*command: object, status: int = 0, **options: Any) -> subprocess.CompletedProcess[bytes]:
     """Run a program, and check its exit status."""
     words = [str(word) for word in command]
-    defaults = {"env": ENVIRONMENT, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    defaults: dict[str, Any] = {
+        "env": ENVIRONMENT,
+        "stdout": subprocess.PIPE,
+        "stderr": subprocess.PIPE,
+    }
     if "input" not in options:
         defaults["stdin"] = subprocess.DEVNULL
     done = subprocess.run(words, timeout=300, check=False, **(defaults | options))

@@ -125,7 +125,7 @@ def test_a_silent_device_times_out(cli):
         (f"{KEYGEN} --device gpu", "unknown device 'gpu'"),
         (f"{KEYGEN} --device cpu --require-rtl", "would run on the CPU"),
         (f"{KEYGEN} --device cpu --trace new.vcd", "only the sim device"),
-        (f"{DECAPS} --coins coins", "does not take --coins"),
+        (f"{DECAPS} --sig sig", "does not take --sig"),
         (f"kat {KEM}", "needs a file"),
         ("bench --runs 1.5", "--runs expects a number"),
         (f"keygen {KEM} --pk new.pk --sk sk", "sk: it already exists"),
