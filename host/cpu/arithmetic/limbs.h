@@ -24,8 +24,14 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "limbs are copied as bytes");
 
+// Instrumenting the unrolled code would take the compiler minutes, and would find nothing more.
+#ifdef __SANITIZE_ADDRESS__
+#define INLINE static inline
+#define UNROLL
+#else
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("GCC unroll 20")
+#endif
 
 typedef uint64_t limb;
 __extension__ typedef unsigned __int128 double_limb;

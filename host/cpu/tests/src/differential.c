@@ -280,7 +280,8 @@ static void try_stuck_coins(void) {
 }
 
 int main(int argc, char **argv) {
-    if (argc != 4 || !(set = find_set(argv[1])).name) {
+    set = find_set(argc == 4 ? argv[1] : "");
+    if (!set.name) {
         fputs("usage: differential SET ROUNDS SEED\n", stderr);
         return EXIT_FAILURE;
     }
