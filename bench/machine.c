@@ -54,7 +54,7 @@ bench_cpu_name bench_name_cpu(void) {
     // Keeps single spaces, and nothing that JSON would have to escape.
     bench_cpu_name name = {""};
     size_t len = 0;
-    for (size_t i = 0; i < sizeof brand; i++) {
+    for (size_t i = 0; i < sizeof name.text - 1; i++) {
         char letter = ((const char *)brand)[i];
         bool is_plain = letter > ' ' && letter <= '~' && letter != '"' && letter != '\\';
         if (is_plain || (letter == ' ' && len > 0 && name.text[len - 1] != ' '))

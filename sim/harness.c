@@ -67,10 +67,6 @@ static bool collect(harness *self, unsigned stream, pqa_lane *lane) {
     return lane->last || lane->moved == lane->count;
 }
 
-static bool has_input(const pqa_lane lanes[PQA_STREAMS]) {
-    return lanes[PQA_PDI].count > 0;
-}
-
 static pqa_status exchange(pqa_transport *transport, pqa_lane lanes[PQA_STREAMS], bool *busy,
                            pqa_error *error) {
     harness *self = (harness *)transport;
@@ -82,10 +78,11 @@ static pqa_status exchange(pqa_transport *transport, pqa_lane lanes[PQA_STREAMS]
         if (!self->calls->cycle(self->model, &self->pins, error))
             return PQA_ERR_DEVICE;
         bool idle = !self->pins.busy && !pins[PQA_PDO].valid && !pins[PQA_SDO].valid;
-        stop = idle && !has_input(lanes);
+        stop = idle && lanes[PQA_PDI].count == 0; // the driver is only waiting for that
         for (unsigned stream = 0; stream < PQA_STREAMS; stream++)
             stop |= collect(self, stream, &lanes[stream]);
-        self->frozen = self->faults.freeze_after > 0 && --self->faults.freeze_after == 0;
+        if (self->faults.freeze_after > 0)
+            self->frozen = --self->faults.freeze_after == 0;
     }
     *busy = self->pins.busy || self->frozen;
     return PQA_OK;

@@ -185,7 +185,8 @@ int output_commit(output *files, size_t count) {
         if (files[i].target)
             status = place(&files[i]);
     for (size_t i = 0; i < count && status != EXIT_DONE; i++)
-        undo(&files[i]);
+        if (files[i].target)
+            undo(&files[i]);
     mask_signals(SIG_UNBLOCK);
     return status;
 }

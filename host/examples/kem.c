@@ -1,5 +1,4 @@
-// Agrees on a secret on the simulated accelerator, or on the device named by the first argument.
-//     cc kem.c $(pkg-config --cflags --libs pqaccel) -o kem
+// cc kem.c $(pkg-config --cflags --libs pqaccel) -o kem && ./kem [sim|cpu]
 #include <pqaccel.h>
 #include <string.h>
 
@@ -18,11 +17,11 @@ int main(int argc, char **argv) {
                  pqa_encaps(public_key, ct, sizeof ct, sent, sizeof sent, NULL, 0) ||
                  pqa_decaps(private_key, received, sizeof received, ct, sizeof ct) ||
                  memcmp(sent, received, sizeof sent) != 0;
-    const pqa_report *report = pqa_last_report(device);
-    printf("%s%s on %s, %llu cycles\n", failed ? "failed: " : "secrets agree",
-           pqa_last_error(device), report->ran_on == PQA_RAN_ON_RTL ? "rtl" : "cpu",
-           (unsigned long long)report->cycles);
-
+    int in_rtl = pqa_last_report(device)->ran_on == PQA_RAN_ON_RTL;
+    if (failed)
+        fprintf(stderr, "failed: %s\n", pqa_last_error(device));
+    else
+        printf("secrets agree on %s\n", in_rtl ? "rtl" : "cpu");
     pqa_wipe(sk, sizeof sk);
     pqa_key_free(public_key);
     pqa_key_free(private_key);
