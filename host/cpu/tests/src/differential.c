@@ -194,7 +194,11 @@ static void try_generated_keys(void) {
     outcome keys, unused;
     const size_t elements = 2 * (set.lambda + 1) + (set.n + 1) * set.m;
     uint8_t *next = any_elements(coin_bytes, elements, &set);
+    uint8_t *first_unit = next + set.r;
     next = any_integers(next, set.rings + 2, set.r);
+    if (round_number % 2) { // often passes the sieve, and so makes the cpu device read coins twice
+        memset(first_unit, 0, set.r);
+    }
     next = any_elements(next, 2, &set);
     random_bytes(next, BUFFER_BYTES / 4);
     if (compare(&keys, KEYGEN, NULL, NULL, BUFFER_BYTES)) {
