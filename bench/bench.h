@@ -7,11 +7,14 @@
 #include "error.h"
 
 enum {
-    BENCH_ROWS_PER_SET = 3,
+    BENCH_ROWS_PER_SET = 4,
     BENCH_MESSAGE_BYTES = 32,
     // Key generation redraws, so it needs more inputs for its median to settle.
     BENCH_KEYGEN_INPUTS = 51,
     BENCH_OTHER_INPUTS = 16,
+    // A set whose key is streamed takes far longer over each input, and all but never redraws.
+    BENCH_LARGE_KEYGEN_INPUTS = 3,
+    BENCH_LARGE_OTHER_INPUTS = 8,
 };
 
 // ---- Figures that are built in ----
@@ -41,7 +44,7 @@ typedef struct {
 } bench_routed;
 
 // Each gives NULL where there is no figure.
-const bench_published *bench_find_published(const pqa_set *set, pqa_operation operation);
+const bench_published *bench_find_published(const char *set, const char *operation);
 const bench_routed *bench_find_routed(const char *core);
 
 // ---- Measuring ----
@@ -50,6 +53,7 @@ const bench_routed *bench_find_routed(const char *core);
 typedef struct {
     const pqa_set *set;
     pqa_operation operation;
+    size_t batch; // items in one call; every figure is for one of them
     bool in_rtl;
     double cycles;
     double key_load_cycles;
@@ -70,10 +74,14 @@ typedef struct {
 pqa_status bench_measure_set(bench_results *results, pqa_error *error, pqa_device *hardware,
                              const pqa_set *set);
 
+double bench_median(double *samples, size_t count);
+
 // ---- This machine ----
 
 uint64_t bench_ticks(void);
 double bench_ticks_per_us(void);
+// Estimates the core's clock just now, from a chain of additions that take one cycle each.
+double bench_cycles_per_tick(void);
 
 typedef struct {
     char text[49];
@@ -105,5 +113,8 @@ bool bench_opens_core(const bench_results *results, size_t index);
 
 void bench_print_tables(const bench_results *results);
 void bench_print_json(const bench_results *results);
+
+// Measures and prints the experiments of the SMES paper, and the targets of the CPU code.
+pqa_status bench_study_smes(pqa_error *error, unsigned runs, bool as_json);
 
 #endif

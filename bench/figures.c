@@ -5,10 +5,9 @@
 
 #include "pqa_figures.h"
 
-const bench_published *bench_find_published(const pqa_set *set, pqa_operation operation) {
+const bench_published *bench_find_published(const char *set, const char *operation) {
     for (const bench_published *figure = published_figures; figure->set; figure++)
-        if (strcmp(figure->set, set->name) == 0 &&
-            strcmp(figure->operation, pqa_operation_name(operation)) == 0)
+        if (strcmp(figure->set, set) == 0 && strcmp(figure->operation, operation) == 0)
             return figure;
     return NULL;
 }
@@ -26,7 +25,8 @@ static bench_cost cost(double count, double per_us) {
 
 bench_costs bench_costs_of(const bench_results *results, const bench_row *row) {
     const bench_routed *routed = bench_find_routed(row->set->core);
-    const bench_published *source = bench_find_published(row->set, row->operation);
+    const bench_published *source =
+        bench_find_published(row->set->name, pqa_operation_name(row->operation));
     double mhz = routed ? routed->fmax_mhz : 0;
     return (bench_costs){
         .rtl = cost(row->cycles, mhz),

@@ -22,6 +22,8 @@ static void print_row(const bench_results *results, const bench_row *row) {
     bench_costs costs = bench_costs_of(results, row);
     printf("  {\"set\": \"%s\", \"op\": \"%s\", \"ran_on\": \"%s\"", row->set->name,
            pqa_operation_name(row->operation), row->in_rtl ? "rtl" : "cpu");
+    if (row->batch > 1)
+        printf(", \"batch\": %zu", row->batch);
     if (row->in_rtl)
         printf(", \"cycles\": %.0f, \"key_load_cycles\": %.0f", row->cycles, row->key_load_cycles);
     if (costs.rtl.us > 0)

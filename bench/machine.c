@@ -45,6 +45,15 @@ double bench_ticks_per_us(void) {
     return (double)(end.ticks - start.ticks) / (end.us - start.us);
 }
 
+double bench_cycles_per_tick(void) {
+    enum { ROUNDS = 256, CHAIN = 64 };
+    uint64_t sum = 1, start = bench_ticks();
+    // Of a register, since some cores fold the addition of a constant away.
+    for (unsigned round = 0; round < ROUNDS; round++)
+        __asm__ volatile(".rept %c1\nadd %0, %0\n.endr" : "+r"(sum) : "i"(CHAIN) : "cc");
+    return (double)ROUNDS * CHAIN / (double)(bench_ticks() - start);
+}
+
 bench_cpu_name bench_name_cpu(void) {
     const unsigned first_leaf = 0x80000002;
     unsigned brand[3][4] = {{0}};

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sets.h"
 #include "workload.h"
 
 typedef struct {
@@ -20,13 +21,25 @@ static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static double median(double *samples, size_t count) {
+double bench_median(double *samples, size_t count) {
     qsort(samples, count, sizeof *samples, ascending);
     return samples[count / 2];
 }
 
-static size_t input_count(pqa_operation operation) {
-    return operation == PQA_OP_KEYGEN ? BENCH_KEYGEN_INPUTS : BENCH_OTHER_INPUTS;
+static size_t input_count(const trial *self, const bench_row *row) {
+    if (row->batch > 1)
+        return 1;
+    return row->operation == PQA_OP_KEYGEN ? self->work.keygen_inputs : self->work.other_inputs;
+}
+
+static pqa_status run_on(trial *self, const contender *who, const bench_row *row, size_t input) {
+    return row->batch > 1 ? workload_run_batch(&self->work, who, row->batch, self->found)
+                          : workload_run(&self->work, who, row->operation, input, self->found);
+}
+
+static bool run_golden(trial *self, const bench_row *row, size_t input) {
+    return row->batch > 1 ? workload_run_golden_batch(&self->work, row->batch, self->expected)
+                          : workload_run_golden(&self->work, row->operation, input, self->expected);
 }
 
 // The inputs are valid, so a device that finds fault with one is itself at fault.
@@ -35,35 +48,39 @@ static pqa_status blame(trial *self, const pqa_device *device, pqa_status status
                     self->work.set->name, pqa_last_error(device));
 }
 
-static pqa_status check_one(trial *self, const contender *who, pqa_operation operation,
-                            size_t input) {
+static pqa_status check_one(trial *self, const contender *who, const bench_row *row, size_t input) {
     size_t len = workload_output_bytes(&self->work);
     memset(self->expected, 0, len);
     memset(self->found, 0, len);
-    pqa_status status = workload_run(&self->work, who, operation, input, self->found);
+    pqa_status status = run_on(self, who, row, input);
     if (status != PQA_OK)
         return blame(self, who->device, status);
-    if (workload_run_golden(&self->work, operation, input, self->expected) &&
-        memcmp(self->expected, self->found, len) == 0)
+    if (run_golden(self, row, input) && memcmp(self->expected, self->found, len) == 0)
         return PQA_OK;
     return PQA_FAIL(self->error, PQA_ERR_DEVICE,
                     "mismatch: %s of %s on %s differs from the golden model at input %zu",
-                    pqa_operation_name(operation), self->work.set->name,
+                    pqa_operation_name(row->operation), self->work.set->name,
                     pqa_last_report(who->device)->ran_on == PQA_RAN_ON_RTL ? "rtl" : "cpu", input);
 }
 
 static pqa_status count_cycles(trial *self, bench_row *row) {
     double cycles[BENCH_KEYGEN_INPUTS];
+    unsigned in_rtl;
+    pqa_status asked = pqa_device_rtl_operations(self->hardware.device, &in_rtl, row->set);
+    if (asked != PQA_OK)
+        return blame(self, self->hardware.device, asked);
+    if (!(in_rtl & row->operation))
+        return PQA_OK;
     const pqa_report *report = pqa_last_report(self->hardware.device);
-    for (size_t input = 0; input < input_count(row->operation); input++) {
-        pqa_status status = check_one(self, &self->hardware, row->operation, input);
-        if (status != PQA_OK || report->ran_on != PQA_RAN_ON_RTL)
+    for (size_t input = 0; input < input_count(self, row); input++) {
+        pqa_status status = check_one(self, &self->hardware, row, input);
+        if (status != PQA_OK)
             return status;
-        cycles[input] = (double)report->cycles;
-        self->results->rtl_checks++;
+        cycles[input] = (double)report->cycles / (double)row->batch;
+        self->results->rtl_checks += row->batch;
     }
     row->in_rtl = true;
-    row->cycles = median(cycles, input_count(row->operation));
+    row->cycles = bench_median(cycles, input_count(self, row));
     row->key_load_cycles = (double)report->key_load_cycles;
     return PQA_OK;
 }
@@ -71,31 +88,35 @@ static pqa_status count_cycles(trial *self, bench_row *row) {
 // The two take turns, so that a change in the machine's speed meets both. A short operation is
 // timed over all its inputs at once, which spreads the cost of reading the counter.
 static void count_ticks(trial *self, bench_row *row) {
-    pqa_operation operation = row->operation;
-    size_t calls = operation == PQA_OP_KEYGEN ? 1 : input_count(operation);
-    for (size_t run = 0; run < self->results->runs; run++) {
-        size_t first = run * calls % input_count(operation);
+    bool is_keygen = row->operation == PQA_OP_KEYGEN;
+    size_t calls = is_keygen ? 1 : input_count(self, row);
+    size_t runs = self->results->runs;
+    if (is_keygen && input_count(self, row) == BENCH_LARGE_KEYGEN_INPUTS &&
+        runs > BENCH_LARGE_KEYGEN_INPUTS)
+        runs = BENCH_LARGE_KEYGEN_INPUTS;
+    for (size_t run = 0; run < runs; run++) {
+        size_t first = run * calls % input_count(self, row);
         uint64_t start = bench_ticks();
         for (size_t input = first; input < first + calls; input++)
-            workload_run(&self->work, &self->cpu, operation, input, self->found);
+            run_on(self, &self->cpu, row, input);
         uint64_t middle = bench_ticks();
         for (size_t input = first; input < first + calls; input++)
-            workload_run_golden(&self->work, operation, input, self->expected);
+            run_golden(self, row, input);
         uint64_t end = bench_ticks();
-        self->cpu_samples[run] = (double)(middle - start) / (double)calls;
-        self->golden_samples[run] = (double)(end - middle) / (double)calls;
+        self->cpu_samples[run] = (double)(middle - start) / (double)(calls * row->batch);
+        self->golden_samples[run] = (double)(end - middle) / (double)(calls * row->batch);
     }
-    row->cpu_ticks = median(self->cpu_samples, self->results->runs);
-    row->golden_ticks = median(self->golden_samples, self->results->runs);
+    row->cpu_ticks = bench_median(self->cpu_samples, runs);
+    row->golden_ticks = bench_median(self->golden_samples, runs);
 }
 
-static pqa_status measure_row(trial *self, pqa_operation operation) {
+static pqa_status measure_row(trial *self, pqa_operation operation, size_t batch) {
     bench_row *row = &self->results->rows[self->results->row_count++];
-    *row = (bench_row){.set = self->work.set, .operation = operation};
+    *row = (bench_row){.set = self->work.set, .operation = operation, .batch = batch};
     pqa_status status = count_cycles(self, row);
     // This also warms the caches, and shows that the calls about to be timed succeed.
-    for (size_t input = 0; status == PQA_OK && input < input_count(operation); input++)
-        status = check_one(self, &self->cpu, operation, input);
+    for (size_t input = 0; status == PQA_OK && input < input_count(self, row); input++)
+        status = check_one(self, &self->cpu, row, input);
     if (status == PQA_OK)
         count_ticks(self, row);
     return status;
@@ -109,7 +130,10 @@ static pqa_status measure_rows(trial *self, pqa_device *hardware, pqa_device *cp
     if (status != PQA_OK)
         return blame(self, cpu, status);
     for (unsigned left = self->work.set->operations; left && status == PQA_OK; left &= left - 1)
-        status = measure_row(self, (pqa_operation)(left & -left));
+        status = measure_row(self, (pqa_operation)(left & -left), 1);
+    size_t batch = pqa_set_entry_of(self->work.set)->kdi_batch;
+    if (status == PQA_OK && batch > 1 && self->work.set->operations & PQA_OP_ENCAPS)
+        status = measure_row(self, PQA_OP_ENCAPS, batch);
     return status;
 }
 

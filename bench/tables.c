@@ -13,7 +13,11 @@ static int name_width(const bench_results *results) {
 }
 
 static void print_name(const bench_results *results, const bench_row *row) {
-    printf("%-*s %-6s", name_width(results), row->set->name, pqa_operation_name(row->operation));
+    printf("%-*s ", name_width(results), row->set->name);
+    if (row->batch > 1)
+        printf("enc x%zu", row->batch);
+    else
+        printf("%-6s", pqa_operation_name(row->operation));
 }
 
 static void print_heading(const bench_results *results, const char *groups, const char *columns) {
@@ -136,6 +140,14 @@ static void print_hardware_notes(const bench_results *results) {
     for (size_t i = 0; i < results->row_count; i++)
         if (bench_opens_core(results, i))
             print_core_note(results->rows[i].set->core);
+    for (size_t i = 0; i < results->row_count; i++) {
+        if (results->rows[i].batch > 1 && results->rows[i].in_rtl) {
+            puts("        SMES makes its keys on the CPU, and streams the public key at 16 bytes a "
+                 "cycle:\n"
+                 "        a key memory of 1.6 GB/s at 100 MHz. enc x8 is each of a batch of 8.");
+            break;
+        }
+    }
     printf("        All %zu outputs of the RTL matched the golden model.\n", results->rtl_checks);
 }
 

@@ -5,11 +5,12 @@
 
 #include "sets.h"
 
-// Several times what any operation draws.
-enum { COIN_BYTES = 2048 };
+// Several times what any operation draws, beside the size of a large private key.
+enum { SPARE_COINS = 2048 };
 
 // SplitMix64 from a fixed seed, so that every run simulates the same cycles. These keys are public.
-static void fill(uint8_t *bytes, size_t len, uint64_t state) {
+void workload_fill(uint8_t *bytes, size_t len, uint64_t seed) {
+    uint64_t state = seed;
     for (size_t at = 0; at < len; at += sizeof state) {
         uint64_t word = state += 0x9E3779B97F4A7C15u;
         word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9u;
@@ -30,21 +31,26 @@ size_t workload_output_bytes(const workload *work) {
 
 bool workload_make(workload *work, const pqa_set *set) {
     unsigned id = pqa_set_entry_of(set)->wire_id;
-    *work = (workload){.set = set};
-    work->coins = malloc(BENCH_KEYGEN_INPUTS * COIN_BYTES);
+    bool is_large = pqa_set_entry_of(set)->kdi_batch != 0;
+    *work = (workload){.set = set,
+                       .keygen_inputs = is_large ? BENCH_LARGE_KEYGEN_INPUTS : BENCH_KEYGEN_INPUTS,
+                       .other_inputs = is_large ? BENCH_LARGE_OTHER_INPUTS : BENCH_OTHER_INPUTS,
+                       .coin_bytes = SPARE_COINS + (is_large ? set->private_key_bytes : 0)};
+    size_t coin_sets = is_large ? work->other_inputs : work->keygen_inputs;
+    work->coins = malloc(coin_sets * work->coin_bytes);
     work->pk = malloc(workload_output_bytes(work));
     // An encapsulation writes its secret after its ciphertext.
-    work->inputs = malloc(BENCH_OTHER_INPUTS * input_bytes(work) + set->secret_bytes);
+    work->inputs = malloc(work->other_inputs * input_bytes(work) + set->secret_bytes);
     if (!work->coins || !work->pk || !work->inputs)
         return false;
     work->sk = work->pk + set->public_key_bytes;
-    fill(work->coins, BENCH_KEYGEN_INPUTS * COIN_BYTES, id);
+    workload_fill(work->coins, coin_sets * work->coin_bytes, id);
 
-    bool made = workload_run_golden(work, PQA_OP_KEYGEN, BENCH_KEYGEN_INPUTS - 1, work->pk) &&
+    bool made = workload_run_golden(work, PQA_OP_KEYGEN, work->keygen_inputs - 1, work->pk) &&
                 golden_load_public(&work->public_key, id, work->pk) == PQA_CAUSE_NONE &&
                 golden_load_private(&work->private_key, id, work->sk) == PQA_CAUSE_NONE;
     pqa_operation maker = set->signature_bytes ? PQA_OP_SIGN : PQA_OP_ENCAPS;
-    for (size_t i = 0; made && i < BENCH_OTHER_INPUTS; i++)
+    for (size_t i = 0; made && i < work->other_inputs; i++)
         made = workload_run_golden(work, maker, i, work->inputs + i * input_bytes(work));
     return made;
 }
@@ -60,7 +66,7 @@ void workload_free(workload *work) {
 bool workload_run_golden(const workload *work, pqa_operation operation, size_t input,
                          uint8_t *out) {
     const pqa_set *set = work->set;
-    golden_coins coins = {work->coins + input * COIN_BYTES, COIN_BYTES, 0};
+    golden_coins coins = {work->coins + input * work->coin_bytes, work->coin_bytes, 0};
     size_t offset = input * input_bytes(work);
     golden_result result = PQA_CAUSE_BAD_OPCODE;
     switch (operation) {
@@ -88,15 +94,15 @@ bool workload_run_golden(const workload *work, pqa_operation operation, size_t i
 pqa_status workload_run(const workload *work, const contender *who, pqa_operation operation,
                         size_t input, uint8_t *out) {
     const pqa_set *set = work->set;
-    const uint8_t *coins = work->coins + input * COIN_BYTES;
+    const uint8_t *coins = work->coins + input * work->coin_bytes;
     size_t len = input_bytes(work);
     switch (operation) {
     case PQA_OP_KEYGEN:
         return pqa_keygen(who->device, out, set->public_key_bytes, out + set->public_key_bytes,
-                          set->private_key_bytes, set, coins, COIN_BYTES);
+                          set->private_key_bytes, set, coins, work->coin_bytes);
     case PQA_OP_ENCAPS:
         return pqa_encaps(who->public_key, out, len, out + len, set->secret_bytes, coins,
-                          COIN_BYTES);
+                          work->coin_bytes);
     case PQA_OP_DECAPS:
         return pqa_decaps(who->private_key, out, set->secret_bytes, work->inputs + input * len,
                           len);
@@ -107,6 +113,23 @@ pqa_status workload_run(const workload *work, const contender *who, pqa_operatio
                           len);
     }
     return PQA_ERR_UNSUPPORTED;
+}
+
+bool workload_run_golden_batch(const workload *work, size_t count, uint8_t *out) {
+    golden_coins coins = {work->coins, work->coin_bytes, 0};
+    uint8_t *secrets = out + count * input_bytes(work);
+    bool done = true;
+    for (size_t i = 0; i < count && done; i++)
+        done = golden_encaps(work->public_key, out + i * input_bytes(work),
+                             secrets + i * work->set->secret_bytes, &coins) == PQA_CAUSE_NONE;
+    return done;
+}
+
+pqa_status workload_run_batch(const workload *work, const contender *who, size_t count,
+                              uint8_t *out) {
+    size_t len = count * input_bytes(work);
+    return pqa_encaps_batch(who->public_key, count, out, len, out + len,
+                            count * work->set->secret_bytes, work->coins, work->coin_bytes);
 }
 
 pqa_status contender_enter(contender *who, pqa_device *device, const workload *work) {

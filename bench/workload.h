@@ -7,7 +7,10 @@
 
 typedef struct {
     const pqa_set *set;
-    uint8_t *coins; // each input's coins, which begin with its message
+    size_t keygen_inputs;
+    size_t other_inputs;
+    size_t coin_bytes; // for each input
+    uint8_t *coins;    // each input's coins, which begin with its message
     uint8_t *pk;
     uint8_t *sk;
     uint8_t *inputs; // each input's ciphertext or signature
@@ -32,6 +35,15 @@ size_t workload_output_bytes(const workload *work);
 bool workload_run_golden(const workload *work, pqa_operation operation, size_t input, uint8_t *out);
 pqa_status workload_run(const workload *work, const contender *who, pqa_operation operation,
                         size_t input, uint8_t *out);
+
+// `count` encapsulations in one call, from the first input's coins. The secrets follow the
+// ciphertexts.
+bool workload_run_golden_batch(const workload *work, size_t count, uint8_t *out);
+pqa_status workload_run_batch(const workload *work, const contender *who, size_t count,
+                              uint8_t *out);
+
+// Bytes that are the same in every run.
+void workload_fill(uint8_t *bytes, size_t len, uint64_t seed);
 
 // Call contender_leave() whatever this returns.
 pqa_status contender_enter(contender *who, pqa_device *device, const workload *work);

@@ -2,6 +2,7 @@
 #include "bench.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "session.h"
@@ -24,7 +25,21 @@ static int measure(bench_results *results, const arguments *args, pqa_device *ha
     return status == PQA_OK ? EXIT_DONE : COMPLAIN(exit_status_of(status), "%s", error.text);
 }
 
+static int study_smes(const arguments *args) {
+    const char *device = args->values[OPT_DEVICE];
+    if (args->set_count > 0 || args->values[OPT_PORTABLE] || args->values[OPT_REQUIRE_RTL] ||
+        (device && strcmp(device, "cpu") != 0))
+        return COMPLAIN(EXIT_USAGE, "--smes-cpu always runs all three sets on the CPU, both ways: "
+                                    "it takes only --runs and --json");
+    pqa_error error;
+    pqa_status status = bench_study_smes(&error, args->runs ? args->runs : DEFAULT_RUNS,
+                                         args->values[OPT_JSON] != NULL);
+    return status == PQA_OK ? EXIT_DONE : COMPLAIN(exit_status_of(status), "%s", error.text);
+}
+
 int run_bench(const arguments *args) {
+    if (args->values[OPT_SMES_CPU])
+        return study_smes(args);
     size_t set_count = 0;
     while (chosen_set(args, set_count))
         set_count++;

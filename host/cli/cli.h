@@ -25,6 +25,7 @@ typedef enum {
     OPT_DEVICE,
     OPT_TIMEOUT,
     OPT_RUNS,
+    OPT_SMES_CPU,
     OPT_REQUIRE_RTL,
     OPT_PORTABLE,
     OPT_JSON,

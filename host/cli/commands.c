@@ -26,7 +26,7 @@ static const command commands[] = {
      OPT(SK) | OPT(IN), OPT(OUT), TRACEABLE | OPT(INSECURE), run_open},
     {"kat", "run a known-answer file", SET_AND_FILE, 0, 0, 0, TRACEABLE, run_kat},
     {"bench", "time the hardware, this CPU and the golden model", ANY_SETS, 0, 0, 0,
-     ON_A_DEVICE | OPT(RUNS), run_bench},
+     ON_A_DEVICE | OPT(RUNS) | OPT(SMES_CPU), run_bench},
     {"selftest", "run the built-in known answers", ANY_SETS, 0, 0, 0, TRACEABLE, run_selftest},
 };
 
@@ -47,6 +47,7 @@ static const struct {
     [OPT_DEVICE] = {"--device", "NAME", "sim (the RTL, simulated; the default) or cpu"},
     [OPT_TIMEOUT] = {"--timeout", "SECONDS", "how long the device may stay silent (10)"},
     [OPT_RUNS] = {"--runs", "N", "timings behind each median of the benchmark (201)"},
+    [OPT_SMES_CPU] = {"--smes-cpu", NULL, "bench: repeat the SMES paper's experiments on this CPU"},
     [OPT_REQUIRE_RTL] = {"--require-rtl", NULL, "fail rather than use the CPU"},
     [OPT_PORTABLE] = {"--portable", NULL, "on the CPU, use no optional instructions"},
     [OPT_JSON] = {"--json", NULL, "print the result as JSON"},
