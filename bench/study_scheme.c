@@ -9,7 +9,7 @@
 #include "study.h"
 #include "workload.h"
 
-enum { SETS = 3, LENGTHS = 4, BATCH = 8, TAG_BYTES = 32, LONG_MESSAGE = 16 << 20, SLOW_RUNS = 21 };
+enum { SETS = 3, LENGTHS = 4, BATCH = 8, TAG_BYTES = 32, LONG_MESSAGE = 64 << 20, SLOW_RUNS = 21 };
 enum { AVX2, PORTABLE, VARIANTS };
 typedef enum {
     KEYGEN,
@@ -241,7 +241,7 @@ static void print_targets(study *self, const findings *found) {
             print_target(self, set, what, own->cycles[op][AVX2],
                          study_quoted(set_names[set], action_names[op]), 0, 1);
         }
-        print_target(self, set, "16 MiB: OpenSSL's GCM / seal", own->openssl, own->sealing, 0.8, 0);
+        print_target(self, set, "64 MiB: OpenSSL's GCM / seal", own->openssl, own->sealing, 0.8, 0);
     }
 }
 

@@ -32,43 +32,33 @@ static void multiply(void *context) {
 
 static void eliminate(void *context) {
     const loop *self = context;
-    gf31 v[LARGEST];
-    pqa_gf31_find_line(self->kernels, v, self->memory, self->memory + self->n * self->n, self->n);
-}
-
-static void invert_pivots(void *context) {
-    const loop *self = context;
-    gf31 x = 2;
-    for (size_t i = 1; i < self->n; i++)
-        x = gf31_invert((gf31)opaque((limb)x));
-    self->memory[0] = x;
+    GF31_ALIGNED v[LARGEST];
+    pqa_gf31_find_line(self->kernels, v, self->memory, self->n);
 }
 
 pqa_status study_sweep(study *self) {
-    static const char *const columns[] = {"MVM avx2",    "MVM portable", "GE avx2",
-                                          "GE portable", "inversions",   NULL};
+    static const char *const columns[] = {"MVM avx2", "MVM portable", "GE avx2", "GE portable",
+                                          NULL};
     const size_t size = monomials(LARGEST) * 2 * LARGEST * sizeof(gf31);
     gf31 *memory = aligned_alloc(64, size);
     if (!memory)
         return PQA_FAIL_MEMORY(self->error);
     // Untouched pages would all be the same page of zeros, and never leave the cache.
     memset(memory, 1, size);
-    study_begin_table(
-        self, "figure_1",
-        "Figure 1: cycles a multiply-add, in the public map's matrix-vector product (MVM) and in "
-        "the\n"
-        "n^3 / 3 of elimination (GE). GE includes its inversions, which the paper leaves out.",
-        columns);
+    study_begin_table(self, "figure_1",
+                      "Figure 1: cycles a multiply-add, in the public map's matrix-vector product "
+                      "(MVM) and in the\n"
+                      "n^3 / 3 of constant-time elimination (GE)",
+                      columns);
     for (size_t n = STEP; n <= LARGEST; n += STEP) {
         loop avx2 = {pqa_gf31_avx2(), n, memory}, portable = {pqa_gf31_portable(), n, memory};
         study_rival rivals[] = {{multiply, &avx2, 0},
                                 {multiply, &portable, 0},
                                 {eliminate, &avx2, 0},
-                                {eliminate, &portable, 0},
-                                {invert_pivots, &avx2, 0}};
-        double values[5];
-        study_time(self, rivals, 5, SWEEP_RUNS);
-        for (size_t i = 0; i < 5; i++)
+                                {eliminate, &portable, 0}};
+        double values[4];
+        study_time(self, rivals, 4, SWEEP_RUNS);
+        for (size_t i = 0; i < 4; i++)
             values[i] = rivals[i].cycles /
                         (i < 2 ? (double)(2 * n * monomials(n)) : (double)(n * n * n) / 3);
         char what[16];

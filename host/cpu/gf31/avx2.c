@@ -10,7 +10,7 @@
 typedef __m256i vector;
 
 // How many vectors of a row each loop holds in registers.
-enum { COMBINE_VECTORS = 2, SELECT_VECTORS = 12 };
+enum { COMBINE_VECTORS = 2, SELECT_VECTORS = 10 };
 enum { EVEN, ODD, HALVES };
 
 INLINE AVX2 vector load(const gf31 *at) {
@@ -89,9 +89,12 @@ INLINE AVX2 void add_group(long_sums *sums, size_t vectors, const gf31 *rows, si
     _Pragma("GCC unroll 8") for (size_t k = 0; k < count; k++) {
         const vector factor = all(factors[k]);
         UNROLL for (size_t v = 0; v < vectors; v++) {
-            const vector row = load(rows + k * stride + v * GF31_LANES);
+            const gf31 *at = rows + k * stride + v * GF31_LANES;
+            const vector row = load(at);
+            // Taking odd lanes by a second load and by a shuffle in turn balances the ports.
+            const vector odd = v + 1 < vectors ? load(at + 1) : odd_lanes(row);
             group[v][EVEN] = pinned(group[v][EVEN] + _mm256_mul_epi32(row, factor));
-            group[v][ODD] = pinned(group[v][ODD] + _mm256_mul_epi32(odd_lanes(row), factor));
+            group[v][ODD] = pinned(group[v][ODD] + _mm256_mul_epi32(odd, factor));
         }
     }
     UNROLL for (size_t v = 0; v < vectors; v++) {
@@ -135,26 +138,58 @@ static AVX2 void combine(gf31 *out, const gf31 *addend, size_t width, const gf31
     }
 }
 
-// Doubling the product makes its words the two parts of a fold. The bias makes it positive.
+// For sums of one or two products. Each half of a vector is split into its first two lanes and its
+// last two, which one shuffle puts back in order.
+typedef struct split {
+    vector front, back;
+} split;
+
+INLINE AVX2 split split_lanes(vector x) {
+    return (split){_mm256_unpacklo_epi32(x, x), _mm256_unpackhi_epi32(x, x)};
+}
+
+INLINE AVX2 split times(split x, vector factor) {
+    return (split){_mm256_mul_epi32(x.front, factor), _mm256_mul_epi32(x.back, factor)};
+}
+
+// As gf31_reduce_short, of twice the value: its two words are then the two parts of a fold.
+INLINE AVX2 vector reduce_doubled(split x) {
+    const __m256 front = _mm256_castsi256_ps(x.front), back = _mm256_castsi256_ps(x.back);
+    const vector low = _mm256_castps_si256(_mm256_shuffle_ps(front, back, 0x88));
+    const vector high = _mm256_castps_si256(_mm256_shuffle_ps(front, back, 0xdd));
+    return centre(add(add(high, all(GF31_HALF)), _mm256_srli_epi32(low, 1)));
+}
+
 static AVX2 void scale(gf31 *out, const gf31 *in, size_t width, gf31 factor) {
     const vector doubled = all(2 * factor);
-    const vector bias = _mm256_set1_epi64x(2 * (((int64_t)GF31_Q << 29) + GF31_HALF));
     for (size_t at = 0; at < width; at += GF31_LANES) {
-        const vector x = load(in + at);
-        const vector even = _mm256_mul_epi32(x, doubled) + bias;
-        const vector odd = _mm256_mul_epi32(odd_lanes(x), doubled) + bias;
-        store(out + at,
-              centre(add(high_words(even, odd), _mm256_srli_epi32(low_words(even, odd), 1))));
+        store(out + at, reduce_doubled(times(split_lanes(load(in + at)), doubled)));
     }
 }
 
-INLINE AVX2 void select_strip(gf31 *out, size_t vectors, const gf31 *matrix, size_t stride,
+static AVX2 void cancel(gf31 *matrix, size_t width, size_t stride, const gf31 *keys, size_t count,
+                        const gf31 *pivot_row, gf31 pivot) {
+    const vector doubled_pivot = all(2 * pivot);
+    for (size_t at = 0; at < width; at += GF31_LANES) {
+        const split doubled_row = split_lanes(_mm256_slli_epi32(load(pivot_row + at), 1));
+        for (size_t k = 0; k < count; k++) {
+            gf31 *row = matrix + k * stride + at;
+            const split kept = times(split_lanes(load(row)), doubled_pivot);
+            const split removed = times(doubled_row, all(keys[k]));
+            store(row,
+                  reduce_doubled((split){kept.front - removed.front, kept.back - removed.back}));
+        }
+    }
+}
+
+INLINE AVX2 gf31 select_strip(gf31 *out, size_t vectors, const gf31 *matrix, size_t stride,
                               const gf31 *keys, size_t count) {
-    vector found[SELECT_VECTORS] = {{0}}, searching = all(-1);
+    vector found[SELECT_VECTORS] = {{0}}, key = {0}, searching = all(-1);
     for (size_t k = 0; k < count; k++) {
         const vector skipped = _mm256_cmpeq_epi32(all(keys[k]), _mm256_setzero_si256());
         const vector wanted = pinned(_mm256_andnot_si256(skipped, searching));
         searching &= skipped;
+        key |= wanted & all(keys[k]);
         UNROLL for (size_t v = 0; v < vectors; v++) {
             found[v] |= wanted & load(matrix + k * stride + v * GF31_LANES);
         }
@@ -162,20 +197,23 @@ INLINE AVX2 void select_strip(gf31 *out, size_t vectors, const gf31 *matrix, siz
     UNROLL for (size_t v = 0; v < vectors; v++) {
         store(out + v * GF31_LANES, found[v]);
     }
+    return _mm256_cvtsi256_si32(key);
 }
 
-static AVX2 void select_row(gf31 *out, size_t width, const gf31 *matrix, size_t stride,
+static AVX2 gf31 select_row(gf31 *out, size_t width, const gf31 *matrix, size_t stride,
                             const gf31 *keys, size_t count) {
     size_t at = 0;
+    gf31 key = 0;
     UNROLL for (size_t vectors = SELECT_VECTORS; vectors > 0; vectors--) {
         for (; at + vectors * GF31_LANES <= width; at += vectors * GF31_LANES) {
-            select_strip(out + at, vectors, matrix + at, stride, keys, count);
+            key = select_strip(out + at, vectors, matrix + at, stride, keys, count);
         }
     }
+    return key;
 }
 
 const gf31_kernels *pqa_gf31_avx2(void) {
-    static const gf31_kernels kernels = {combine, scale, select_row};
+    static const gf31_kernels kernels = {combine, scale, cancel, select_row};
     return __builtin_cpu_supports("avx2") ? &kernels : NULL;
 }
 

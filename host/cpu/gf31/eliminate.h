@@ -12,9 +12,7 @@ enum { GF31_MAX_ORDER = 168, GF31_MAX_WIDTH = 2 * GF31_MAX_ORDER };
 limb pqa_gf31_solve(const gf31_kernels *kernels, gf31 *matrix, size_t n, size_t width);
 
 // Finds the solution v of M v = 0 whose last non-zero entry is 1, and returns all ones if M has
-// rank n - 1. M has order n and rows of GF31_PADDED(n). It is overwritten, and so is `scratch`, of
-// the same size.
-limb pqa_gf31_find_line(const gf31_kernels *kernels, gf31 *v, gf31 *matrix, gf31 *scratch,
-                        size_t n);
+// rank n - 1. M has order n and rows of GF31_PADDED(n). It is overwritten. v is padded likewise.
+limb pqa_gf31_find_line(const gf31_kernels *kernels, gf31 *v, gf31 *matrix, size_t n);
 
 #endif

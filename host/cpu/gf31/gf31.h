@@ -16,15 +16,19 @@ INLINE int64_t gf31_fold(int64_t x) {
     return (x & GF31_Q) + (x >> 31);
 }
 
-// For any x.
-INLINE gf31 gf31_reduce(int64_t x) {
-    // Folding leaves (-2^32, 3 * 2^31). The offset makes that positive, and the centre 0.
-    const int64_t offset = gf31_fold(gf31_fold(x) + 2 * (int64_t)GF31_Q + GF31_HALF);
+// For x no larger than two products, 2 ((q - 1) / 2)^2. Its high part is then at most (q - 1) / 2
+// in size, so a fold plus (q - 1) / 2 is in [0, 2q).
+INLINE gf31 gf31_reduce_short(int64_t x) {
+    const int64_t offset = gf31_fold(x) + GF31_HALF;
     return (gf31)(((offset + ((offset + 1) >> 31)) & GF31_Q) - GF31_HALF);
 }
 
+INLINE gf31 gf31_reduce(int64_t x) {
+    return gf31_reduce_short(gf31_fold(x));
+}
+
 INLINE gf31 gf31_multiply(gf31 a, gf31 b) {
-    return gf31_reduce((int64_t)a * b);
+    return gf31_reduce_short((int64_t)a * b);
 }
 
 // All ones if x is 0.
@@ -66,11 +70,10 @@ INLINE gf31 gf31_root(gf31 x) {
     return gf31_reduce(gf31_square_loosely(x, 29));
 }
 
-// The sum of a[i] * b[i * b_stride].
-INLINE gf31 gf31_dot(const gf31 *a, const gf31 *b, size_t b_stride, size_t count) {
+INLINE gf31 gf31_dot(const gf31 *a, const gf31 *b, size_t count) {
     int64_t sum = 0;
     for (size_t i = 0; i < count; i++) {
-        sum = gf31_fold(sum) + (int64_t)a[i] * b[i * b_stride];
+        sum += gf31_fold((int64_t)a[i] * b[i]);
     }
     return gf31_reduce(sum);
 }

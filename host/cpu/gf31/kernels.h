@@ -1,4 +1,4 @@
-// The three loops in which linear algebra over GF(2^31 - 1) spends its time. Their timing and
+// The four loops in which linear algebra over GF(2^31 - 1) spends its time. Their timing and
 // addresses depend only on the sizes.
 //
 // A width is a multiple of GF31_LANES. A matrix is `count` rows that begin `stride` elements apart.
@@ -19,8 +19,11 @@ typedef struct gf31_kernels {
                     const gf31 *factors, size_t count);
     // out = factor * in, which may be `out`.
     void (*scale)(gf31 *out, const gf31 *in, size_t width, gf31 factor);
-    // out = the first row k for which keys[k] is not 0, or zero if there is none.
-    void (*select)(gf31 *out, size_t width, const gf31 *matrix, size_t stride, const gf31 *keys,
+    // row k = pivot * row k - keys[k] * pivot_row: a step of elimination that needs no inverse.
+    void (*cancel)(gf31 *matrix, size_t width, size_t stride, const gf31 *keys, size_t count,
+                   const gf31 *pivot_row, gf31 pivot);
+    // out = the first row k for which keys[k] is not 0, or zero if there is none. Returns that key.
+    gf31 (*select)(gf31 *out, size_t width, const gf31 *matrix, size_t stride, const gf31 *keys,
                    size_t count);
 } gf31_kernels;
 

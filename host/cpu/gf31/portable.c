@@ -43,13 +43,28 @@ static void scale(gf31 *out, const gf31 *in, size_t width, gf31 factor) {
     }
 }
 
-static void select_row(gf31 *out, size_t width, const gf31 *matrix, size_t stride, const gf31 *keys,
+static void cancel(gf31 *matrix, size_t width, size_t stride, const gf31 *keys, size_t count,
+                   const gf31 *pivot_row, gf31 pivot) {
+    for (size_t k = 0; k < count; k++, matrix += stride) {
+        const int64_t key = keys[k];
+        for (size_t at = 0; at < width; at += COLUMNS) {
+            UNROLL for (size_t j = 0; j < COLUMNS; j++) {
+                matrix[at + j] =
+                    gf31_reduce_short((int64_t)pivot * matrix[at + j] - key * pivot_row[at + j]);
+            }
+        }
+    }
+}
+
+static gf31 select_row(gf31 *out, size_t width, const gf31 *matrix, size_t stride, const gf31 *keys,
                        size_t count) {
     limb searching = ~(limb)0;
+    gf31 key = 0;
     memset(out, 0, width * sizeof *out);
     for (size_t k = 0; k < count; k++) {
         const limb wanted = searching & ~zero_mask((uint32_t)keys[k]);
         searching ^= wanted;
+        key |= keys[k] & (gf31)wanted;
         for (size_t at = 0; at < width; at += GF31_LANES) {
             UNROLL for (size_t j = at; j < at + GF31_LANES; j += sizeof(limb) / sizeof *out) {
                 limb found, row;
@@ -60,9 +75,10 @@ static void select_row(gf31 *out, size_t width, const gf31 *matrix, size_t strid
             }
         }
     }
+    return key;
 }
 
 const gf31_kernels *pqa_gf31_portable(void) {
-    static const gf31_kernels kernels = {combine, scale, select_row};
+    static const gf31_kernels kernels = {combine, scale, cancel, select_row};
     return &kernels;
 }

@@ -111,13 +111,13 @@ static limb invert(uint8_t *preimages, const uint8_t *ct, const gf31 *key, const
     const layout at = layout_of(set);
     GF31_ALIGNED c[SMES_M_ROOM], y[SMES_M_ROOM], image[SMES_M_ROOM + GF31_LANES] = {0};
     GF31_ALIGNED v[SMES_N_ROOM], direction[SMES_N_ROOM], x[SMES_N_ROOM];
-    GF31_ALIGNED system[2][n * set->padded_n];
+    GF31_ALIGNED system[n * set->padded_n];
 
     limb valid = gf31_load(c, 1, ct, m);
     c[m] = 1;
     kernels->combine(y, NULL, set->padded_m, key + at.s_inverse_columns, set->padded_m, c, m + 1);
-    valid &= make_system(system[0], y, key + at.b_and_c_rows, set);
-    valid &= pqa_gf31_find_line(kernels, v, system[0], system[1], n);
+    valid &= make_system(system, y, key + at.b_and_c_rows, set);
+    valid &= pqa_gf31_find_line(kernels, v, system, n);
     central_map(image, v, key + at.b_and_c_columns, set);
     gf31 k;
     valid &= find_scale(&k, image, y, set);

@@ -6,7 +6,7 @@
 // More than each operation uses in an optimised build, with OpenSSL's SHA-256 beneath it. The stack
 // test in host/cpu/tests fails if one is too little.
 enum { BASE_STACK = 4096, KEYGEN_STACK = 8192, STACK_PER_ENCAPS = 2304 };
-#define INVERT_STACK(set) (16384 + 2 * (set).n * (set).padded_n * sizeof(gf31))
+#define INVERT_STACK(set) (16384 + (set).n * (set).padded_n * sizeof(gf31))
 
 INLINE smes_set make_set(size_t s, bool portable) {
     const size_t n = s * s;

@@ -61,16 +61,19 @@ static void try_longest_sums(void) {
     }
     EXPECT(gf31_invert(centred(factor)) == centred(golden_gf31_inverse(factor)));
     for (int variant = 0; variant < VARIANTS; variant++) {
-        gf31 sums[GF31_LANES], scaled[GF31_LANES];
+        gf31 sums[GF31_LANES], scaled[GF31_LANES], doubled[GF31_LANES];
         for (size_t j = 0; j < GF31_LANES; j++) {
             sums[j] = centred(addend);
         }
         const gf31_kernels *kernels = gf31_best_kernels(variant);
         kernels->combine(sums, sums, GF31_LANES, matrix, GF31_LANES, factors, count);
         kernels->scale(scaled, matrix, GF31_LANES, factors[0]);
+        memcpy(doubled, matrix, sizeof doubled);
+        kernels->cancel(doubled, GF31_LANES, 0, (gf31[]){-factors[0]}, 1, matrix, factors[0]);
         for (size_t j = 0; j < GF31_LANES; j++) {
             const uint32_t product = golden_gf31_mul_add(values[j], factor, 0);
             EXPECT(scaled[j] == centred(product));
+            EXPECT(doubled[j] == centred(golden_gf31_mul_add(product, 2, 0)));
             EXPECT(sums[j] == centred(golden_gf31_mul_add(product, count, addend)));
         }
     }
@@ -79,7 +82,7 @@ static void try_longest_sums(void) {
 // Sparse matrices need row exchanges, and a copied column puts the free variable anywhere.
 static void try_elimination(size_t order) {
     static uint32_t matrix[SMES_MAX_N * SMES_MAX_N], line[SMES_MAX_N];
-    static gf31 work[VARIANTS][2][SMES_MAX_N * SMES_N_ROOM], scratch[SMES_MAX_N * SMES_N_ROOM];
+    static gf31 work[VARIANTS][2][SMES_MAX_N * SMES_N_ROOM];
     const size_t width = GF31_PADDED(order), zero_eighths = random_below(8);
     const size_t from = random_below(order), to = random_below(order);
     memset(work, 0, sizeof work);
@@ -100,7 +103,7 @@ static void try_elimination(size_t order) {
         const gf31_kernels *kernels = gf31_best_kernels(variant);
         gf31 v[SMES_N_ROOM];
         EXPECT(!pqa_gf31_solve(kernels, work[variant][0], order, width) == (nullity != 0));
-        EXPECT(!pqa_gf31_find_line(kernels, v, work[variant][1], scratch, order) == (nullity != 1));
+        EXPECT(!pqa_gf31_find_line(kernels, v, work[variant][1], order) == (nullity != 1));
         for (size_t j = 0; nullity == 1 && j < order; j++) {
             EXPECT(v[j] == centred(line[j]));
         }
