@@ -1,8 +1,6 @@
 // One lane of pqa_engine: a file of limbs with two read ports, and a multiply-accumulate.
 //
-// A port's number is its stage in pqa_engine's pipeline. The lane is kept whole through synthesis
-// so that it keeps its own copies of the control registers, each of which drives a limb of logic.
-(* keep_hierarchy *)
+// A port's number is its stage in pqa_engine's pipeline.
 module pqa_engine_lane
   import pqa_isa_pkg::*;
   import pqa_mac_pkg::*;
@@ -26,14 +24,18 @@ module pqa_engine_lane
   limb_t [1:0] read2;
   limb_t a3_q, sum7, written7;
 
-  always_ff @(posedge clk_i) begin
+  // Each of these drives a limb of logic, so synthesis must not merge it with the other lanes'.
+  (* keep *) always_ff @(posedge clk_i) begin
     a_from_file2_q <= a_from_file1_i;
     a_is_one2_q    <= a_is_one1_i;
     b_from_file2_q <= b_from_file1_i;
-    a3_q           <= a_from_file2_q ? read2[0] : limb_t'(a_is_one2_q);
-    b3_o           <= b_from_file2_q ? read2[1] : constant2_i;
     write7_q       <= write6_i;
     write_sum7_q   <= write_sum6_i;
+  end
+
+  always_ff @(posedge clk_i) begin
+    a3_q <= a_from_file2_q ? read2[0] : limb_t'(a_is_one2_q);
+    b3_o <= b_from_file2_q ? read2[1] : constant2_i;
   end
 
   assign written7 = write_sum7_q ? sum7 : bus7_i;

@@ -40,9 +40,10 @@ module pqa_mac
   mac_op_e op1_q, op2_q;
   logic keep_q, shift_q, subtract_q, bias_q;
 
-  always_ff @(posedge clk_i) begin
-    op1_q      <= op_i;
-    op2_q      <= op1_q;
+  always_ff @(posedge clk_i) {op2_q, op1_q} <= {op1_q, op_i};
+
+  // Each drives a limb of logic, so synthesis must not merge it with another instance's.
+  (* keep *) always_ff @(posedge clk_i) begin
     keep_q     <= op2_q == MacAdd || op2_q == MacSubtract;
     shift_q    <= op2_q == MacShift;
     subtract_q <= op2_q == MacSubtract;

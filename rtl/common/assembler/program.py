@@ -174,7 +174,7 @@ class Program:
         return record
 
     def copy(self, number: Number, routes: Mapping[int, int], into: Number | None = None) -> Number:
-        """Move a number between lanes: `routes` maps a lane to the mask of lanes that receive it."""
+        """Move a number between lanes: `routes` maps a lane to the mask of its receivers."""
         result = into or replace(number, limbs=tuple(Limb(limb.bound) for limb in number.limbs))
         ensure(number.bound <= result.bound, "a copy might not fit its place")
         for source, limb in zip(number.limbs, result.limbs, strict=True):
@@ -217,9 +217,11 @@ class Program:
             Op.PUT, unit, limb, lane=lane, port=sink, index=index
         )
 
-    def get(self, unit: str, busy_cycles: int, limb: Limb, lanes: int, **move: int) -> None:
+    def get(
+        self, unit: str, busy_cycles: int, limb: Limb, lanes: int, port: isa.Source, index: int = 0
+    ) -> None:
         """Read a unit that stays busy for about `busy_cycles` after it is started."""
-        task = self._move(Op.GET, unit, d=limb, lanes=lanes, **move)
+        task = self._move(Op.GET, unit, d=limb, lanes=lanes, port=port, index=index)
         if started := self._latest.get(f"{unit} start"):
             task.after[started] = LATENCY  # by then the unit shows that it is busy
             task.waits_for[started] = LATENCY + busy_cycles

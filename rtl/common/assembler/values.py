@@ -7,6 +7,7 @@ not fit, or a reduction that might not be exact, stops the build.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction as Rational
 from functools import cache
@@ -165,5 +166,5 @@ def as_sum(operand: Operand) -> Sum:
     return replace(number * 1, error=number.error)
 
 
-def total(operands: list[Sum] | list[Number]) -> Sum:
-    return sum(operands, Sum())
+def total(operands: Iterable[Operand]) -> Sum:
+    return sum(map(as_sum, operands), Sum())

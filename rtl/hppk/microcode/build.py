@@ -89,9 +89,7 @@ def main() -> None:
     write_whole(folder / "hppk_microcode.txt", rom.listing())
     write_whole(folder / "pqa_hppk_sets_pkg.sv", sets_package(entries))
     write_whole(folder / "pqa_hppk_rom.sv", [BANNER, *rom.sv_module("pqa_hppk_rom")])
-    print(
-        f"hppk: {len(rom.code)} instructions, {len(rom.steps)} steps, {len(rom.constants)} constants"
-    )
+    print(f"hppk: assembled {len(rom.code)} instructions in {len(rom.steps)} steps")
 
 
 if __name__ == "__main__":

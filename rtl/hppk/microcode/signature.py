@@ -6,7 +6,7 @@ from api.protocol import Cause
 from rtl.common.assembler.isa import LIMB_BITS, LIMB_BYTES
 from rtl.common.assembler.program import Region
 from rtl.common.assembler.routines import at_least, is_equal, is_nonzero
-from rtl.common.assembler.values import Number, total
+from rtl.common.assembler.values import Limb, Number, total
 from rtl.hppk.microcode.context import EACH_LANE, PUBLIC_SLOT, SIDE_LANE, SetProgram
 from rtl.hppk.microcode.keygen import generate_private, place_of
 from rtl.hppk.microcode.private_key import PrivateKey
@@ -46,7 +46,7 @@ def generate_keys(program: SetProgram) -> None:
 def _take_quotient(program: SetProgram) -> Number:
     """Read mu so that its top byte is the top of a limb: then 2^K is a whole number of limbs."""
     whole_limbs, odd_bytes = divmod(program.set.barrett_bits // 8, LIMB_BYTES)
-    limbs = []
+    limbs: list[Limb] = []
     if odd_bytes:
         limbs += program.compute(program.take(odd_bytes) * (1 << LIMB_BITS - 8 * odd_bytes)).limbs
     limbs += program.take(whole_limbs * LIMB_BYTES).limbs
