@@ -12,7 +12,7 @@ from cocotb_tests.runner import run_bench
 from golden import model
 
 ADD, SUBTRACT, LOAD, BIAS, SHIFT = range(5)
-LATENCY = 4
+LATENCY = 5
 
 
 async def run_operations(dut, operations):

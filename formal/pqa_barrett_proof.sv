@@ -15,7 +15,7 @@ module pqa_barrett_proof
 );
 
   // The cycles at which each result appears.
-  localparam int unsigned Reciprocal = Width + 2, Fraction = Reciprocal + 5, Result = Fraction + 5;
+  localparam int unsigned Reciprocal = Width + 2, Fraction = Reciprocal + 6, Result = Fraction + 6;
 
   logic [4:0] cycle_q = '0;
   logic [ModulusBits-1:0] modulus_q;

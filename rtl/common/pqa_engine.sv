@@ -2,9 +2,9 @@
 // instruction stream in step, with an inverter and a divider beside them.
 //
 // assembler/isa.py defines the instructions. Each one passes the same stages:
-//   0 issue      1 address the files    2 read them        3 multiply; pick a lane for a move
-//   4 add rows; send, put or check      5 add rows again   6 accumulate   7 write the files
-// so an instruction may read what the one seven before it wrote. Nothing stalls after issue.
+//   0 issue    1 address the files    2 read them    3 to the DSPs; pick a lane for a move
+//   4 multiply; send, put or check    5, 6 add rows    7 accumulate    8 write the files
+// so an instruction may read what the one eight before it wrote. Nothing stalls after issue.
 //
 // No data reaches the control, except through CHECK: a failed check sets `cause_o` and the program
 // runs on, and a rejected draw repeats its step. So timing depends on data only through redraws.
@@ -46,7 +46,7 @@ module pqa_engine
     output logic   send_o,
     output piece_t piece_o,
 
-    // GET from a hash. The piece is due one cycle after `digest_get_o`, and is otherwise zero.
+    // GET from a hash. The piece is due 4 cycles after `digest_get_o`, and is otherwise zero.
     input  logic  digest_valid_i,
     output logic  digest_get_o,
     output move_t digest_move_o,
@@ -95,7 +95,7 @@ module pqa_engine
   always_ff @(posedge clk_i) begin
     code_q    <= {code_q[WriteStage-1:1], head};
     valid_q   <= rst_i || flush ? '0 : {valid_q[WriteStage-1:1], issue};
-    // Three stages pass before the fetch can act on this and anything can come of it.
+    // The last three stages drain in the time that it takes for this to show in done_o.
     settled_q <= !fetch && queue_empty && valid_q[WriteStage-3:1] == '0;
   end
 
@@ -133,8 +133,9 @@ module pqa_engine
     copy4_q  <= valid_q[3] && code_q[3].op == OpCopy;
 
     bus_q    <= {bus_q[WriteStage-1:2], taken_i};
-    bus_q[3] <= bus_q[2] | unit2 | digest_piece_i;
+    bus_q[3] <= bus_q[2] | unit2;
     if (copy4_q) bus_q[5] <= picked4_q;
+    bus_q[6] <= bus_q[5] | digest_piece_i;
   end
 
   assign piece_o = '{port: move4.port, count: move4.index, data: picked4_q};
@@ -185,10 +186,10 @@ module pqa_engine
         .constant2_i   (constant2_q),
         .mac_op3_i     (mac_op3_q),
         .b3_o          (b3[lane]),
-        .write6_i      (valid_q[6] && code_q[6].lanes[lane] && code_q[6].op != OpCheck),
-        .write_sum6_i  (multiplies(valid_q[6], code_q[6].op)),
-        .d_address7_i  (code_q[7].d),
-        .bus7_i        (bus_q[7])
+        .write7_i      (valid_q[7] && code_q[7].lanes[lane] && code_q[7].op != OpCheck),
+        .write_sum7_i  (multiplies(valid_q[7], code_q[7].op)),
+        .d_address8_i  (code_q[8].d),
+        .bus8_i        (bus_q[8])
     );
   end
 

@@ -1,7 +1,7 @@
 // A pipelined multiply-accumulate for integers of any length, taken a column of limbs at a time.
 //
 // It accepts one operation of pqa_mac_pkg a cycle, whatever the operands, and `limb_o` shows the
-// sum modulo 2^Width four cycles later. The sum is signed, and holds a column of up to
+// sum modulo 2^Width five cycles later. The sum is signed, and holds a column of up to
 // 2^(GuardWidth-1) - 1 products. Adding a zero product keeps it; loading one wipes it.
 //
 // Modular arithmetic is a matter of which columns are kept: the low ones give a product modulo a
@@ -37,17 +37,17 @@ module pqa_mac
   );
 
   // The operation follows its product, and arrives decoded.
-  mac_op_e op1_q, op2_q;
+  mac_op_e op1_q, op2_q, op3_q;
   logic keep_q, shift_q, subtract_q, bias_q;
 
-  always_ff @(posedge clk_i) {op2_q, op1_q} <= {op1_q, op_i};
+  always_ff @(posedge clk_i) {op3_q, op2_q, op1_q} <= {op2_q, op1_q, op_i};
 
   // Each drives a limb of logic, so synthesis must not merge it with another instance's.
   (* keep *) always_ff @(posedge clk_i) begin
-    keep_q     <= op2_q == MacAdd || op2_q == MacSubtract;
-    shift_q    <= op2_q == MacShift;
-    subtract_q <= op2_q == MacSubtract;
-    bias_q     <= op2_q == MacBias;
+    keep_q     <= op3_q == MacAdd || op3_q == MacSubtract;
+    shift_q    <= op3_q == MacShift;
+    subtract_q <= op3_q == MacSubtract;
+    bias_q     <= op3_q == MacBias;
   end
 
   // sum = low + (high + carry) * B. Deferring that one carry halves the longest chain, and the low

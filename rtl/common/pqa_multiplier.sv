@@ -1,8 +1,7 @@
-// An unsigned multiplier of four digits by four, a product a cycle, with a latency of 3.
+// An unsigned multiplier of four digits by four, a product a cycle, with a latency of 4.
 //
-// This is the DSP leaf: with 18-bit digits, each of the 16 digit products is one DSP block. The
-// products a_i * b_j with the same i - j do not overlap, so they are joined by wiring alone into
-// seven rows, and two stages add the rows up. Drive the inputs from registers.
+// Each of the 16 digit products is one DSP block. The products a_i * b_j with the same i - j do not
+// overlap, so they are joined by wiring alone into seven rows, and two stages add the rows up.
 module pqa_multiplier #(
     parameter  int unsigned DigitWidth = 18,
     localparam int unsigned Width      = 4 * DigitWidth
@@ -16,13 +15,20 @@ module pqa_multiplier #(
   localparam int unsigned D = DigitWidth;
   typedef logic [2*Width-1:0] product_t;
 
-  logic [3:0][3:0][2*D-1:0] digits_q;
+  logic [3:0][3:0][2*D-1:0] digits, digits_q;
 
-  always_ff @(posedge clk_i) begin
-    for (int i = 0; i < 4; i++) begin
-      for (int j = 0; j < 4; j++) digits_q[i][j] <= a_i[i*D+:D] * b_i[j*D+:D];
+  for (genvar i = 0; i < 4; i++) begin : gen_a
+    for (genvar j = 0; j < 4; j++) begin : gen_b
+      pqa_dsp #(.Width(D)) u_dsp (
+          .clk_i,
+          .a_i      (a_i[i*D+:D]),
+          .b_i      (b_i[j*D+:D]),
+          .product_o(digits[i][j])
+      );
     end
   end
+
+  always_ff @(posedge clk_i) digits_q <= digits;
 
   logic [8*D-1:0] row0;
   logic [6*D-1:0] row1_above, row1_below;

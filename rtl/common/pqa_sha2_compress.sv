@@ -1,7 +1,7 @@
 // The compression function of SHA-2, chained over the blocks of a padded message.
 //
 // A block is 16 words, and last_i marks the 16th of the final block. The chain starts from
-// initial_i, which must hold from the cycle after the first word until the hash is offered.
+// initial_i, as it is in the cycle that takes the first word.
 //
 //   step 0 to 15            each waits for a word
 //   step 1                  loads the working variables
@@ -68,12 +68,9 @@ module pqa_sha2_compress #(
     end
   end
 
-  // hash_q is zero during the first block, so an OR brings in the initial value. That leaves
-  // hash_q a plain shift register, with no multiplexer on its bits.
-  word_t [7:0] hash_q, seed;
+  word_t [7:0] hash_q;
   word_t scheduled, constant_q, a, e;
 
-  assign seed = chained_q ? '0 : initial_i;
   assign hash_o = hash_q;
 
   pqa_sha2_schedule #(.Width(Width)) u_schedule (
@@ -91,7 +88,7 @@ module pqa_sha2_compress #(
       .step_i    (advance),
       .prepare_i (!started_q),
       .load_i    (loading_q),
-      .start_i   (hash_q | seed),
+      .start_i   (hash_q),
       .word_i    (scheduled),
       .constant_i(constant_q),
       .a_o       (a),
@@ -105,8 +102,10 @@ module pqa_sha2_compress #(
     end else begin
       if (advance) constant_q <= Width'(pqa_sha2_pkg::round_constant(step_q) >> (64 - Width));
       if (folding_q) begin
-        hash_q[3:0] <= {hash_q[2:0], (hash_q[3] | seed[{1'b0, ~folds_q}]) + a};
-        hash_q[7:4] <= {hash_q[6:4], (hash_q[7] | seed[{1'b1, ~folds_q}]) + e};
+        hash_q[3:0] <= {hash_q[2:0], hash_q[3] + a};
+        hash_q[7:4] <= {hash_q[6:4], hash_q[7] + e};
+      end else if (!started_q && !chained_q) begin
+        hash_q <= initial_i;
       end
     end
   end

@@ -21,61 +21,59 @@ module pqa_hppk_hash
     output logic  digest_valid_o,
     input  logic  get_i,
     input  move_t move_i,
-    output limb_t piece_o          // one cycle after get_i, and otherwise zero
+    output limb_t piece_o          // 4 cycles after get_i, and otherwise zero
 );
 
-  logic clear_q, short_q, sha384_q, release_q;
-  logic short_ready, long_ready, short_valid, long_valid;
-  logic [3:0][63:0] short_digest;
-  logic [7:0][63:0] long_digest;
-  logic [63:0] word;
+  logic short_q, sha384_q, release_digest, short_ready, long_ready, short_valid, long_valid;
+  logic [63:0] short_word, long_word, word_q;
+  logic [3:1] high_half_q, wide_q;  // these follow the word, by cycles since get_i
 
-  assign ready_o = short_q ? short_ready : long_ready;
-  assign word = short_q ? short_digest[move_i.index[2:1]] : long_digest[move_i.index[3:1]];
+  assign ready_o = short_ready && long_ready;  // the one that is not in use is always ready
+  assign release_digest = get_i && move_i.lane[DigestReleaseBit];
 
   always_ff @(posedge clk_i) begin
-    clear_q        <= rst_i || clear_i;
     short_q        <= element_bytes_i == 8;
     sha384_q       <= element_bytes_i == 12;
     digest_valid_o <= short_valid || long_valid;
-    release_q      <= get_i && move_i.lane[DigestReleaseBit];
-    piece_o        <= '0;
-    if (get_i) begin
-      piece_o[31:0] <= move_i.index[0] ? word[63:32] : word[31:0];
-      if (move_i.lane[DigestWideBit]) piece_o[63:32] <= word[63:32];
-    end
+    high_half_q    <= {high_half_q[2:1], move_i.index[0]};
+    wide_q         <= {wide_q[2:1], move_i.lane[DigestWideBit]};
+    word_q         <= short_word | long_word;
+    piece_o        <= wide_q[3] ? limb_t'(word_q) : limb_t'(word_q[32*high_half_q[3]+:32]);
   end
 
   logic unused_fields;
   assign unused_fields = ^{move_i.port, message_i.is_message};
 
-  pqa_sha256 u_sha256 (
+  pqa_hppk_hash_port #(.DigestWords(4)) u_short (
       .clk_i,
-      .rst_i         (1'b0),
-      .clear_i       (clear_q),
+      .clear_i       (rst_i || clear_i),
+      .sha384_i      (1'b0),
       .data_i        (secret_valid_i ? secret_data_i : message_i.data),
       .count_i       (secret_valid_i ? 4'd8 : message_i.count),
       .last_i        (secret_valid_i ? secret_last_i : message_i.last),
       .valid_i       (secret_valid_i || message_valid_i && short_q),
       .ready_o       (short_ready),
-      .digest_o      (short_digest),
       .digest_valid_o(short_valid),
-      .digest_ready_i(release_q)
+      .read_i        (get_i && short_q),
+      .word_index_i  (move_i.index[3:1]),
+      .release_i     (release_digest),
+      .word_o        (short_word)
   );
 
-  pqa_sha512 u_sha512 (
+  pqa_hppk_hash_port #(.DigestWords(8)) u_long (
       .clk_i,
-      .rst_i         (1'b0),
-      .clear_i       (clear_q),
+      .clear_i       (rst_i || clear_i),
       .sha384_i      (sha384_q),
       .data_i        (message_i.data),
       .count_i       (message_i.count),
       .last_i        (message_i.last),
       .valid_i       (message_valid_i && !short_q),
       .ready_o       (long_ready),
-      .digest_o      (long_digest),
       .digest_valid_o(long_valid),
-      .digest_ready_i(release_q)
+      .read_i        (get_i && !short_q),
+      .word_index_i  (move_i.index[3:1]),
+      .release_i     (release_digest),
+      .word_o        (long_word)
   );
 
 endmodule

@@ -29,6 +29,7 @@ rtl/common/pqa_modinv.sv
 rtl/common/pqa_divider.sv
 rtl/common/pqa_engine_units.sv
 rtl/common/pqa_ram.sv
+rtl/common/pqa_dsp.sv
 rtl/common/pqa_multiplier.sv
 rtl/common/pqa_mac.sv
 rtl/common/pqa_engine_lane.sv
@@ -36,5 +37,6 @@ rtl/common/pqa_engine.sv
 rtl/common/pqa_packer.sv
 rtl/common/pqa_engine_output.sv
 build/gen/pqa_hppk_rom.sv
+rtl/hppk/pqa_hppk_hash_port.sv
 rtl/hppk/pqa_hppk_hash.sv
 rtl/hppk/pqa_hppk.sv

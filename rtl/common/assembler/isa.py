@@ -15,7 +15,7 @@ BASE = 1 << LIMB_BITS
 GUARD_BITS = 8
 BIAS_LOG2 = 4
 # From the issue of an instruction to the issue of one that may use its effect.
-LATENCY = 7
+LATENCY = 8
 INVERTER_LIMBS = 4
 INVERTER_STEPS_BITS = 10
 
