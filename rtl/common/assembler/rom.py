@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from rtl.common.assembler import isa
 from rtl.common.assembler.isa import CODE, MOVE, STEP, Action, Op
 from rtl.common.assembler.program import Block, Program
@@ -112,6 +114,17 @@ class Rom:
                 lines.append(f"\n{self._labels[position]}:")
             lines.append(f"{position:6}  {_disassemble(CODE.unpack(word), constants)}")
         return lines
+
+
+def instruction_counts(program: Program) -> str:
+    """How many instructions of each kind a program issues, if it redraws nothing."""
+    names = {Op.TAKE: "input", Op.SEND: "output"}
+    counts = Counter(
+        "multiply" if instruction.op >= Op.ADD else names.get(instruction.op, "other")
+        for block in program.blocks
+        for instruction in block.code
+    )
+    return ", ".join(f"{counts[kind]} {kind}" for kind in ("multiply", "input", "output", "other"))
 
 
 def _sv_table(name: str, bits: int, depth: int, words: list[int]) -> list[str]:

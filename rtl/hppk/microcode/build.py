@@ -8,7 +8,7 @@ from typing import TypeVar
 from api.protocol import Opcode
 from api.render import camel, write_whole
 from api.sets import SETS, HiddenRingSet, Scheme
-from rtl.common.assembler.rom import Rom
+from rtl.common.assembler.rom import Rom, instruction_counts
 from rtl.hppk.microcode import kem, mppk, signature
 from rtl.hppk.microcode.context import SetProgram
 from rtl.hppk.microcode.private_key import load_private
@@ -81,12 +81,17 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
     rom = Rom()
+    programs = {entry: programs_of(entry) for entry in SETS if isinstance(entry, HiddenRingSet)}
     entries = {
-        entry: {opcode: rom.add(program) for opcode, program in programs_of(entry).items()}
-        for entry in SETS
-        if isinstance(entry, HiddenRingSet)
+        entry: {opcode: rom.add(program) for opcode, program in by_opcode.items()}
+        for entry, by_opcode in programs.items()
     }
-    write_whole(folder / "hppk_microcode.txt", rom.listing())
+    counts = [
+        f"{entry.name} {opcode.name.lower()}: {instruction_counts(program)}"
+        for entry, by_opcode in programs.items()
+        for opcode, program in by_opcode.items()
+    ]
+    write_whole(folder / "hppk_microcode.txt", counts + rom.listing())
     write_whole(folder / "pqa_hppk_sets_pkg.sv", sets_package(entries))
     write_whole(folder / "pqa_hppk_rom.sv", [BANNER, *rom.sv_module("pqa_hppk_rom")])
     print(f"hppk: assembled {len(rom.code)} instructions in {len(rom.steps)} steps")
