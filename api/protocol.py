@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 VERSION = 1
 WORD_BYTES = 8
+KEY_WORD_BYTES = 16  # of kdi
 IDENTITY_MAGIC = 0x5051  # "PQ"
 # One word with the fields of IDENTITY, then a bitmap in which bit n stands for set n.
 IDENTITY_BYTES = WORD_BYTES + 256 // 8

@@ -11,7 +11,7 @@
 from __future__ import annotations
 
 import random
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -48,6 +48,12 @@ class Reply:
     secret: bytes  # the field on sdo
 
 
+def _framed(packets: Request) -> dict[str, list[int]]:
+    """The packets that an instruction has, by their streams."""
+    streams = {"pdi": packets.pdi, "sdi": packets.sdi, "kdi": packets.kdi}
+    return {name: words for name, words in streams.items() if words}
+
+
 class _Input:
     """One input stream. It holds an offer until it is taken, and shows noise between offers."""
 
@@ -70,7 +76,7 @@ class _Input:
         if self._offering or not self.queue:
             return
         self._offering = random.random() >= gaps
-        noise = random.getrandbits(64), random.random() < 0.5
+        noise = random.getrandbits(len(self._data)), random.random() < 0.5
         word, last = self.queue[0] if self._offering else noise
         self._data.value = word
         self._valid.value = self._offering
@@ -133,7 +139,8 @@ class ApiDriver:
         self.gaps, self.stalls, self.limit = gaps, stalls, limit
         self._dut = dut
         self._edge = RisingEdge(dut.clk_i)
-        self._pdi, self._sdi, self._rdi = (_Input(dut, name) for name in ("pdi", "sdi", "rdi"))
+        names = ("pdi", "sdi", "rdi", "kdi")
+        self._inputs = {n: _Input(dut, n) for n in names if hasattr(dut, f"{n}_valid_i")}
         self._pdo, self._sdo = _Output(dut, "pdo"), _Output(dut, "sdo")
 
     async def start(self) -> None:
@@ -158,8 +165,7 @@ class ApiDriver:
     async def run_queued(self, requests: Sequence[Request]) -> list[Reply]:
         """Run instructions whose packets all wait at the ports from the start."""
         for packets in requests:
-            self._pdi.add(packets.pdi)
-            self._sdi.add(packets.sdi)
+            self._queue(packets)
         replies = []
         for packets in requests:
             reply = await self._serve(packets, self.limit)
@@ -169,20 +175,23 @@ class ApiDriver:
 
     async def interrupt(self, packets: Request, cycles: int, how: Stop) -> Reply | None:
         """Serve an instruction for `cycles` edges, then `stop`. Return its reply, if it had one."""
-        self._pdi.add(packets.pdi)
-        self._sdi.add(packets.sdi)
+        self._queue(packets)
         reply = await self._serve(packets, cycles)
         await self.stop(how)
         return reply
 
     async def stop(self, how: Stop) -> int:
         """Pulse abort_i, zeroise_i or rst_i. Return the cycles until the core is ready again."""
-        for source in (self._pdi, self._sdi, self._rdi):
+        for source in self._inputs.values():
             source.flush()
         for sink in (self._pdo, self._sdo):
             sink.drive(stalls=1.0)
         await helpers.pulse(self._dut, self._dut[f"{how}_i"])
         return await self._wait_until_idle()
+
+    def _queue(self, packets: Request) -> None:
+        for name, words in _framed(packets).items():
+            self._inputs[name].add(words)
 
     async def _wait_until_idle(self) -> int:
         for sink in (self._pdo, self._sdo):
@@ -193,43 +202,45 @@ class ApiDriver:
             self._pdo.sample()
             self._sdo.sample()
             busy = bool(self._dut.busy_o.value)
-            assert not (self._sdi.ready.value or self._rdi.ready.value), "a closed port is ready"
-            assert bool(self._pdi.ready.value) != busy, "pdi must open as busy_o falls"
+            ready = {name for name, source in self._inputs.items() if source.ready.value}
+            assert ready <= {"pdi"}, "a closed port is ready"
+            assert bool(ready) != busy, "pdi must open as busy_o falls"
             if not busy:
                 assert cycles > 0, "busy_o did not rise"
                 return cycles
         raise AssertionError(f"still busy after {WIPE_LIMIT} cycles")
 
     async def _serve(self, packets: Request, limit: int) -> Reply | None:
-        pdi, sdi, rdi, pdo, sdo = self._pdi, self._sdi, self._rdi, self._pdo, self._sdo
+        inputs, rdi, pdo, sdo = self._inputs, self._inputs["rdi"], self._pdo, self._sdo
         pdo.begin()
         sdo.begin()
         rdi.add(to_words(packets.coins))
-        pdi_taken = sdi_taken = 0
+        taken: Counter[str] = Counter()
         began = cycles = None
         for now in range(limit):
-            for source in (pdi, sdi, rdi):
+            for source in inputs.values():
                 source.drive(self.gaps)
             pdo.drive(self.stalls)
             sdo.drive(self.stalls)
             await self._edge
-            pdi_taken += pdi.sample()
-            sdi_taken += sdi.sample()
-            coin_taken = rdi.sample()
+            for name, source in inputs.items():
+                if source.sample():
+                    taken[name] += 1
             pdo.sample()
             sdo.sample()
             assert bool(self._dut.busy_o.value) == (began is not None), "busy_o is wrong"
             if began is None:
-                assert not (sdi_taken or coin_taken or pdo.offer or sdo.offer), "work while idle"
-                began = now if pdi_taken else None
+                assert set(taken) <= {"pdi"} and not (pdo.offer or sdo.offer), "work while idle"
+                began = now if taken else None
             elif cycles is None and pdo.offer and pdo.offer[1]:
                 cycles = now - began
                 assert sdo.ended or not (sdo.words or sdo.offer), "the status overtook sdo"
                 sdo.ended = True
             if pdo.ended:
                 assert cycles is not None
-                assert pdi_taken == len(packets.pdi), "pdi was not read exactly to `last`"
-                assert sdi_taken == len(packets.sdi), "sdi was not read exactly to `last`"
+                del taken["rdi"]
+                lengths = {name: len(words) for name, words in _framed(packets).items()}
+                assert taken == lengths, "a packet was not read exactly to `last`"
                 rdi.flush()
                 return self._reply(packets, cycles)
         return None

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from api.protocol import (
     HEADER,
     INSTRUCTION,
+    KEY_WORD_BYTES,
     SEGMENT_BYTES,
     WORD_BYTES,
     Opcode,
@@ -45,11 +46,11 @@ class Request:
     pdi: list[int]
     sdi: list[int] = field(default_factory=list)
     coins: bytes = b""
+    kdi: list[int] = field(default_factory=list)
 
 
-def to_words(data: bytes) -> list[int]:
-    starts = range(0, len(data), WORD_BYTES)
-    return [int.from_bytes(data[at : at + WORD_BYTES], "little") for at in starts]
+def to_words(data: bytes, size: int = WORD_BYTES) -> list[int]:
+    return [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
 
 
 def to_bytes(words: Sequence[int]) -> bytes:
@@ -93,14 +94,19 @@ def request(
     *fields: bytes,
     coins: bytes = b"",
     split: Split = fewest_segments,
+    streamed_key: bytes = b"",
+    batch: int = 1,
 ) -> Request:
     """A well-framed instruction with its input fields, in order."""
+    kdi = to_words(streamed_key, KEY_WORD_BYTES)
     has_sdi = opcode == Opcode.LOAD_PRIVATE
-    word = INSTRUCTION.pack(opcode=opcode, set_id=set_id, batch=1, has_sdi=has_sdi)
+    word = INSTRUCTION.pack(
+        opcode=opcode, set_id=set_id, batch=batch, has_sdi=has_sdi, has_kdi=bool(kdi)
+    )
     body = []
     for number, (kind, data) in enumerate(zip(INPUTS.get(opcode, ()), fields, strict=True), 1):
         body += frame(kind, data, final=number == len(fields), split=split)
-    return Request([word], body, coins) if has_sdi else Request([word, *body], [], coins)
+    return Request([word], body, coins, kdi) if has_sdi else Request([word, *body], [], coins, kdi)
 
 
 def unframe(words: Sequence[int], kind: Segment | None) -> bytes:

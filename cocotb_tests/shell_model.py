@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 from cocotb.triggers import RisingEdge
 
-from api.protocol import WORD_BYTES, Cause, Opcode
+from api.protocol import KEY_WORD_BYTES, WORD_BYTES, Cause, Opcode
 from cocotb_tests.api_packets import INPUTS, to_bytes, to_words
 from cocotb_tests.helpers import Handle
 
 SIZE_BITS = 24
 WIPE_CYCLES = 12
+BATCHED_SET, MAX_BATCH = 9, 5
 
 
 class Sizes(NamedTuple):
@@ -31,6 +32,7 @@ class Sizes(NamedTuple):
 
 KEM_ONLY, ODD, EVEN, TINY, HUGE = 1, 2, 77, 128, 255
 SETS = {
+    BATCHED_SET: Sizes(100, 8, 12, 4, 8),
     KEM_ONLY: Sizes(24, 16, 16, 8, 0),
     ODD: Sizes(43, 29, 21, 9, 35),
     EVEN: Sizes(48, 32, 24, 16, 40),
@@ -47,6 +49,7 @@ class Job:
     secret: bytes = b""
     secret_first: bool = False
     coin_words: int = 0
+    streams_key: bool = False
     cause: Cause = Cause.NONE
     gives_up_after: int | None = None  # cycles, after which it is done, whatever is left
     hasty: bool = False  # offer results without waiting for the input
@@ -54,6 +57,8 @@ class Job:
     fields: list[tuple[bool, bytes]] = field(default_factory=list)  # each with its is_message
     coins: bytes = b""
     coins_used: int = 0
+    key: bytes = b""  # from kdi, with its padding
+    key_ended: bool = False
 
 
 class CoreModel:
@@ -94,8 +99,13 @@ class CoreModel:
     @staticmethod
     def _profile(opcode: int, set_id: int, batch: int) -> int:
         signs = opcode in (Opcode.SIGN, Opcode.VERIFY)
-        profile = (set_id in SETS) << 2 | (not (signs and set_id == KEM_ONLY)) << 1 | (batch == 1)
-        for size in SETS.get(set_id, Sizes(0, 0, 0, 0, 0)):
+        profile = (set_id in SETS) << 2 | (not (signs and set_id == KEM_ONLY)) << 1
+        sizes = SETS.get(set_id, Sizes(0, 0, 0, 0, 0))
+        batched = set_id == BATCHED_SET and opcode == Opcode.ENCAPS and 1 <= batch <= MAX_BATCH
+        if batched:
+            sizes = sizes._replace(ciphertext=batch * sizes.ciphertext, secret=batch * sizes.secret)
+        profile |= batched or batch == 1
+        for size in sizes:
             profile = profile << SIZE_BITS | size
         return profile
 
@@ -134,6 +144,11 @@ class CoreModel:
             if last:
                 job.fields.append((bool(is_message), self._partial))
                 self._partial = b""
+        if dut.key_valid_o.value and dut.key_ready_i.value:
+            assert not job.key_ended, "a word came after the key's last"
+            word = int(dut.key_o.value)
+            job.key += (word >> 1).to_bytes(KEY_WORD_BYTES, "little")
+            job.key_ended = bool(word & 1)
         if self._offering and dut.result_ready_o.value:
             self._results.pop(0)
             self._offering = False
@@ -147,6 +162,7 @@ class CoreModel:
         working = self._job is not None and not gave_up
         wants_coins = len(job.coins) < job.coin_words * WORD_BYTES
         fed = not wants_coins and len(job.fields) == self._field_count
+        fed &= job.key_ended or not job.streams_key
         may_offer = bool(self._results) and (fed or job.hasty) and self._willing()
         self._offering = working and (self._offering or may_offer)
         noise = random.random() < 0.5, random.getrandbits(64)
@@ -154,6 +170,7 @@ class CoreModel:
 
         dut.wiping_i.value = self._wipe_left > 0
         dut.field_ready_i.value = working and self._willing()
+        dut.key_ready_i.value = working and job.streams_key and self._willing()
         dut.coin_ready_i.value = working and wants_coins and self._willing()
         dut.coins_used_i.value = random.randint(0, 9) if working and wants_coins else 0
         dut.result_data_i.value = word

@@ -5,26 +5,32 @@
 module pqa_shell_proof
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;
-(
+#(
+    parameter bit HasKdi = 1'b0
+) (
     input logic clk_i, rst_i, abort_i, zeroise_i,
     input logic [63:0] pdi_data_i, sdi_data_i, rdi_data_i,
     input logic pdi_last_i, pdi_valid_i, sdi_last_i, sdi_valid_i, rdi_valid_i,
+    input logic [127:0] kdi_data_i,
+    input logic kdi_last_i, kdi_valid_i,
     input logic pdo_ready_i, sdo_ready_i,
 
     // The core's choices.
     input logic [63:0] result_data_i,
     input logic [3:0] coins_used_i,
     input logic field_ready_i, coin_ready_i, result_secret_i, result_valid_i, wiping_i, finish_i,
+    input logic key_ready_i,
     input profile_t new_profile_i,
     input cause_e new_cause_i
 );
 
   logic [63:0] pdo_data_o, sdo_data_o, coin_data_o;
-  logic busy_o, pdi_ready_o, sdi_ready_o, rdi_ready_o;
+  logic busy_o, pdi_ready_o, sdi_ready_o, rdi_ready_o, kdi_ready_o, key_valid_o;
   logic pdo_last_o, pdo_valid_o, sdo_last_o, sdo_valid_o;
   logic start_o, field_valid_o, coin_valid_o, result_ready_o, clear_o, cancel_o, zeroise_o, done_i;
   command_t command_o;
   field_word_t field_o;
+  key_word_t key_o;
   profile_t profile_i;
   cause_e cause_i;
   logic booted, stop, core_stops;
@@ -32,7 +38,7 @@ module pqa_shell_proof
   assign stop = rst_i || abort_i || zeroise_i;
   assign core_stops = rst_i || clear_o || done_i;
 
-  pqa_shell u_dut (.*);
+  pqa_shell #(.HasKdi(HasKdi)) u_dut (.*);
 
   pqa_boot_checker u_boot (
       .*,
@@ -52,7 +58,7 @@ module pqa_shell_proof
       .done_o(done_i)
   );
 
-  pqa_shell_state_checker u_state ();
+  pqa_shell_state_checker #(HasKdi) u_state ();
 
   pqa_stream_checker #(65) u_pdo (
       .clk_i, .enable_i(booted), .drop_i(stop),
@@ -65,6 +71,10 @@ module pqa_shell_proof
   pqa_stream_checker #($bits(field_word_t)) u_field (
       .clk_i, .enable_i(booted), .drop_i(core_stops),
       .data_i(field_o), .valid_i(field_valid_o), .ready_i(field_ready_i)
+  );
+  pqa_stream_checker #($bits(key_word_t)) u_key (
+      .clk_i, .enable_i(booted), .drop_i(core_stops),
+      .data_i(key_o), .valid_i(key_valid_o), .ready_i(key_ready_i)
   );
   pqa_stream_checker #(64) u_coin (
       .clk_i, .enable_i(booted), .drop_i(core_stops),
@@ -79,11 +89,13 @@ module pqa_shell_proof
   logic [3:0] opcode_q, stuck_q;
   logic pending_q, pdi_open_q, sdi_open_q, pdo_used_q, sdo_used_q, sdo_ended_q, was_started_q;
   logic pdi_fire, sdi_fire, pdo_fire, sdo_fire, status_valid, success, has_secret, helped, moves;
+  logic kdi_open_q, kdi_fire;
 
   assign offered = pdi_data_i;
   assign status = pdo_data_o;
   assign pdi_fire = pdi_valid_i && pdi_ready_o;
   assign sdi_fire = sdi_valid_i && sdi_ready_o;
+  assign kdi_fire = kdi_valid_i && kdi_ready_o;
   assign pdo_fire = pdo_valid_o && pdo_ready_i;
   assign sdo_fire = sdo_valid_o && sdo_ready_i;
   assign status_valid = pdo_valid_o && pdo_last_o;
@@ -91,9 +103,10 @@ module pqa_shell_proof
   assign has_secret = opcode_q inside {OpcodeKeygen, OpcodeEncaps, OpcodeDecaps};
 
   // Packets and results are finite, so a shell that always moves a word when helped cannot hang.
-  assign helped = pdi_valid_i && sdi_valid_i && pdo_ready_i && sdo_ready_i && !wiping_i &&
-      (!u_core.started_q || done_i || (field_ready_i && result_valid_i));
-  assign moves = pdi_fire || sdi_fire || pdo_fire || sdo_fire || (result_valid_i && result_ready_o);
+  assign helped = pdi_valid_i && sdi_valid_i && kdi_valid_i && pdo_ready_i && sdo_ready_i &&
+      !wiping_i && (!u_core.started_q || done_i || (field_ready_i && key_ready_i && result_valid_i));
+  assign moves = pdi_fire || sdi_fire || kdi_fire || pdo_fire || sdo_fire ||
+      (result_valid_i && result_ready_o);
 
   always_ff @(posedge clk_i) begin
     stuck_q <= helped && !moves && !stop ? stuck_q + 1'b1 : '0;
@@ -101,14 +114,17 @@ module pqa_shell_proof
     else if (!status_valid && edge_q != '1) edge_q <= edge_q + 1'b1;
     if (stop || (status_valid && pdo_ready_i)) begin
       {pending_q, pdi_open_q, sdi_open_q, pdo_used_q, sdo_used_q, sdo_ended_q, was_started_q} <= '0;
+      kdi_open_q <= 1'b0;
     end else if (!pending_q && pdi_fire) begin
       pending_q <= 1'b1;
       opcode_q <= offered.opcode;
       pdi_open_q <= !pdi_last_i;
       sdi_open_q <= offered.has_sdi;
+      kdi_open_q <= HasKdi && offered.has_kdi;
     end else begin
       if (pdi_fire && pdi_last_i) pdi_open_q <= 1'b0;
       if (sdi_fire && sdi_last_i) sdi_open_q <= 1'b0;
+      if (kdi_fire && kdi_last_i) kdi_open_q <= 1'b0;
       if (pdo_valid_o && !pdo_last_o) pdo_used_q <= 1'b1;
       if (sdo_valid_o) sdo_used_q <= 1'b1;
       if (sdo_fire && sdo_last_o) sdo_ended_q <= 1'b1;
@@ -125,10 +141,11 @@ module pqa_shell_proof
       idle_means_clean : assert (busy_o || !wiping_i);
       pdi_stops_at_last : assert (!(pending_q && pdi_ready_o) || pdi_open_q);
       sdi_stops_at_last : assert (!sdi_ready_o || sdi_open_q);
+      kdi_stops_at_last : assert (!kdi_ready_o || kdi_open_q);
       coins_only_when_needed : assert (!rdi_ready_o ||
           (pending_q && !status_valid && opcode_q inside {OpcodeKeygen, OpcodeEncaps}));
       output_waits_for_input : assert (
-          !(pdo_valid_o || sdo_valid_o) || !(pdi_open_q || sdi_open_q));
+          !(pdo_valid_o || sdo_valid_o) || !(pdi_open_q || sdi_open_q || kdi_open_q));
       sdo_has_one_packet : assert (!sdo_valid_o || (has_secret && !sdo_ended_q));
       private_operations_keep_off_pdo : assert (!pdo_valid_o || pdo_last_o ||
           !(opcode_q inside {OpcodeLoadPrivate, OpcodeDecaps}));
@@ -144,6 +161,7 @@ module pqa_shell_proof
         status_comes_last : assert (!sdo_valid_o && !wiping_i);
 
         decapsulates : cover (success && opcode_q == OpcodeDecaps);
+        encapsulates : cover (success && opcode_q == OpcodeEncaps);
         core_refuses : cover (status.cause == CauseRefused && u_core.offered_q);
         drains_a_bad_key : cover (status.cause == CauseBadType && opcode_q == OpcodeLoadPrivate);
       end

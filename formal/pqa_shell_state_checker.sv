@@ -4,7 +4,9 @@
 module pqa_shell_state_checker
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;
-();
+#(
+    parameter bit HasKdi = 1'b0
+) ();
 
   `define PROOF pqa_shell_proof
   `define CONTROL u_dut.u_control
@@ -43,12 +45,13 @@ module pqa_shell_state_checker
       pending : assert (`PROOF.pending_q ==
           `CONTROL.state_q inside {[ControlDecode : ControlStatus]});
       nothing_is_left : assert (`PROOF.pending_q ||
-          (closed && !sent && !`PROOF.was_started_q));
+          (closed && !`PROOF.kdi_open_q && !sent && !`PROOF.was_started_q));
       same_instruction : assert (!`PROOF.pending_q ||
           (`PROOF.opcode_q == u_dut.instruction.opcode &&
            (reporting || `CONTROL.cycles_q == `PROOF.edge_q + 32'(`PROOF.edge_q != '1))));
       same_ports : assert (`INTAKE.pdi_open_q == (idle || `PROOF.pdi_open_q) &&
-          `INTAKE.sdi_open_q == (`PROOF.sdi_open_q && !u_dut.arrived));
+          `INTAKE.sdi_open_q == (`PROOF.sdi_open_q && !u_dut.arrived) &&
+          u_dut.key_open == (`PROOF.kdi_open_q && !u_dut.arrived));
       status_is_alone : assert (`PROOF.status_valid == reporting && !`OUTLET.u_pdo.skid_q[64] &&
           (!reporting || (`OUTLET.public_room && `PROOF.status.cause == `CONTROL.cause_q)));
 
@@ -65,7 +68,9 @@ module pqa_shell_state_checker
         was_accepted : assert (u_dut.u_decoder.is_q != '0 && !u_dut.zeroises && !u_dut.wiping_i &&
             u_dut.instruction.has_sdi == (`PROOF.opcode_q == OpcodeLoadPrivate) &&
             !(u_dut.instruction.has_sdi ? `PROOF.pdi_open_q : `PROOF.sdi_open_q) &&
-            (u_dut.plan.first_in.present || (u_dut.verified && !u_dut.field_valid_o)));
+            (u_dut.plan.first_in.present || (u_dut.segments_verified && !u_dut.field_valid_o)));
+        key_only_when_needed : assert (!(`PROOF.kdi_open_q || u_dut.key_valid_o) ||
+            `PROOF.opcode_q inside {OpcodeEncaps, OpcodeVerify});
         last_is_on_its_way : assert (!`DEFRAMER.sound ||
             closed == (input_ended || `HOLDS_LAST(`INTAKE.u_words)));
         empty_end : assert (`DEFRAMER.state_q != DeframerEmptyEnd || `DEFRAMER.field_ends);
@@ -74,10 +79,17 @@ module pqa_shell_state_checker
         secret_follows_framer : assert (secret_sent == (`PROOF.has_secret && core_runs &&
             u_core.cause_o == CauseNone && u_core.left_q[1] == 0));
       end else if (finishing || reporting) begin
-        sent_means_success : assert (!sent || (closed && `CONTROL.cause_q == CauseNone));
+        sent_means_success : assert (
+            !sent || (closed && !`PROOF.kdi_open_q && `CONTROL.cause_q == CauseNone));
         success_means_sent : assert (
             `CONTROL.cause_q != CauseNone || secret_sent == `PROOF.has_secret);
       end
+    end
+  end
+
+  if (HasKdi) begin : g_key_port
+    always_comb begin
+      if (`PROOF.booted) key_slice : assert (`SLICE_IS_SOUND(u_dut.g_key_port.u_key_port.u_words));
     end
   end
 

@@ -22,7 +22,9 @@ module pqa_shell
 #(
     parameter core_e        CoreId  = CoreHppk,
     // Bit n says that the core has set n.
-    parameter logic [255:0] SetMask = '0
+    parameter logic [255:0] SetMask = '0,
+    // The public key is not loaded, but comes on kdi with each instruction that needs it.
+    parameter bit           HasKdi  = 1'b0
 ) (
     input  logic clk_i,
     input  logic rst_i,
@@ -49,6 +51,15 @@ module pqa_shell
     output logic        sdo_last_o,
     output logic        sdo_valid_o,
     input  logic        sdo_ready_i,
+
+    // Without HasKdi these inputs are ignored, and these outputs are zero.
+    input  logic      [127:0] kdi_data_i,
+    input  logic              kdi_last_i,
+    input  logic              kdi_valid_i,
+    output logic              kdi_ready_o,
+    output key_word_t         key_o,
+    output logic              key_valid_o,
+    input  logic              key_ready_i,
 
     output command_t command_o,
     input  profile_t profile_i,
@@ -79,13 +90,17 @@ module pqa_shell
   instruction_t instruction;
   plan_t plan;
   status_t status;
-  cause_e refusal, fault;
+  cause_e refusal, fault, segment_fault;
   logic [63:0] word_data;
   logic word_last, word_valid, word_ready;
   logic instruction_last, arrived, drained, identifies, zeroises, draws_coins, verified, identified;
   logic stop, idle_next, run, run_next, discard, outlet_empty, status_push, succeeded;
+  logic words_drained, segments_verified, key_open, key_bad_length;
 
   assign stop = abort_i || zeroise_i;
+  assign drained = words_drained && !key_open;
+  assign verified = segments_verified && !key_open && !key_bad_length;
+  assign fault = segment_fault == CauseNone && key_bad_length ? CauseBadLength : segment_fault;
   assign command_o = '{
           opcode: instruction.opcode,
           set_id: instruction.set_id,
@@ -101,7 +116,7 @@ module pqa_shell
       .instruction_o(instruction),
       .instruction_last_o(instruction_last),
       .arrived_o(arrived),
-      .drained_o(drained),
+      .drained_o(words_drained),
       .word_data_o(word_data),
       .word_last_o(word_last),
       .word_valid_o(word_valid),
@@ -109,7 +124,29 @@ module pqa_shell
       .*
   );
 
-  pqa_shell_decoder u_decoder (
+  if (HasKdi) begin : g_key_port
+    pqa_shell_key_port u_key_port (
+        .stop_i(stop),
+        .opens_i(arrived && instruction.has_kdi),
+        .run_i(run),
+        .run_next_i(run_next),
+        .discard_i(discard),
+        .bytes_i(profile_i.public_key_bytes),
+        .key_ready_i(key_ready_i || done_i),
+        .open_o(key_open),
+        .bad_length_o(key_bad_length),
+        .*
+    );
+  end else begin : g_no_key_port
+    logic unused_kdi;
+
+    assign unused_kdi = ^{kdi_data_i, kdi_last_i, kdi_valid_i, key_ready_i};
+    assign {kdi_ready_o, key_o, key_valid_o, key_open, key_bad_length} = '0;
+  end
+
+  pqa_shell_decoder #(
+      .HasKdi(HasKdi)
+  ) u_decoder (
       .clk_i,
       .rst_i,
       .instruction_i(instruction),
@@ -138,8 +175,8 @@ module pqa_shell
       .field_o,
       .field_valid_o,
       .field_ready_i(field_ready_i || done_i),
-      .verified_o(verified),
-      .fault_o(fault)
+      .verified_o(segments_verified),
+      .fault_o(segment_fault)
   );
 
   pqa_shell_outlet #(

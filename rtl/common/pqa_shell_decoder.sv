@@ -5,7 +5,9 @@
 module pqa_shell_decoder
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;
-(
+#(
+    parameter bit HasKdi = 1'b0
+) (
     input logic clk_i,
     input logic rst_i,
 
@@ -39,7 +41,7 @@ module pqa_shell_decoder
 
   operation_t is_d, is_q;
   slot_t public_slot_q, private_slot_q, wanted;
-  logic set_zero_q, batch_one_q, bad_flags_q, bad_end_q, no_key_q, by_shell;
+  logic set_zero_q, batch_one_q, bad_flags_q, bad_end_q, no_key_q, by_shell, uses_public;
 
   assign is_d = '{
           identify: instruction_i.opcode == OpcodeIdentify,
@@ -53,16 +55,17 @@ module pqa_shell_decoder
           zeroise: instruction_i.opcode == OpcodeZeroise
       };
   assign wanted = '{full: 1'b1, set_id: instruction_i.set_id};
+  assign uses_public = is_d.encaps || is_d.verify;
 
   always_ff @(posedge clk_i) begin
     is_q <= is_d;
     set_zero_q <= instruction_i.set_id == 0;
     batch_one_q <= instruction_i.batch == 1;
-    bad_flags_q <= instruction_i.has_sdi != is_d.load_private || instruction_i.has_kdi ||
-        instruction_i.reserved != '0;
+    bad_flags_q <= instruction_i.has_sdi != is_d.load_private ||
+        instruction_i.has_kdi != (HasKdi && uses_public) || instruction_i.reserved != '0;
     bad_end_q <= instruction_last_i ==
         (is_d.load_public || is_d.decaps || is_d.sign || is_d.verify);
-    no_key_q <= ((is_d.encaps || is_d.verify) && public_slot_q != wanted) ||
+    no_key_q <= (!HasKdi && uses_public && public_slot_q != wanted) ||
         ((is_d.decaps || is_d.sign) && private_slot_q != wanted);
 
     if (rst_i || zeroise_i || (arrived_i && is_d.load_public)) public_slot_q <= '0;

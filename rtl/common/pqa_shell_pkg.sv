@@ -12,6 +12,7 @@ package pqa_shell_pkg;
   } command_t;
 
   // The core's answer to a command: whether it can run it, and its set's sizes in bytes.
+  // An output's size is that of the whole batch.
   typedef struct packed {
     logic  has_set;
     logic  has_opcode;
@@ -31,6 +32,13 @@ package pqa_shell_pkg;
     logic        last;
     logic        is_message;
   } field_word_t;
+
+  // One word of a public key from kdi. The bytes beyond the key's end are zero.
+  localparam int unsigned KeyWordBytes = 16;
+  typedef struct packed {
+    logic [8*KeyWordBytes-1:0] data;
+    logic                      last;
+  } key_word_t;
 
   // The rest is private to the shell.
 

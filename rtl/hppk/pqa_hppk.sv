@@ -55,10 +55,20 @@ module pqa_hppk
 
   always_ff @(posedge clk_i) coins_used_q <= take && draws_q && !clear ? take_count : '0;
 
+  key_word_t unused_key;
+  logic unused_kdi_ready, unused_key_valid;
+
   pqa_shell #(
       .CoreId (CoreHppk),
       .SetMask(pqa_hppk_sets_pkg::SetMask)
   ) u_shell (
+      .kdi_data_i     ('0),
+      .kdi_last_i     (1'b0),
+      .kdi_valid_i    (1'b0),
+      .kdi_ready_o    (unused_kdi_ready),
+      .key_o          (unused_key),
+      .key_valid_o    (unused_key_valid),
+      .key_ready_i    (1'b0),
       .command_o      (command),
       .profile_i      (descriptor_q.profile),
       .start_o        (start),

@@ -14,6 +14,7 @@ rtl/common/pqa_sha256.sv
 rtl/common/pqa_sha512.sv
 rtl/common/pqa_slice.sv
 rtl/common/pqa_shell_intake.sv
+rtl/common/pqa_shell_key_port.sv
 rtl/common/pqa_shell_decoder.sv
 rtl/common/pqa_shell_deframer.sv
 rtl/common/pqa_shell_framer.sv
