@@ -24,7 +24,9 @@ module pqa_shell
     // Bit n says that the core has set n.
     parameter logic [255:0] SetMask = '0,
     // The public key is not loaded, but comes on kdi with each instruction that needs it.
-    parameter bit           HasKdi  = 1'b0
+    parameter bit           HasKdi  = 1'b0,
+    // SIGN opens rdi, as KEYGEN and ENCAPS always do.
+    parameter bit           SignsWithCoins = 1'b0
 ) (
     input  logic clk_i,
     input  logic rst_i,
@@ -145,7 +147,8 @@ module pqa_shell
   end
 
   pqa_shell_decoder #(
-      .HasKdi(HasKdi)
+      .HasKdi(HasKdi),
+      .SignsWithCoins(SignsWithCoins)
   ) u_decoder (
       .clk_i,
       .rst_i,

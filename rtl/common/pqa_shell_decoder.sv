@@ -6,7 +6,8 @@ module pqa_shell_decoder
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;
 #(
-    parameter bit HasKdi = 1'b0
+    parameter bit HasKdi = 1'b0,
+    parameter bit SignsWithCoins = 1'b0
 ) (
     input logic clk_i,
     input logic rst_i,
@@ -76,7 +77,7 @@ module pqa_shell_decoder
 
   assign identifies_o = is_q.identify;
   assign zeroises_o = is_q.zeroise;
-  assign draws_coins_o = is_q.keygen || is_q.encaps;
+  assign draws_coins_o = is_q.keygen || is_q.encaps || (SignsWithCoins && is_q.sign);
   assign by_shell = is_q.identify || is_q.zeroise;
 
   always_comb begin
