@@ -38,7 +38,8 @@ pqa_status attach_tap(tap *self, pqa_device **device, pqa_error *error) {
     pqa_options options = PQA_OPTIONS_INIT;
     options.flags = PQA_REQUIRE_RTL;
     self->transport = (pqa_transport){exchange, pulse, close_tap};
-    SUCCEED(pqa_sim_open(&self->sim, error, pqa_set_find(KEM)->core, NULL));
+    SUCCEED(
+        pqa_sim_open(&self->sim, error, self->core ? self->core : pqa_set_find(KEM)->core, NULL));
     return pqa_device_attach(device, error, &self->transport, &options);
 }
 

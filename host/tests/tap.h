@@ -8,6 +8,7 @@
 typedef struct {
     pqa_transport transport;
     pqa_transport *sim;
+    const char *core; // NULL for that of KEM
     unsigned aborts;
     unsigned zeroises;
     bool closed;

@@ -2,12 +2,13 @@
 
 import csv
 import json
+from pathlib import Path
 
 import pytest
 
 from api.sets import BY_NAME
 from flow import results
-from host.tests.support import KEM, ROOT, SIGNER
+from host.tests.support import COMMANDS, KEM, ROOT, SIGNER, Workspace
 
 with (ROOT / "bench/published.csv").open(newline="") as table:
     PUBLISHED = {(row["set"], row["operation"]): row for row in csv.DictReader(table)}
@@ -57,3 +58,27 @@ def test_the_cpu_is_never_reported_as_hardware(cli):
     assert {(row["ran_on"], row["rtl_us"]) for row in report["rows"]} == {("cpu", None)}
     assert b"Nothing ran on the RTL" in cli.run(f"bench {KEM} --runs 1 --device cpu").stdout
     cli.fail(f"bench {KEM} --device cpu --require-rtl", "would run on the CPU")
+
+
+def test_smes_has_a_batch_row_and_makes_its_keys_on_the_cpu(cli):
+    report = json.loads(cli.run("bench smes-80 --runs 1 --json --require-rtl").stdout)
+    keygen, single, _, batch = report["rows"]
+    assert [row["ran_on"] for row in report["rows"]] == ["cpu", "rtl", "rtl", "rtl"]
+    assert (keygen["op"], batch["op"], batch["batch"]) == ("keygen", "encaps", 8)
+    assert batch["cycles"] < single["cycles"] / 7 and single["paper"]["cycles"] == 105200
+
+
+def test_the_smes_study_quotes_the_paper_and_judges_by_its_own_figures(tmp_path):
+    if "avx2" not in Path("/proc/cpuinfo").read_text().split():
+        pytest.skip("the study needs AVX2")
+    cli = Workspace(tmp_path, COMMANDS["release"])
+    report = json.loads(cli.run("bench --smes-cpu --runs 1 --json").stdout)
+    assert [row["paper"] for row in report["table_1"]] == [4.49, 1.83, 0.54, None]
+    assert [row["paper"] for row in report["table_2"]] == [915.2, 760.8, 501.6, None]
+    assert report["table_9"][0]["paper open"] == 1860.8 and len(report["figure_1"]) == 10
+    assert len(report["targets"]) == 3 * 11
+    for row in report["targets"]:
+        assert row["ratio"] == pytest.approx(row["first"] / row["second"], abs=1e-3)
+        ratio = row["first"] / row["second"]
+        assert row["met"] == ((row["at least"] or 0) <= ratio <= (row["at most"] or ratio))
+    cli.fail("bench --smes-cpu smes-80", "takes only --runs and --json")

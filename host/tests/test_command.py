@@ -144,7 +144,8 @@ def test_list(cli, device):
     for row, entry, line in zip(listed, sets.SETS, table[1:], strict=False):
         assert row["security"] == sets.SECURITY[entry.scheme]
         assert row["public_key_bytes"] == entry.public_key_bytes
-        assert row["rtl_operations"] == (row["operations"] if device == "sim" else [])
+        in_rtl = ["encaps", "decaps"] if entry.core == "smes" else row["operations"]
+        assert row["rtl_operations"] == (in_rtl if device == "sim" else [])
         assert line.split()[:3] == [entry.name, row["security"], str(entry.public_key_bytes)]
         assert line.endswith(" ".join(row["rtl_operations"]) or "none")
 

@@ -6,14 +6,16 @@ import re
 import pytest
 
 from api.sets import SETS
-from host.tests.support import DEVICES, KEM, SIGNER, VECTORS
+from golden import known_answers
+from host.tests.support import DEVICES, KEM, SIGNER
 
 OPTIONS = {"sim": "--require-rtl", "cpu": "--device cpu"}
 
 
 def answers(set_name):
-    (path,) = VECTORS.glob(f"*/{set_name}.rsp")
-    return path.read_text()
+    if set_name == "sealed":
+        return (known_answers.SEALED / f"{KEM}.rsp").read_text()
+    return known_answers.path(set_name).read_text()
 
 
 def edited(set_name, pattern, replacement):
@@ -100,6 +102,35 @@ def test_a_wrong_answer_fails(cli, set_name, pattern, replacement, words):
 def test_a_fault_in_the_file_is_named(cli, pattern, replacement, words):
     cli["file"] = edited(KEM, pattern, replacement)
     cli.fail(f"kat {KEM} file --device cpu", words)
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_sealed_vectors(cli, device):
+    done = cli.run(f"kat {KEM} - {OPTIONS[device]}", input=answers("sealed").encode())
+    assert b"7 of 7 cases passed" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("source", "pattern", "replacement", "status", "words"),
+    [
+        ("smes-80", r"^pk_sha256 = ..", "pk_sha256 = 00", 1, "file:5: keygen gave another pk"),
+        ("smes-80", r"^sk_sha256 = ..", "sk_sha256 = 00", 1, "file:6: keygen gave another sk"),
+        ("smes-80", r"= 67816", "= 67817", 1, "file:4: keygen does not use 67817 coins"),
+        ("smes-80", r"= 67816", "= 67,816", 2, "file:4: keygen_coins_used must be a decimal"),
+        ("smes-80", r"= 67816", "= " + "9" * 30, 2, "must be a decimal number up to"),
+        ("smes-80", r"^sk_sha256 = .*", "", 2, "all of keygen_coins_used"),
+        ("smes-112", r"^#", "#", 2, "544 bytes is the size of a ciphertext of"),
+        ("sealed", r"^length = 1", "length = 2", 1, "seal gave another file"),
+        ("sealed", r"^sealed_sha256 = ..", "sealed_sha256 = 00", 1, "seal gave another file"),
+        ("sealed", r"^sk = ..", "sk = 00", 1, "open failed"),
+        ("sealed", r"^length = .*", "", 2, "must have exactly pk, sk, length"),
+        ("sealed", r"^length[\s\S]*?^(sealed.*\n).*", r"\1result = fail", 1, "open accepted"),
+    ],
+)
+def test_common_keys_and_sealed_cases_can_fail(cli, source, pattern, replacement, status, words):
+    cli["file"] = edited(source, pattern, replacement)
+    set_name = KEM if source == "sealed" else "smes-80"
+    cli.fail(f"kat {set_name} file --device cpu", words, status=status)
 
 
 def test_an_endless_file(cli):

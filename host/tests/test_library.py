@@ -5,10 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from api.sets import SETS
+from api.sets import HIDDEN_RING_SETS, SMES_SETS
 from host.tests.support import BUILD, DEVICES, FLAVOURS, run
 
-ARGUMENTS = {"TEST": [""], "TEST_EACH_DEVICE": DEVICES, "TEST_EACH_SET": [s.name for s in SETS]}
+ARGUMENTS = {
+    "TEST": [""],
+    "TEST_EACH_DEVICE": DEVICES,
+    "TEST_EACH_SET": [s.name for s in HIDDEN_RING_SETS],
+    "TEST_EACH_SMES_SET": [s.name for s in SMES_SETS],
+}
 CASES = [
     (name, argument)
     for path in sorted(Path(__file__).parent.glob("*_cases.c"))
