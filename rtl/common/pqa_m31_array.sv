@@ -1,0 +1,96 @@
+// 32 multiply-accumulate lanes over GF(2^31 - 1), which take one array_op_t every cycle.
+//
+// Each lane has a key memory (1,024 pairs), a work memory (512 words) and 16 held words. Nothing
+// stalls and nothing is reset: the owner wipes the memories by writing zeros. Counting the cycle
+// in which an operation is on op_i as 0, and with a multiplier latency of 4:
+//
+//   1 key read   2 store_side   3 x and y chosen, write_key   4-7 multiply   6 work read
+//   8 add, candidates_i   9 fold, zero test   10 work write, capture   10-12 select   13 selection_o
+module pqa_m31_array
+  import pqa_m31_pkg::*;
+(
+    input logic clk_i,
+
+    input array_op_t            op_i,
+    // One-hot: bit r makes rings of SmallestRing + r lanes, from lane 0. Set it before rotating.
+    input logic [RingSizes-1:0] ring_i,
+    // More lanes to select from, for the operation of CandidateDelay cycles ago. They come late so
+    // that they may depend on a selection that had not appeared when that operation began.
+    input lanes_t               candidates_i,
+
+    output selection_t selection_o,
+    output logic       reported_o    // selection_o answers an operation with `report`
+);
+
+  localparam int unsigned Add = CandidateDelay;
+
+  // op_q[a] is the operation of age a. Synthesis drops each field after its last use.
+  // verilator lint_off UNUSEDSIGNAL
+  array_op_t op_q[1:SelectionDelay];
+  // verilator lint_on UNUSEDSIGNAL
+  logic [RingSizes-1:0] ring_q;
+  element_t side_q;
+
+  always_ff @(posedge clk_i) begin
+    op_q[1] <= op_i;
+    for (int age = 2; age <= SelectionDelay; age++) op_q[age] <= op_q[age-1];
+    ring_q <= ring_i;
+    side_q <= op_q[2].write_key ? op_q[2].side : op_q[1].side;
+  end
+
+  assign reported_o = op_q[SelectionDelay].report;
+
+  element_t [Lanes-1:0] x, results;
+  lanes_t qualifies;
+
+  for (genvar l = 0; l < Lanes; l++) begin : g_lane
+    lane_control_t control;
+    element_t neighbour;
+
+    assign control = '{
+            from_key: op_q[1].from_key,
+            key_half: op_q[1].key_half,
+            write_key: op_q[2].write_key && op_q[2].lanes[l],
+            rotate: op_q[2].rotate,
+            store: op_q[Add+1].capture || (op_q[1].store_side && op_q[1].lanes[l]),
+            store_result: op_q[Add+1].capture,
+            store_address: op_q[Add+1].capture ? op_q[Add+1].store_address : op_q[1].store_address,
+            held_address: op_q[2].held_address[l/2%2],
+            add_work: op_q[Add-2].add_work,
+            add_previous: op_q[Add-1].add_previous,
+            candidate: candidates_i[l] || (op_q[Add].report && op_q[Add].lanes[l]),
+            nonzero_only: op_q[Add].nonzero_only,
+            write_work: op_q[Add+1].write_all || (op_q[Add+1].write_lanes && op_q[Add+1].lanes[l])
+        };
+
+    always_comb begin
+      neighbour = x[(l+1)%Lanes];
+      for (int r = 0; r < RingSizes; r++) begin
+        if (ring_q[r] && (l + 1) % (SmallestRing + r) == 0) neighbour = x[l-l%(SmallestRing+r)];
+      end
+    end
+
+    pqa_m31_lane u_lane (
+        .clk_i,
+        .control_i(control),
+        .key_read_address_i(op_q[1].key_address),
+        .key_write_address_i(op_q[3].key_address),
+        .work_read_address_i(op_q[Add-2].work_address),
+        .work_write_address_i(op_q[Add+2].work_address),
+        .shared_i(op_q[3].shared[l%SharedWords]),
+        .side_i(side_q),
+        .neighbour_i(neighbour),
+        .x_o(x[l]),
+        .result_o(results[l]),
+        .qualifies_o(qualifies[l])
+    );
+  end
+
+  pqa_m31_selector u_selector (
+      .clk_i,
+      .values_i(results),
+      .qualifies_i(qualifies),
+      .selection_o
+  );
+
+endmodule
