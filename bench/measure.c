@@ -94,8 +94,9 @@ static void count_ticks(trial *self, bench_row *row) {
     if (is_keygen && input_count(self, row) == BENCH_LARGE_KEYGEN_INPUTS &&
         runs > BENCH_LARGE_KEYGEN_INPUTS)
         runs = BENCH_LARGE_KEYGEN_INPUTS;
-    for (size_t run = 0; run < runs; run++) {
-        size_t first = run * calls % input_count(self, row);
+    for (size_t run = 0, next = 0; run < runs; run++) {
+        size_t first = next;
+        next = first + calls < input_count(self, row) ? first + calls : 0;
         uint64_t start = bench_ticks();
         for (size_t input = first; input < first + calls; input++)
             run_on(self, &self->cpu, row, input);

@@ -154,7 +154,7 @@ static uint64_t rotating(uint64_t x) {
 
 static uint64_t fermat(uint64_t x) {
     gf31 inverse = gf31_invert(gf31_reduce((int64_t)x));
-    return (uint64_t)(inverse + (inverse >> 31 & GF31_Q));
+    return (uint32_t)(inverse + (inverse >> 31 & GF31_Q));
 }
 
 // So many inputs that a branch predictor cannot learn them.

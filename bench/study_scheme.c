@@ -86,13 +86,13 @@ static void run_library(void *context) {
     self->lab->failed |= perform(self) != PQA_OK;
 }
 
-// The least that code on AVX2 can do with a key: load each whole cache line of it once.
+// The least that code on AVX2 can do with a key: load it once, to the last whole 128 bytes.
 __attribute__((target("avx2"))) static void read_key(void *context) {
     const laboratory *lab = context;
     const __m256i *vectors = (const __m256i *)lab->key;
     __m256i sums[4] = {{0}};
-    for (size_t left = lab->work.set->public_key_bytes; left >= sizeof sums;
-         left -= sizeof sums, vectors += 4) {
+    const __m256i *end = vectors + lab->work.set->public_key_bytes / sizeof sums * 4;
+    for (; vectors < end; vectors += 4) {
         sums[0] ^= vectors[0];
         sums[1] ^= vectors[1];
         sums[2] ^= vectors[2];

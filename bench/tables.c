@@ -35,6 +35,9 @@ static void print_number(const char *mark, double value, int decimals) {
     char text[32] = "-";
     if (value > 0)
         snprintf(text, sizeof text, "%s%.*f", mark, decimals, value);
+    if (strlen(text) > 8)
+        snprintf(text, sizeof text, value < 1e7 ? "%s%.0f" : "%s%.0fM", mark,
+                 value < 1e7 ? value : value / 1e6);
     printf(" %8s", text);
 }
 
@@ -134,17 +137,21 @@ static void print_hardware_notes(const bench_results *results) {
         puts("FPGA    Nothing ran on the RTL.");
         return;
     }
-    printf("FPGA    Cycles are simulated, and include all input and output. Time is cycles over\n"
-           "        the routed clock; nothing ran on a board. Key generation is a median of %d.\n",
-           BENCH_KEYGEN_INPUTS);
+    printf(
+        "FPGA    Cycles are simulated, and include all input and output. Time is cycles over\n"
+        "        the routed clock; nothing ran on a board. Keygen on the RTL is a median of %d.\n",
+        BENCH_KEYGEN_INPUTS);
     for (size_t i = 0; i < results->row_count; i++)
         if (bench_opens_core(results, i))
             print_core_note(results->rows[i].set->core);
     for (size_t i = 0; i < results->row_count; i++) {
         if (results->rows[i].batch > 1 && results->rows[i].in_rtl) {
-            puts("        SMES makes its keys on the CPU, and streams the public key at 16 bytes a "
-                 "cycle:\n"
-                 "        a key memory of 1.6 GB/s at 100 MHz. enc x8 is each of a batch of 8.");
+            printf(
+                "        SMES streams its public key at 16 bytes a cycle, which assumes a key "
+                "memory\n"
+                "        of 1.6 GB/s at 100 MHz; enc x8 is each of a batch of 8. Its keygen runs\n"
+                "        only on the CPU, and is timed %d times at most.\n",
+                BENCH_LARGE_KEYGEN_INPUTS);
             break;
         }
     }

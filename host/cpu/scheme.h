@@ -15,7 +15,9 @@ typedef struct pqa_coin_source {
 } pqa_coin_source;
 
 // What an operation gives when it cannot allocate. No core reports this cause.
-#define PQA_CPU_NO_MEMORY ((pqa_wire_cause)0xff)
+static inline pqa_wire_cause pqa_cpu_no_memory(void) {
+    return (pqa_wire_cause)0xff; // NOLINT(clang-analyzer-optin.core.EnumCastOutOfRange)
+}
 
 // The operations of one set. Those that its scheme lacks are NULL. A loaded key is plain data in
 // storage that the caller allocates (aligned to 64 bytes) and wipes. After a failure the caller

@@ -108,7 +108,7 @@ static pqa_status finish(pqa_engine *engine, const pqa_job *job) {
         return fail_hash(engine);
 
     pqa_wire_cause cause = compute(engine, job, digest);
-    if (cause == PQA_CPU_NO_MEMORY)
+    if (cause == pqa_cpu_no_memory())
         return PQA_FAIL_MEMORY(&engine->context->error);
     if (job->coins->failed)
         return pqa_coins_fail(job->coins, &engine->context->error);

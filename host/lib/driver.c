@@ -78,7 +78,7 @@ static size_t kdi_words(const pqa_job *job) {
     const size_t transfer = pqa_stream_words(PQA_KDI) * PQA_WIRE_WORD_BYTES;
     if (!is_streamed(job->key))
         return 0;
-    return (job->set->public_key_bytes + transfer - 1) / transfer * pqa_stream_words(PQA_KDI);
+    return (job->key->set->public_key_bytes + transfer - 1) / transfer * pqa_stream_words(PQA_KDI);
 }
 
 static pqa_status start_instruction(driver *self, const pqa_job *job) {
@@ -122,11 +122,11 @@ static void frame_inputs(driver *self, const pqa_job *job) {
     if (shape->secret_in)
         pqa_frame(&self->link.lanes[PQA_SDI], shape->secret_in, job->input,
                   pqa_segment_bytes(job->set, shape->secret_in), PQA_END_OF_PACKET);
-    if (is_streamed(job->key)) {
+    if (job->key && is_streamed(job->key)) {
         pqa_lane *kdi = &self->link.lanes[PQA_KDI];
         *kdi = (pqa_lane){.words = kdi->words, .count = kdi_words(job), .last = true};
         kdi->words[kdi->count - 2] = kdi->words[kdi->count - 1] = 0;
-        memcpy(kdi->words, job->key->state, job->set->public_key_bytes);
+        memcpy(kdi->words, job->key->state, job->key->set->public_key_bytes);
     }
     pdi->last = true;
 }

@@ -111,7 +111,7 @@ SMES_OPERATION pqa_smes_keygen(const smes_set *set, uint8_t *pk, uint8_t *sk,
                                pqa_coin_source *coins) {
     workspace *w = aligned_alloc(_Alignof(workspace), sizeof *w);
     if (!w) {
-        return PQA_CPU_NO_MEMORY;
+        return pqa_cpu_no_memory();
     }
     memset(w, 0, sizeof *w);
     const bool drawn = draw_key(sk, w, set, coins);

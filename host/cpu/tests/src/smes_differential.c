@@ -213,7 +213,7 @@ static void plan_transparent_key(size_t t_start) {
 int main(int argc, char **argv) {
 #define MATCH(id, name, side)                                                                      \
     if (argc == 4 && strcmp(argv[1], name) == 0) {                                                 \
-        set_id = id, s = side;                                                                     \
+        set_id = (id), s = (side);                                                                 \
     }
     PQA_SMES_SETS(MATCH)
     if (s == 0) {
