@@ -76,7 +76,7 @@ static bool is_streamed(const pqa_key *key) {
 // A streamed key has no header, and zeros fill its last transfer.
 static size_t kdi_words(const pqa_job *job) {
     const size_t transfer = pqa_stream_words(PQA_KDI) * PQA_WIRE_WORD_BYTES;
-    if (!is_streamed(job->key))
+    if (!job->key || !is_streamed(job->key))
         return 0;
     return (job->key->set->public_key_bytes + transfer - 1) / transfer * pqa_stream_words(PQA_KDI);
 }
