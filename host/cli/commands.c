@@ -45,7 +45,7 @@ static const struct {
     [OPT_REQUIRE_RTL] = {"--require-rtl", NULL, "fail rather than use the CPU"},
     [OPT_PORTABLE] = {"--portable", NULL, "on the CPU, use no optional instructions"},
     [OPT_JSON] = {"--json", NULL, "print the result as JSON"},
-    [OPT_FORCE] = {"--force", NULL, "let keygen replace existing files"},
+    [OPT_FORCE] = {"--force", NULL, "replace a file that may be a key"},
     [OPT_HELP] = {"--help", NULL, "print this help, or a command's"},
     [OPT_VERSION] = {"--version", NULL, "print the version"},
 };

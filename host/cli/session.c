@@ -1,15 +1,30 @@
 #include "session.h"
 
+#include <sys/stat.h>
+
 #include "clashes.h"
+
+// A raw key shows only by its size. One that is also a result's size is taken for an older result.
+static bool may_be_key(const pqa_set *set, const char *path) {
+    struct stat about;
+    if (!set || stat(path, &about) != 0)
+        return false;
+    size_t size = (size_t)about.st_size;
+    return (size == set->public_key_bytes || size == set->private_key_bytes) &&
+           size != set->ciphertext_bytes && size != set->signature_bytes &&
+           size != set->secret_bytes;
+}
 
 static int open_outputs(session *self, const arguments *args) {
     const unsigned secrets = OPT(SK) | OPT(SS) | OPT(TRACE);
-    bool may_replace = args->command->operation != PQA_OP_KEYGEN || args->values[OPT_FORCE];
+    bool makes_keys = args->command->operation == PQA_OP_KEYGEN;
     int status = EXIT_DONE;
     for (option_id option = 0; option < FILE_OPTIONS && status == EXIT_DONE; option++) {
         if (!(outputs_of(args) >> option & 1))
             continue;
         const char *path = args->values[option];
+        bool may_replace =
+            args->values[OPT_FORCE] || !(makes_keys || may_be_key(args->sets[0], path));
         status = output_open(&self->outputs[option], path, secrets >> option & 1, may_replace);
         if (is_standard_output(path))
             self->results = stderr;

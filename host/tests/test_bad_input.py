@@ -160,6 +160,14 @@ def test_a_key_is_safe_under_any_other_name(cli):
         cli.fail(DECAPS.replace("new.ss", "-"), "same file as --sk", stdout=key)
 
 
+def test_a_key_that_the_command_does_not_read_needs_force(cli):
+    cli.fail(ENCAPS.replace("new.ss", "sk"), "sk: ", "may be a key", "--force")
+    cli.fail(SIGN.replace("new.sig", "ds.pk"), "ds.pk: ", "may be a key")
+    cli.run(f"encaps {KEM} --pk pk --ct ct --ss ss")
+    cli.run(f"encaps {KEM} --pk pk --ct ct --ss sk --force")
+    assert len(cli["sk"]) == len(cli["ss"])
+
+
 def test_a_write_that_fails_half_way_keeps_both_old_keys(cli):
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
