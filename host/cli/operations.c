@@ -131,8 +131,24 @@ static int keygen(task *self) {
                                   BYTES(self, COINS)));
 }
 
+// Encapsulation rejects no draw, so any coins have a defined result, even constant ones.
+static void warn_of_constant_coins(const task *self) {
+    const blob *coins = &self->files[OPT_COINS];
+    unsigned differences = 0;
+    for (size_t i = 1; i < coins->len && i < self->report.coin_bytes; i++)
+        differences |= coins->data[i] ^ coins->data[0];
+    if (coins->len > 0 && differences == 0)
+        say("warning: %s: the coins are constant, so anyone can guess the secret, and the "
+            "ciphertext may not decapsulate",
+            input_name(self->args->values[OPT_COINS]));
+}
+
 static int encaps(task *self) {
-    return check(self, pqa_encaps(self->key, BYTES(self, CT), BYTES(self, SS), BYTES(self, COINS)));
+    int status =
+        check(self, pqa_encaps(self->key, BYTES(self, CT), BYTES(self, SS), BYTES(self, COINS)));
+    if (status == EXIT_DONE)
+        warn_of_constant_coins(self);
+    return status;
 }
 
 static int decaps(task *self) {

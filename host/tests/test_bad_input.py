@@ -86,6 +86,13 @@ def test_bad_coins(cli, device):
 
 
 @pytest.mark.parametrize("device", DEVICES)
+def test_encapsulation_warns_of_constant_coins(cli, device):
+    line = f"{ENCAPS} --device {device}"
+    assert b"/dev/zero: the coins are constant" in cli.run(f"{line} --coins /dev/zero").stderr
+    assert cli.run(f"{line} --coins coins").stderr == cli.run(line).stderr == b""
+
+
+@pytest.mark.parametrize("device", DEVICES)
 def test_refusals(cli, device):
     verify = f"{VERIFY} --device {device}"
     good = cli["sig"]
