@@ -282,6 +282,7 @@ async def stops_in_mid_operation_leave_a_working_core(dut):
             packets = random.choice(operations(entry, keys))
             bench.jitter(False)
             length = (await bench.driver.run(packets)).cycles
+            bench.jitter(random.random() < 0.5)
             assert await bench.driver.interrupt(packets, random.randrange(1, length), how) is None
             assert not any(file_words(dut, isa.SCRATCH))
             if how != "abort":
@@ -290,6 +291,28 @@ async def stops_in_mid_operation_leave_a_working_core(dut):
                 await bench.load(entry, keys.pk, keys.sk)
             bench.jitter()
             assert (await bench.use(entry, keys)).ok
+
+
+@cocotb.test()
+async def stops_in_mid_load_empty_the_slot(dut):
+    bench = await Bench.start(dut)
+    for entry, how in zip(SAMPLE[2:], STOPS * 2, strict=True):
+        for opcode in (Opcode.LOAD_PUBLIC, Opcode.LOAD_PRIVATE):
+            bench.jitter(False)
+            keys = await bench.new_keys(entry)
+            is_public = opcode is Opcode.LOAD_PUBLIC
+            load = request(opcode, entry.id, keys.pk if is_public else keys.sk)
+            moment = random.randrange(5, min(bench.cycles[entry.name, opcode]))
+            assert await bench.driver.interrupt(load, moment, how) is None
+            assert not any(file_words(dut, isa.SCRATCH))
+            assert any(file_words(dut, isa.KEYS)) == (how == "abort")
+            _, first, second = operations(entry, keys)
+            public, private = (second, first) if entry.signature_bytes else (first, second)
+            for packets, interrupted in ((public, is_public), (private, not is_public)):
+                kept = how == "abort" and not interrupted
+                assert (await bench.driver.run(packets)).cause is (
+                    Cause.NONE if kept else Cause.NO_KEY
+                )
 
 
 def test_hppk():
