@@ -86,6 +86,13 @@ def test_bad_coins(cli, device):
 
 
 @pytest.mark.parametrize("device", DEVICES)
+def test_encapsulation_warns_of_constant_coins(cli, device):
+    line = f"{ENCAPS} --device {device}"
+    assert b"/dev/zero: the coins are constant" in cli.run(f"{line} --coins /dev/zero").stderr
+    assert cli.run(f"{line} --coins coins").stderr == cli.run(line).stderr == b""
+
+
+@pytest.mark.parametrize("device", DEVICES)
 def test_refusals(cli, device):
     verify = f"{VERIFY} --device {device}"
     good = cli["sig"]
@@ -158,6 +165,14 @@ def test_a_key_is_safe_under_any_other_name(cli):
         cli.fail(f"decaps {KEM} --sk - --ct ct --ss sk", "same file as --sk", stdin=key)
     with (cli.folder / "sk").open("ab") as key:
         cli.fail(DECAPS.replace("new.ss", "-"), "same file as --sk", stdout=key)
+
+
+def test_a_key_that_the_command_does_not_read_needs_force(cli):
+    cli.fail(ENCAPS.replace("new.ss", "sk"), "sk: ", "may be a key", "--force")
+    cli.fail(SIGN.replace("new.sig", "ds.pk"), "ds.pk: ", "may be a key")
+    cli.run(f"encaps {KEM} --pk pk --ct ct --ss ss")
+    cli.run(f"encaps {KEM} --pk pk --ct ct --ss sk --force")
+    assert len(cli["sk"]) == len(cli["ss"])
 
 
 def test_a_write_that_fails_half_way_keeps_both_old_keys(cli):
