@@ -6,20 +6,21 @@ from the golden model, and is checked against the file.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import batched
 
 from api.protocol import STATUS, Opcode, Outcome
-from api.sets import BY_NAME
+from api.sets import BY_NAME, SimpleMatrixSet
 from cocotb_tests import api_packets
 from flow.job import FlowError
 from golden import known_answers, model
 from golden.known_answers import Case
 from golden.model import Result
 
+MAX_BATCH = 8
 
-def _instruction(
-    case: Case, opcode: Opcode, result: Result, *fields: bytes, coins: bytes = b""
-) -> Iterator[str]:
+
+def _check(case: Case, opcode: Opcode, result: Result) -> None:
     outputs = {name: getattr(result, name) for name in ("pk", "sk", "ct", "ss", "sig")}
     differs = any(
         data and getattr(case, name) not in (None, data) for name, data in outputs.items()
@@ -27,13 +28,26 @@ def _instruction(
     if result.cause is None or differs or (case.ok and not result.ok):
         raise FlowError(f"the golden model does not give the known answer {case} ({opcode.name})")
 
-    request = api_packets.request(opcode, BY_NAME[case.set_name].id, *fields)
+
+def _instruction(
+    case: Case, opcode: Opcode, result: Result, *fields: bytes, coins: bytes = b""
+) -> Iterator[str]:
+    _check(case, opcode, result)
+    request = api_packets.request(opcode, BY_NAME[case.set_name].id, *fields, coins=coins)
+    yield from _words(case, opcode, request, result)
+
+
+def _words(
+    case: Case, opcode: Opcode, request: api_packets.Request, result: Result
+) -> Iterator[str]:
+    assert result.cause is not None
     public, secret = result.pk + result.ct + result.sig, result.sk + result.ss
     outcome = Outcome.SUCCESS if result.ok else Outcome.FAILURE
     streams = {
         "pdi": request.pdi,
         "sdi": request.sdi,
-        "rdi": api_packets.to_words(coins),
+        "rdi": api_packets.to_words(request.coins),
+        "kdi": request.kdi,
         "pdo": api_packets.frame(api_packets.PUBLIC_OUTPUT[opcode], public) if public else [],
         "sdo": api_packets.frame(api_packets.SECRET_OUTPUT[opcode], secret) if secret else [],
         "status": [STATUS.pack(outcome=outcome, cause=result.cause, coin_bytes=result.coin_bytes)],
@@ -65,8 +79,43 @@ def _with_private_key(case: Case, sk: bytes) -> Iterator[str]:
         )
 
 
+def _batch(cases: Sequence[Case], pk: bytes) -> Iterator[str]:
+    coins, results = b"", []
+    for case in cases:
+        assert case.encaps_coins is not None
+        result = model.encaps(case.set_name, pk, case.encaps_coins)
+        _check(case, Opcode.ENCAPS, result)
+        coins += case.encaps_coins[: result.coin_bytes]
+        results.append(result)
+    set_id = BY_NAME[cases[0].set_name].id
+    request = api_packets.request(
+        Opcode.ENCAPS, set_id, coins=coins, streamed_key=pk, batch=len(cases)
+    )
+    ct, ss = b"".join(r.ct for r in results), b"".join(r.ss for r in results)
+    whole = Result(results[0].cause, len(coins), ct=ct, ss=ss)
+    yield from _words(cases[0], Opcode.ENCAPS, request, whole)
+
+
+def _with_streamed_key(cases: Sequence[Case]) -> Iterator[str]:
+    """The cases share one pair of large keys, so each is sent as seldom as it can be."""
+    first = cases[0]
+    assert first.pk is not None
+    assert first.sk is not None
+    for some in batched((case for case in cases if case.encaps_coins is not None), MAX_BATCH):
+        yield from _batch(some, first.pk)
+    loaded = model.check_private(first.set_name, first.sk)
+    yield from _instruction(first, Opcode.LOAD_PRIVATE, loaded, first.sk)
+    for case in cases:
+        if case.ct is not None:
+            result = model.decaps(case.set_name, first.sk, case.ct)
+            yield from _instruction(case, Opcode.DECAPS, result, case.ct)
+
+
 def lines(set_name: str) -> Iterator[str]:
     """Every operation of every case of a set, in the format that pqa_replay_tb.sv reads."""
+    if isinstance(BY_NAME[set_name], SimpleMatrixSet):
+        yield from _with_streamed_key(known_answers.cases(set_name))
+        return
     for case in known_answers.cases(set_name):
         if case.keygen_coins is not None:
             result = model.keygen(set_name, case.keygen_coins)

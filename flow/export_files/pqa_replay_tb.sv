@@ -17,10 +17,16 @@ module pqa_replay_tb;
   logic pdi_valid_i = 1'b0, sdi_valid_i = 1'b0, rdi_valid_i = 1'b0, pdo_valid_o, sdo_valid_o;
   logic pdi_ready_o, sdi_ready_o, rdi_ready_o, pdo_ready_i = 1'b0, sdo_ready_i = 1'b0;
 
+  // Only some cores have this port.
+  logic [127:0] kdi_data_i;
+  logic kdi_last_i, kdi_valid_i = 1'b0;
+  bit kdi_ready_o;
+
   `PQA_CORE u_core (.abort_i(1'b0), .zeroise_i(1'b0), .*);
 
   // What is still to be sent or expected in the current instruction.
   word_t pdi[$], sdi[$], rdi[$], pdo[$], sdo[$];
+  logic [127:0] kdi[$];
   string path, title;
   bit stalls;
 
@@ -39,25 +45,29 @@ module pqa_replay_tb;
   // The core's ports are registered, so what they show at a falling edge decides the next rising
   // one. Doing everything here leaves no race for a simulator to resolve its own way.
   task automatic serve();
-    bit pdi_held = 0, sdi_held = 0, rdi_held = 0;
+    bit pdi_held = 0, sdi_held = 0, rdi_held = 0, kdi_held = 0;
     for (int unsigned cycle = 0; pdo.size() != 0; cycle++) begin
       if (cycle == CycleLimit) $fatal(1, "%s: no status came", title);
       @(negedge clk_i);
       pdi_valid_i = pdi.size() != 0 && (pdi_held || willing());
       sdi_valid_i = sdi.size() != 0 && (sdi_held || willing());
       rdi_valid_i = rdi.size() != 0 && (rdi_held || willing());
+      kdi_valid_i = kdi.size() != 0 && (kdi_held || willing());
       {pdi_data_i, pdi_last_i} = pdi_valid_i ? {pdi[0], pdi.size() == 1} : '0;
       {sdi_data_i, sdi_last_i} = sdi_valid_i ? {sdi[0], sdi.size() == 1} : '0;
       rdi_data_i = rdi_valid_i ? rdi[0] : '0;
+      {kdi_data_i, kdi_last_i} = kdi_valid_i ? {kdi[0], kdi.size() == 1} : '0;
       pdo_ready_i = willing();
       sdo_ready_i = willing();
 
       pdi_held = pdi_valid_i && !pdi_ready_o;
       sdi_held = sdi_valid_i && !sdi_ready_o;
       rdi_held = rdi_valid_i && !rdi_ready_o;
+      kdi_held = kdi_valid_i && !kdi_ready_o;
       if (pdi_valid_i && pdi_ready_o) pdi.delete(0);
       if (sdi_valid_i && sdi_ready_o) sdi.delete(0);
       if (rdi_valid_i && rdi_ready_o) rdi.delete(0);
+      if (kdi_valid_i && kdi_ready_o) kdi.delete(0);
       if ((pdo_valid_o || sdo_valid_o) && !busy_o) $fatal(1, "%s: output while idle", title);
       if (sdo_valid_o && sdo_ready_i) begin
         compare("sdo", sdo_data_o, sdo_last_o, sdo[0], sdo.size());
@@ -69,7 +79,9 @@ module pqa_replay_tb;
         pdo.delete(0);
       end
     end
-    if (pdi.size() + sdi.size() + sdo.size() != 0) $fatal(1, "%s: the status came early", title);
+    if (pdi.size() + sdi.size() + kdi.size() + sdo.size() != 0) begin
+      $fatal(1, "%s: the status came early", title);
+    end
     if (!stalls) $display("%s: %0d cycles", title, pdo_data_o[31:0]);
     rdi.delete();
   endtask
@@ -77,7 +89,7 @@ module pqa_replay_tb;
   initial begin
     int file, instructions;
     string tag;
-    word_t word;
+    logic [127:0] word;
 
     stalls = $test$plusargs("stalls") != 0;
     if ($value$plusargs("vectors=%s", path) == 0) $fatal(1, "give +vectors=PATH");
@@ -93,11 +105,12 @@ module pqa_replay_tb;
       end else begin
         if ($fscanf(file, "%h", word) != 1) $fatal(1, "%s: %s lacks its word", title, tag);
         case (tag)
-          "pdi": pdi.push_back(word);
-          "sdi": sdi.push_back(word);
-          "rdi": rdi.push_back(word);
-          "sdo": sdo.push_back(word);
-          "pdo", "status": pdo.push_back(word);
+          "pdi": pdi.push_back(word_t'(word));
+          "sdi": sdi.push_back(word_t'(word));
+          "rdi": rdi.push_back(word_t'(word));
+          "kdi": kdi.push_back(word);
+          "sdo": sdo.push_back(word_t'(word));
+          "pdo", "status": pdo.push_back(word_t'(word));
           default: $fatal(1, "%s: unknown tag %s", title, tag);
         endcase
         if (tag == "status") begin

@@ -12,7 +12,9 @@ from flow import export, sources
 
 CORE = "hppk"
 # The first set of each scheme.
-SET_NAMES = list({entry.scheme: entry.name for entry in reversed(SETS)}.values())
+SET_NAMES = list(
+    {entry.scheme: entry.name for entry in reversed(SETS) if entry.core == CORE}.values()
+)
 
 
 def build(folder, *files):
@@ -28,8 +30,8 @@ def replay(folder, vectors, *options):
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 
-def check_passes(folder, *options):
-    for name in SET_NAMES:
+def check_passes(folder, *options, names=SET_NAMES):
+    for name in names:
         vectors = folder / "vectors" / f"{name}.txt"
         done = replay(folder, vectors, *options)
         assert done.returncode == 0, done.stdout
@@ -57,3 +59,9 @@ def test_the_sources_pass_and_a_changed_word_fails(folder):
 def test_the_flat_verilog_passes(folder):
     build(folder, "-Wno-fatal", f"pqa_{CORE}.v")
     check_passes(folder)
+
+
+def test_a_core_with_a_key_port_passes(tmp_path):
+    folder = export.export(sources.core("smes"), tmp_path)
+    build(folder, "-f", "sources.f")
+    check_passes(folder, "+stalls", names=["smes-80"])
