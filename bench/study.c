@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "cpu/gf31/kernels.h"
 
@@ -18,15 +19,29 @@ static double cycles_per_tick(void) {
     return best;
 }
 
+static double thread_us(void) {
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (double)used.tv_sec * 1e6 + (double)used.tv_nsec / 1e3;
+}
+
+// The thread's own time is coarser, so it is the smaller only if another process took a turn.
+static double ticks_of(const study *self, const study_rival *rival) {
+    double start_us = thread_us();
+    uint64_t start = bench_ticks();
+    rival->run(rival->context);
+    double ticks = (double)(bench_ticks() - start);
+    double own_ticks = (thread_us() - start_us) * self->ticks_per_us;
+    return own_ticks < ticks ? own_ticks : ticks;
+}
+
 void study_time(study *self, study_rival *rivals, size_t count, unsigned most_runs) {
     size_t runs = self->runs < most_runs ? self->runs : most_runs;
     for (size_t run = 0; run < runs; run++) {
         double rate = cycles_per_tick();
         for (size_t i = 0; i < count; i++) {
             rivals[i].run(rivals[i].context);
-            uint64_t start = bench_ticks();
-            rivals[i].run(rivals[i].context);
-            self->samples[i * runs + run] = (double)(bench_ticks() - start) * rate;
+            self->samples[i * runs + run] = ticks_of(self, &rivals[i]) * rate;
         }
     }
     for (size_t i = 0; i < count; i++)
@@ -86,8 +101,7 @@ void study_row(study *self, const char *subject, const char *what, const double 
 }
 
 static void print_method(const study *self) {
-    double mhz = bench_ticks_per_us();
-    mhz *= cycles_per_tick();
+    double mhz = self->ticks_per_us * cycles_per_tick();
     if (self->as_json) {
         printf("{\"op\": \"bench\", \"ran_on\": \"cpu\", \"runs\": %u, \"cpu\": {\"name\": \"%s\", "
                "\"estimated_mhz\": %.0f, "
@@ -110,6 +124,7 @@ pqa_status bench_study_smes(pqa_error *error, unsigned runs, bool as_json) {
     study self = {.error = error,
                   .runs = runs,
                   .as_json = as_json,
+                  .ticks_per_us = bench_ticks_per_us(),
                   .samples = calloc((size_t)runs * STUDY_MOST_RIVALS, sizeof(double))};
     if (!self.samples)
         return PQA_FAIL_MEMORY(error);

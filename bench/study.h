@@ -10,6 +10,7 @@ typedef struct {
     pqa_error *error;
     unsigned runs;
     bool as_json;
+    double ticks_per_us;
     double *samples;            // room for `runs` of each rival
     const char *const *columns; // of the table that is being printed
     size_t tables;

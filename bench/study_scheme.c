@@ -9,7 +9,15 @@
 #include "study.h"
 #include "workload.h"
 
-enum { SETS = 3, LENGTHS = 4, BATCH = 8, TAG_BYTES = 32, LONG_MESSAGE = 64 << 20, SLOW_RUNS = 21 };
+enum {
+    SETS = 3,
+    LENGTHS = 4,
+    BULKS = 2,
+    BATCH = 8,
+    TAG_BYTES = 32,
+    LONG_MESSAGE = 64 << 20,
+    SLOW_RUNS = 21
+};
 enum { AVX2, PORTABLE, VARIANTS };
 typedef enum {
     KEYGEN,
@@ -27,12 +35,14 @@ static const char *const set_names[SETS] = {"smes-80", "smes-112", "smes-128"};
 static const char *const action_names[] = {
     "keygen", "map", "invert", "encaps", "decaps", "encaps, each of 8", "seal", "open"};
 static const size_t lengths[LENGTHS] = {64, 1536, 36864, 1048576};
+// The last shows the rate, which the target is for. In the first the KEM still has a large share.
+static const size_t bulk_lengths[BULKS] = {4 << 20, LONG_MESSAGE};
 
 typedef struct {
     double cycles[OPERATIONS][VARIANTS];
     double reading;
     double per_byte[LENGTHS][2];
-    double sealing, openssl; // of the long message
+    double sealing[BULKS], openssl[BULKS];
 } findings;
 
 typedef struct {
@@ -103,12 +113,14 @@ __attribute__((target("avx2"))) static void read_key(void *context) {
 
 // The whole message in one call, between the same two buffers.
 static void run_openssl(void *context) {
-    laboratory *lab = context;
+    const experiment *self = context;
+    laboratory *lab = self->lab;
     int len;
-    lab->failed |= !EVP_EncryptInit_ex2(lab->cipher, EVP_aes_128_gcm(), lab->work.coins,
-                                        lab->work.coins, NULL) ||
-                   !EVP_EncryptUpdate(lab->cipher, lab->sealed, &len, lab->message, LONG_MESSAGE) ||
-                   !EVP_EncryptFinal_ex(lab->cipher, lab->out, &len);
+    lab->failed |=
+        !EVP_EncryptInit_ex2(lab->cipher, EVP_aes_128_gcm(), lab->work.coins, lab->work.coins,
+                             NULL) ||
+        !EVP_EncryptUpdate(lab->cipher, lab->sealed, &len, lab->message, (int)self->len) ||
+        !EVP_EncryptFinal_ex(lab->cipher, lab->out, &len);
 }
 
 static void measure(study *self, findings *found, laboratory *lab) {
@@ -130,11 +142,13 @@ static void measure(study *self, findings *found, laboratory *lab) {
         for (size_t way = 0; way < 2; way++)
             found->per_byte[i][way] = rivals[way].cycles / (double)lengths[i];
     }
-    experiment seal = {lab, SEAL, AVX2, LONG_MESSAGE};
-    study_rival rivals[] = {{run_library, &seal, 0}, {run_openssl, lab, 0}};
-    study_time(self, rivals, 2, SLOW_RUNS);
-    found->sealing = rivals[0].cycles;
-    found->openssl = rivals[1].cycles;
+    for (size_t i = 0; i < BULKS; i++) {
+        experiment seal = {lab, SEAL, AVX2, bulk_lengths[i]};
+        study_rival rivals[] = {{run_library, &seal, 0}, {run_openssl, &seal, 0}};
+        study_time(self, rivals, 2, SLOW_RUNS);
+        found->sealing[i] = rivals[0].cycles;
+        found->openssl[i] = rivals[1].cycles;
+    }
 }
 
 static bool equip(laboratory *lab, const pqa_set *set) {
@@ -214,13 +228,16 @@ static void print_hybrid(study *self, const findings *found) {
     }
 }
 
-// A target is a bound on first / second. One of the two bounds is 0.
+// A target is a bound on first / second. A bound of 0 is none.
 static void print_target(study *self, size_t set, const char *what, double first, double second,
                          double least, double most) {
     double ratio = first / second;
     bool met = ratio >= least && (most == 0 || ratio <= most);
     study_row(self, set_names[set], what,
-              (double[]){first, second, ratio, least, most, met ? 1 : -1});
+              (double[]){first, second, ratio, least, most,
+                         least + most == 0 ? 0
+                         : met             ? 1
+                                           : -1});
 }
 
 static void print_targets(study *self, const findings *found) {
@@ -241,7 +258,11 @@ static void print_targets(study *self, const findings *found) {
             print_target(self, set, what, own->cycles[op][AVX2],
                          study_quoted(set_names[set], action_names[op]), 0, 1);
         }
-        print_target(self, set, "64 MiB: OpenSSL's GCM / seal", own->openssl, own->sealing, 0.8, 0);
+        for (size_t i = 0; i < BULKS; i++) {
+            snprintf(what, sizeof what, "%zu MiB: OpenSSL's GCM / seal", bulk_lengths[i] >> 20);
+            print_target(self, set, what, own->openssl[i], own->sealing[i],
+                         i == BULKS - 1 ? 0.8 : 0, 0);
+        }
     }
 }
 

@@ -81,6 +81,10 @@ static int choose_set(transfer *self) {
         return COMPLAIN(EXIT_REFUSED, "%s: the file was sealed with %s, not %s", self->in.name,
                         named->name, self->set->name);
     self->set = named;
+    const char *out = self->args->values[OPT_OUT];
+    // The session could not check this before the set was known.
+    if (output_of(self)->target && !self->args->values[OPT_FORCE] && may_be_key(named, out))
+        return COMPLAIN(EXIT_USAGE, "%s: it has the size of a key; --force overwrites it", out);
     return EXIT_DONE;
 }
 

@@ -6,7 +6,7 @@
 #include "clashes.h"
 
 // A raw key shows only by its size. One that is also a result's size is taken for an older result.
-static bool may_be_key(const pqa_set *set, const char *path) {
+bool may_be_key(const pqa_set *set, const char *path) {
     struct stat about;
     if (!set || stat(path, &about) != 0)
         return false;

@@ -7,7 +7,13 @@
 
 static const uint8_t magic[] = {'P', 'Q', 'A', 'E'};
 enum { VERSION_AT = sizeof magic, NAME_LEN_AT, NAME_AT };
-enum { FORMAT_VERSION = 1, NONCE_BYTES = 12, MOST_SECRET_BYTES = 64 };
+enum {
+    FORMAT_VERSION = 1,
+    NONCE_BYTES = 12,
+    BLOCK_BYTES = 16,
+    LOOP_BYTES = 256,
+    MOST_SECRET_BYTES = 64
+};
 
 _Static_assert(PQA_SEALED_PREFIX_BYTES == NAME_AT + UINT8_MAX, "the longest name must fit");
 
@@ -146,9 +152,15 @@ static bool run_cipher(pqa_envelope *self, uint8_t *out, const uint8_t *in, size
     for (size_t i = 0; i < sizeof self->chunk; i++)
         nonce[NONCE_BYTES - 2 - i] = (uint8_t)(self->chunk >> 8 * i);
     self->chunk++;
+    // Each tag shifts the next chunk's output by 16 bytes, and from main memory that costs a fifth
+    // of the speed. A few blocks go first, so that OpenSSL's long loop keeps the same phase.
+    size_t lead = -(uintptr_t)out % LOOP_BYTES / BLOCK_BYTES * BLOCK_BYTES;
+    lead = lead < len ? lead : len;
     int written;
     return EVP_CipherInit_ex2(self->cipher, NULL, NULL, nonce, -1, NULL) &&
-           (len == 0 || EVP_CipherUpdate(self->cipher, out, &written, in, (int)len));
+           (lead == 0 || EVP_CipherUpdate(self->cipher, out, &written, in, (int)lead)) &&
+           (lead == len ||
+            EVP_CipherUpdate(self->cipher, out + lead, &written, in + lead, (int)(len - lead)));
 }
 
 // GCM holds no bytes back, so finishing only makes or checks the tag.

@@ -76,9 +76,10 @@ def test_the_smes_study_quotes_the_paper_and_judges_by_its_own_figures(tmp_path)
     assert [row["paper"] for row in report["table_1"]] == [4.49, 1.83, 0.54, None]
     assert [row["paper"] for row in report["table_2"]] == [915.2, 760.8, 501.6, None]
     assert report["table_9"][0]["paper open"] == 1860.8 and len(report["figure_1"]) == 10
-    assert len(report["targets"]) == 3 * 11
+    assert len(report["targets"]) == 3 * 12
     for row in report["targets"]:
         assert row["ratio"] == pytest.approx(row["first"] / row["second"], abs=1e-3)
         ratio = row["first"] / row["second"]
-        assert row["met"] == ((row["at least"] or 0) <= ratio <= (row["at most"] or ratio))
+        least, most = row["at least"], row["at most"]
+        assert row["met"] == ((least or 0) <= ratio <= (most or ratio) if least or most else None)
     cli.fail("bench --smes-cpu smes-80", "takes only --runs and --json")

@@ -122,6 +122,7 @@ def test_a_malformed_streamed_key_is_named_and_nothing_is_written(cli, device):
         (f"{SEAL} --in plain --out ./plain", "is the same file as --in"),
         (f"{OPEN} --in sealed --out sealed", "is the same file as --in"),
         (f"{OPEN} --in sealed --out sk", "is the same file as --sk"),
+        (f"{OPEN} --in sealed --out pk", "--force overwrites it"),
         (f"{SEAL} --in missing --out old", "missing: cannot open it"),
         (f"{SEAL} --in . --out old", "Is a directory"),
         (f"{SEAL} --in plain --out - --json", "both write to standard output"),
