@@ -29,21 +29,49 @@ module pqa_m31_array
   array_op_t op_q[1:SelectionDelay];
   // verilator lint_on UNUSEDSIGNAL
   logic [RingSizes-1:0] ring_q;
-  element_t side_q;
 
   always_ff @(posedge clk_i) begin
     op_q[1] <= op_i;
     for (int age = 2; age <= SelectionDelay; age++) op_q[age] <= op_q[age-1];
     ring_q <= ring_i;
-    side_q <= op_q[2].write_key ? op_q[2].side : op_q[1].side;
   end
 
   assign reported_o = op_q[SelectionDelay].report;
+
+  // The lanes fill the chip, so what they all need crosses it in two cycles: each group of lanes
+  // has its own copy of the last register.
+  localparam int unsigned GroupLanes = 8;
+
+  typedef struct packed {
+    key_address_t key_read, key_write;
+    work_address_t work_read, work_write;
+    element_t [SharedWords-1:0] shared;
+    element_t side;
+  } broadcast_t;
+
+  broadcast_t broadcast;
+
+  assign broadcast = '{
+          key_read: op_i.key_address,
+          key_write: op_q[2].key_address,
+          work_read: op_q[Add-3].work_address,
+          work_write: op_q[Add+1].work_address,
+          shared: op_q[2].shared,
+          side: op_q[2].write_key ? op_q[2].side : op_q[1].side
+      };
+
+  for (genvar g = 0; g < Lanes / GroupLanes; g++) begin : g_group
+    broadcast_t copy_q;
+
+    (* keep *) always_ff @(posedge clk_i) copy_q <= broadcast;
+  end
 
   element_t [Lanes-1:0] x, results;
   lanes_t qualifies;
 
   for (genvar l = 0; l < Lanes; l++) begin : g_lane
+    localparam int unsigned Group = l / GroupLanes;
+
     lane_control_t control;
     element_t neighbour;
 
@@ -73,12 +101,12 @@ module pqa_m31_array
     pqa_m31_lane u_lane (
         .clk_i,
         .control_i(control),
-        .key_read_address_i(op_q[1].key_address),
-        .key_write_address_i(op_q[3].key_address),
-        .work_read_address_i(op_q[Add-2].work_address),
-        .work_write_address_i(op_q[Add+2].work_address),
-        .shared_i(op_q[3].shared[l%SharedWords]),
-        .side_i(side_q),
+        .key_read_address_i(g_group[Group].copy_q.key_read),
+        .key_write_address_i(g_group[Group].copy_q.key_write),
+        .work_read_address_i(g_group[Group].copy_q.work_read),
+        .work_write_address_i(g_group[Group].copy_q.work_write),
+        .shared_i(g_group[Group].copy_q.shared[l%SharedWords]),
+        .side_i(g_group[Group].copy_q.side),
         .neighbour_i(neighbour),
         .x_o(x[l]),
         .result_o(results[l]),
