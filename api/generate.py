@@ -90,7 +90,7 @@ def c_sets() -> list[str]:
                 s.id,
                 f'"{s.name}"',
                 s.scheme.name,
-                s.core.upper(),
+                (s.core or "none").upper().replace("-", "_"),
                 sets.SECURITY[s.scheme].upper(),
                 s.public_key_bytes,
                 s.private_key_bytes,
@@ -115,6 +115,13 @@ def c_sets() -> list[str]:
     lines += c_rows(
         "PQA_SMES_SETS", "id, name, s", [(s.id, f'"{s.name}"', s.s) for s in sets.SMES_SETS]
     )
+    lines += c_rows(
+        "PQA_RAINBOW_SETS",
+        "id, name, bits of an element, v, o1, o2, bytes of the hash",
+        [(s.id, f'"{s.name}"', s.bits, s.v, s.o1, s.o2, s.hash_bytes) for s in sets.RAINBOW_SETS],
+    )
+    for name in "seed_bytes", "salt_bytes", "attempt_limit":
+        lines += [f"#define PQA_RAINBOW_{name.upper()} {getattr(sets.RainbowSet, name)}u", ""]
     return c_header("PQA_SET_TABLE_H", lines)
 
 

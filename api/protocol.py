@@ -69,6 +69,8 @@ class Cause(IntEnum):
 class Core(IntEnum):
     HPPK = 1
     SMES = 2
+    RAINBOW_17_12_12 = 3
+    RAINBOW_I = 4
 
 
 class Field(NamedTuple):

@@ -16,6 +16,7 @@ class Scheme(Enum):
     HPPK_DS = "hppk-ds"
     MPPK = "mppk"
     SMES = "smes"
+    RAINBOW = "rainbow"
 
 
 SECURITY = {
@@ -23,6 +24,7 @@ SECURITY = {
     Scheme.HPPK_DS: "research",
     Scheme.MPPK: "research",
     Scheme.SMES: "research",
+    Scheme.RAINBOW: "broken",
 }
 
 
@@ -135,6 +137,62 @@ class SimpleMatrixSet:
         return self.w * self.m + self.tag_bytes
 
 
+@dataclass(frozen=True)
+class RainbowSet:
+    """A set of Rainbow, in the symbols of docs/rainbow-formats.md."""
+
+    id: int
+    name: str
+    bits: int  # of a field element
+    v: int  # vinegar variables
+    o1: int  # oil variables, and equations, of the first layer
+    o2: int  # and of the second
+    hash_bytes: int
+    core: str | None  # None if the keys do not fit in the chip's memory
+
+    scheme = Scheme.RAINBOW
+    seed_bytes = 32
+    salt_bytes = 16
+    # Draws of u and of a salt share one count. The draw that brings it to this number is taken
+    # from the coins, and signing then fails with DRAW_LIMIT, whatever that draw would have given.
+    attempt_limit = 128
+    ciphertext_bytes = 0
+    secret_bytes = 0
+
+    @property
+    def n(self) -> int:
+        """Variables."""
+        return self.v + self.o1 + self.o2
+
+    @property
+    def m(self) -> int:
+        """Equations."""
+        return self.o1 + self.o2
+
+    def bytes_of(self, elements: int) -> int:
+        return elements * self.bits // 8
+
+    @property
+    def public_key_bytes(self) -> int:
+        return self.bytes_of(_pairs(self.n) * self.m)
+
+    @property
+    def private_key_bytes(self) -> int:
+        v, o1, o2 = self.v, self.o1, self.o2
+        linear = 2 * o1 * o2 + v * self.m
+        first = o1 * (_pairs(v) + v * o1)
+        second = o2 * (_pairs(v + o1) + (v + o1) * o2)
+        return self.seed_bytes + self.bytes_of(linear + first + second)
+
+    @property
+    def signature_bytes(self) -> int:
+        return self.bytes_of(self.n) + self.salt_bytes
+
+
+def _pairs(variables: int) -> int:
+    return variables * (variables + 1) // 2
+
+
 def _kem(number: int, bits: int, m: int, rings: int) -> HiddenRingSet:
     name = f"hppk-kem-{bits}-m{m}" + ("-thr" if rings == 2 else "")
     return HiddenRingSet(number, name, Scheme.HPPK_KEM, bits // 8, m, rings=rings)
@@ -193,5 +251,15 @@ SMES_SETS = (
     SimpleMatrixSet(38, "smes-112", s=8),
     SimpleMatrixSet(39, "smes-128", s=9),
 )
-SETS: tuple[HiddenRingSet | SimpleMatrixSet, ...] = (*HIDDEN_RING_SETS, *SMES_SETS)
+RAINBOW_SETS = (
+    RainbowSet(40, "rainbow-17-12-12", 8, 17, 12, 12, hash_bytes=32, core="rainbow-17-12-12"),
+    RainbowSet(41, "rainbow-i", 4, 36, 32, 32, hash_bytes=32, core="rainbow-i"),
+    RainbowSet(42, "rainbow-iii", 8, 68, 32, 48, hash_bytes=48, core=None),
+    RainbowSet(43, "rainbow-v", 8, 96, 36, 64, hash_bytes=64, core=None),
+)
+SETS: tuple[HiddenRingSet | SimpleMatrixSet | RainbowSet, ...] = (
+    *HIDDEN_RING_SETS,
+    *SMES_SETS,
+    *RAINBOW_SETS,
+)
 BY_NAME = {entry.name: entry for entry in SETS}

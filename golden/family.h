@@ -18,7 +18,8 @@ typedef struct family {
     void (*free_private)(void *key);
     golden_result (*encaps)(const void *key, uint8_t *ct, uint8_t *ss, golden_coins *coins);
     golden_result (*decaps)(const void *key, uint8_t *ss, const uint8_t *ct);
-    golden_result (*sign)(const void *key, uint8_t *sig, const uint8_t *digest);
+    golden_result (*sign)(const void *key, uint8_t *sig, const uint8_t *digest,
+                          golden_coins *coins);
     golden_result (*verify)(const void *key, const uint8_t *sig, const uint8_t *digest);
     const EVP_MD *(*signer_hash)(const void *key);
     const EVP_MD *(*verifier_hash)(const void *key);
@@ -34,7 +35,7 @@ struct golden_private_key {
     void *own;
 };
 
-extern const family hidden_ring_family, smes_family;
+extern const family hidden_ring_family, smes_family, rainbow_family;
 
 // Like GMP, the model aborts if memory runs out.
 static inline void *must_exist(void *allocation) {

@@ -2,7 +2,7 @@
 #include "family.h"
 
 static const family *find_family(unsigned set_id) {
-    static const family *const families[] = {&hidden_ring_family, &smes_family};
+    static const family *const families[] = {&hidden_ring_family, &smes_family, &rainbow_family};
     for (size_t i = 0; i < sizeof families / sizeof families[0]; i++) {
         if (families[i]->has_set(set_id)) {
             return families[i];
@@ -74,9 +74,10 @@ golden_result golden_decaps(const golden_private_key *key, uint8_t *ss, const ui
     return key->family->decaps ? key->family->decaps(key->own, ss, ct) : PQA_CAUSE_BAD_OPCODE;
 }
 
-golden_result golden_sign_digest(const golden_private_key *key, uint8_t *sig,
-                                 const uint8_t *digest) {
-    return key->family->sign ? key->family->sign(key->own, sig, digest) : PQA_CAUSE_BAD_OPCODE;
+golden_result golden_sign_digest(const golden_private_key *key, uint8_t *sig, const uint8_t *digest,
+                                 golden_coins *coins) {
+    return key->family->sign ? key->family->sign(key->own, sig, digest, coins)
+                             : PQA_CAUSE_BAD_OPCODE;
 }
 
 golden_result golden_verify_digest(const golden_public_key *key, const uint8_t *sig,
@@ -85,13 +86,13 @@ golden_result golden_verify_digest(const golden_public_key *key, const uint8_t *
 }
 
 golden_result golden_sign(const golden_private_key *key, uint8_t *sig, const uint8_t *message,
-                          size_t message_len) {
+                          size_t message_len, golden_coins *coins) {
     uint8_t digest[EVP_MAX_MD_SIZE] = {0};
     const EVP_MD *hash = key->family->sign ? key->family->signer_hash(key->own) : NULL;
     if (hash && !EVP_Digest(message, message_len, digest, NULL, hash, NULL)) {
         abort();
     }
-    return golden_sign_digest(key, sig, digest);
+    return golden_sign_digest(key, sig, digest, coins);
 }
 
 golden_result golden_verify(const golden_public_key *key, const uint8_t *sig,

@@ -42,14 +42,15 @@ void golden_free_private(golden_private_key *key);
 golden_result golden_encaps(const golden_public_key *key, uint8_t *ct, uint8_t *ss,
                             golden_coins *coins);
 golden_result golden_decaps(const golden_private_key *key, uint8_t *ss, const uint8_t *ct);
+// `coins` may be NULL for a scheme that signs without any.
 golden_result golden_sign(const golden_private_key *key, uint8_t *sig, const uint8_t *message,
-                          size_t message_len);
+                          size_t message_len, golden_coins *coins);
 golden_result golden_verify(const golden_public_key *key, const uint8_t *sig,
                             const uint8_t *message, size_t message_len);
 
 // The same, for a message that has been hashed: tests choose the points through these.
-golden_result golden_sign_digest(const golden_private_key *key, uint8_t *sig,
-                                 const uint8_t *digest);
+golden_result golden_sign_digest(const golden_private_key *key, uint8_t *sig, const uint8_t *digest,
+                                 golden_coins *coins);
 golden_result golden_verify_digest(const golden_public_key *key, const uint8_t *sig,
                                    const uint8_t *digest);
 
@@ -69,6 +70,15 @@ size_t golden_gf31_reduce(uint32_t *matrix, size_t rows, size_t columns);
 // From a reduced matrix, finds the solution of M v = 0 whose first free variable is 1 and whose
 // others are 0. Returns false if no variable is free.
 bool golden_gf31_kernel(uint32_t *v, const uint32_t *reduced, size_t rows, size_t columns);
+
+// Rainbow's tower field GF(256), an element to a byte. Values below 16 are its subfield GF(16).
+
+uint8_t golden_tower_multiply(uint8_t a, uint8_t b);
+// The inverse of 0 is 0.
+uint8_t golden_tower_inverse(uint8_t a);
+// Solves M x = y, given `size` rows that each hold a row of M and then its element of y. Returns
+// false if M is singular. The rows are overwritten.
+bool golden_tower_solve(uint8_t *x, uint8_t *rows, size_t size);
 
 // Arithmetic for the benches of single units. Every operand and result is `len` bytes of
 // little-endian two's complement.

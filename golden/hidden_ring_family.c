@@ -80,7 +80,9 @@ static golden_result decaps(const void *key, uint8_t *ss, const uint8_t *ct) {
     return operations->decaps ? operations->decaps(key, ss, ct) : PQA_CAUSE_BAD_OPCODE;
 }
 
-static golden_result sign(const void *key, uint8_t *sig, const uint8_t *digest) {
+static golden_result sign(const void *key, uint8_t *sig, const uint8_t *digest,
+                          golden_coins *coins) {
+    (void)coins;
     const scheme *operations = ((const ring_private_key *)key)->set.scheme;
     return operations->sign ? operations->sign(key, sig, digest) : PQA_CAUSE_BAD_OPCODE;
 }

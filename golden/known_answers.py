@@ -25,6 +25,7 @@ class Case:
     ct: bytes | None = None
     ss: bytes | None = None
     msg: bytes | None = None
+    sign_coins: bytes | None = None
     sig: bytes | None = None
     # Of a sealed file, whose message is `length` times the letter a.
     length: int | None = None
@@ -55,7 +56,7 @@ def read(file: Path) -> list[Case]:
                 records.append({})
             records[-1][name] = value
     common = records.pop(0)
-    if "keygen_coins_used" in common:
+    if "pk_sha256" in common:
         keys = _derived_keys(file.stem, **common)
     else:
         keys = {name: bytes.fromhex(value) for name, value in common.items()}
@@ -70,10 +71,15 @@ def cases(set_name: str | None = None) -> list[Case]:
 
 @cache
 def _derived_keys(
-    set_name: str, keygen_coins_used: str, pk_sha256: str, sk_sha256: str
+    set_name: str,
+    pk_sha256: str,
+    sk_sha256: str,
+    keygen_coins: str = "",
+    keygen_coins_used: str = "0",
 ) -> dict[str, bytes]:
     """Remakes a key pair that is too large to print, and holds it to its hashes."""
-    coins = hashlib.shake_256(set_name.encode()).digest(int(keygen_coins_used))
+    from_name = hashlib.shake_256(set_name.encode()).digest(int(keygen_coins_used))
+    coins = bytes.fromhex(keygen_coins) or from_name
     keys = model.keygen(set_name, coins)
     hashes = [hashlib.sha256(key).hexdigest() for key in (keys.pk, keys.sk)]
     if hashes != [pk_sha256, sk_sha256] or keys.coin_bytes != len(coins):

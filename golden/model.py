@@ -49,6 +49,8 @@ def _library() -> ctypes.CDLL:
     library = ctypes.CDLL(str(path))
     library.golden_divmod.restype = library.golden_inverse.restype = c_bool
     library.golden_gf31_kernel.restype = c_bool
+    library.golden_tower_solve.restype = c_bool
+    library.golden_tower_multiply.restype = library.golden_tower_inverse.restype = ctypes.c_uint8
     library.golden_gf31_reduce.restype = c_size_t
     return library
 
@@ -117,12 +119,14 @@ def decaps(set_name: str, sk: bytes, ct: bytes) -> Result:
     return _with_key("private", set_name, sk, run)
 
 
-def sign(set_name: str, sk: bytes, message: bytes) -> Result:
+def sign(set_name: str, sk: bytes, message: bytes, coins: bytes = b"") -> Result:
     sig = create_string_buffer(BY_NAME[set_name].signature_bytes)
+    source = _Coins(bytes(coins), len(coins))
 
     def run(key: c_void_p) -> Result:
-        code = _library().golden_sign(key, sig, bytes(message), c_size_t(len(message)))
-        return _result(code, sig=sig)
+        length = c_size_t(len(message))
+        code = _library().golden_sign(key, sig, bytes(message), length, byref(source))
+        return _result(code, source, sig=sig)
 
     return _with_key("private", set_name, sk, run)
 
@@ -195,6 +199,26 @@ def gf31_gauss_jordan(matrix: Sequence[Sequence[int]]) -> Elimination:
     has_kernel = _library().golden_gf31_kernel(v, cells, *shape)
     reduced = [cells[row * columns : (row + 1) * columns] for row in range(rows)]
     return Elimination(reduced, rank, list(v) if has_kernel else None)
+
+
+def tower_multiply(a: int, b: int) -> int:
+    """The product in Rainbow's GF(256), whose values below 16 are its GF(16)."""
+    return int(_library().golden_tower_multiply(a, b))
+
+
+def tower_inverse(a: int) -> int:
+    """The inverse in GF(256) or GF(16), or 0 for 0."""
+    return int(_library().golden_tower_inverse(a))
+
+
+def tower_solve(matrix: Sequence[Sequence[int]], y: Sequence[int]) -> list[int] | None:
+    """The x with M x = y over GF(256) or GF(16), or None if M is singular."""
+    if any(len(row) != len(matrix) for row in matrix):
+        raise ValueError("the matrix is not square")
+    rows = b"".join(bytes([*row, value]) for row, value in zip(matrix, y, strict=True))
+    x = create_string_buffer(len(y))
+    solved = _library().golden_tower_solve(x, create_string_buffer(rows), c_size_t(len(y)))
+    return list(x.raw) if solved else None
 
 
 def _arithmetic(name: str, result_count: int, *operands: int) -> list[int] | None:

@@ -71,7 +71,7 @@ static void agree_on_decaps(contest *all) {
 }
 
 static void agree_on_sign(contest *all, const uint8_t *message, size_t len) {
-    golden_result result = golden_sign(all->private_key, all->golden.sig, message, len);
+    golden_result result = golden_sign(all->private_key, all->golden.sig, message, len, NULL);
     for (party *who = all->rivals; who < all->rivals + DEVICES; who++) {
         EXPECT(status_of(result), pqa_sign(who->private_key, SIG(*who), message, len, NULL, 0));
         check_output(result, all->golden.sig, SIG(*who));

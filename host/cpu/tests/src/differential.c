@@ -55,7 +55,7 @@ static void run_golden(outcome *out, operation op, const uint8_t *in, const uint
         out->result = golden_decaps(golden_private, out->first, in);
         break;
     case SIGN:
-        out->result = golden_sign_digest(golden_private, out->first, digest);
+        out->result = golden_sign_digest(golden_private, out->first, digest, NULL);
         break;
     default:
         out->result = golden_verify_digest(golden_public, in, digest);
