@@ -12,7 +12,9 @@ enum {
     // Key generation redraws, so it needs more inputs for its median to settle.
     BENCH_KEYGEN_INPUTS = 51,
     BENCH_OTHER_INPUTS = 16,
-    // A set whose key is streamed takes far longer over each input, and all but never redraws.
+    // A large key takes far longer to make, and all but never redraws. A key that is also streamed
+    // slows the other operations too.
+    BENCH_LARGE_KEY_BYTES = 16384,
     BENCH_LARGE_KEYGEN_INPUTS = 3,
     BENCH_LARGE_OTHER_INPUTS = 8,
 };

@@ -9,6 +9,8 @@ $(call built_from,bench/figures.c): $(GEN)/pqa_figures.h
 DEMO_SETS_hppk := hppk-kem-32-m2 hppk-kem-48-m2 hppk-kem-64-m2 hppk-ds-64 hppk-ds-96 hppk-ds-128 \
     mppk-115 mppk-415 mppk-325
 DEMO_SETS_smes := smes-80 smes-112 smes-128
+DEMO_SETS_rainbow-17-12-12 := rainbow-17-12-12
+DEMO_SETS_rainbow-i := rainbow-i
 DEMO_CORES := $(if $(filter all,$(CORE)),$(CORES),$(or $(CORE),hppk))
 ifneq ($(and $(filter demo,$(MAKECMDGOALS)),$(filter-out $(CORES),$(DEMO_CORES))),)
 $(error there is no core '$(DEMO_CORES)'. The cores are: $(CORES), or all)

@@ -31,11 +31,12 @@ size_t workload_output_bytes(const workload *work) {
 
 bool workload_make(workload *work, const pqa_set *set) {
     unsigned id = pqa_set_entry_of(set)->wire_id;
-    bool is_large = pqa_set_entry_of(set)->kdi_batch != 0;
+    bool is_large = set->public_key_bytes > BENCH_LARGE_KEY_BYTES;
+    bool is_streamed = pqa_set_entry_of(set)->kdi_batch != 0;
     *work = (workload){.set = set,
                        .keygen_inputs = is_large ? BENCH_LARGE_KEYGEN_INPUTS : BENCH_KEYGEN_INPUTS,
-                       .other_inputs = is_large ? BENCH_LARGE_OTHER_INPUTS : BENCH_OTHER_INPUTS,
-                       .coin_bytes = SPARE_COINS + (is_large ? set->private_key_bytes : 0)};
+                       .other_inputs = is_streamed ? BENCH_LARGE_OTHER_INPUTS : BENCH_OTHER_INPUTS,
+                       .coin_bytes = SPARE_COINS + (is_streamed ? set->private_key_bytes : 0)};
     size_t coin_sets = is_large ? work->other_inputs : work->keygen_inputs;
     work->coins = malloc(coin_sets * work->coin_bytes);
     work->pk = malloc(workload_output_bytes(work));
@@ -81,7 +82,7 @@ bool workload_run_golden(const workload *work, pqa_operation operation, size_t i
         result = golden_decaps(work->private_key, out, work->inputs + offset);
         break;
     case PQA_OP_SIGN:
-        result = golden_sign(work->private_key, out, coins.bytes, BENCH_MESSAGE_BYTES);
+        result = golden_sign(work->private_key, out, coins.bytes, BENCH_MESSAGE_BYTES, &coins);
         break;
     case PQA_OP_VERIFY:
         result = golden_verify(work->public_key, work->inputs + offset, coins.bytes,
@@ -107,7 +108,8 @@ pqa_status workload_run(const workload *work, const contender *who, pqa_operatio
         return pqa_decaps(who->private_key, out, set->secret_bytes, work->inputs + input * len,
                           len);
     case PQA_OP_SIGN:
-        return pqa_sign(who->private_key, out, len, coins, BENCH_MESSAGE_BYTES, NULL, 0);
+        return pqa_sign(who->private_key, out, len, coins, BENCH_MESSAGE_BYTES, coins,
+                        work->coin_bytes);
     case PQA_OP_VERIFY:
         return pqa_verify(who->public_key, coins, BENCH_MESSAGE_BYTES, work->inputs + input * len,
                           len);

@@ -46,7 +46,8 @@ LINT_TARGET := x86_64-conda-linux-gnu
 LINT_FLAGS = --target=$(LINT_TARGET) --sysroot=$(TOOL_PREFIX)/$(LINT_TARGET)/sysroot \
     --gcc-toolchain=$(TOOL_PREFIX) -isystem $(TOOL_PREFIX)/include -Wall -Wextra -I$(GEN) \
     $(addprefix -iquote ,$(sort $(dir $(LINT_HEADERS)))) -Ihost -Ihost/include \
-    $(SIM_DEFINES) -DPQA_CORE=$(LINT_CORE) '-DPQA_CORE_HEADER="$(notdir $(LINT_MODEL))"'
+    $(SIM_DEFINES) -DPQA_CORE=$(LINT_CORE) '-DPQA_CORE_NAME="$(LINT_CORE)"' \
+    '-DPQA_CORE_HEADER="$(notdir $(LINT_MODEL))"'
 LINT_VERILATOR := $(TOOL_PREFIX)/share/verilator/include
 
 $(LINT_C_GOALS): lint-tidy/%: $(TOOLS_LINT) $(API_GENERATED)

@@ -1,5 +1,5 @@
-// Compiled once for each core, with PQA_CORE as its name and PQA_CORE_HEADER as its Verilated
-// class.
+// Compiled once for each core, with PQA_CORE_NAME as its name, PQA_CORE as that name in C, and
+// PQA_CORE_HEADER as its Verilated class.
 #include "model.h"
 
 #include <exception>
@@ -10,8 +10,6 @@
 
 #define PASTE(prefix, core) prefix##core
 #define NAMED(prefix, core) PASTE(prefix, core)
-#define QUOTE(core) #core
-#define QUOTED(core) QUOTE(core)
 
 namespace {
 
@@ -163,5 +161,5 @@ void destroy(void *opaque) {
 
 } // namespace
 
-extern "C" const pqa_model_calls NAMED(pqa_model_, PQA_CORE) = {QUOTED(PQA_CORE), create, cycle,
+extern "C" const pqa_model_calls NAMED(pqa_model_, PQA_CORE) = {PQA_CORE_NAME, create, cycle,
                                                                 destroy};

@@ -1,12 +1,14 @@
-// A key pair that is too large to print is given as the number of coins that make it, which come
-// from SHAKE256 of the set's name, and as the hashes of its two keys.
+// A key pair that is too large to print is given as the hashes of its two keys, and the coins that
+// make it: either the coins themselves, or their number if they come from SHAKE256 of the set's
+// name.
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 #include <string.h>
 
 #include "answer_run.h"
 
-#define RECIPE (FIELD(KEYGEN_COINS_USED) | FIELD(PK_SHA256) | FIELD(SK_SHA256))
+#define HASHES (FIELD(PK_SHA256) | FIELD(SK_SHA256))
+#define COINS (FIELD(KEYGEN_COINS) | FIELD(KEYGEN_COINS_USED))
 
 bool has_sha256(const uint8_t *data, size_t len, const rsp_value *expected) {
     uint8_t digest[SHA256_DIGEST_LENGTH];
@@ -14,8 +16,13 @@ bool has_sha256(const uint8_t *data, size_t len, const rsp_value *expected) {
            memcmp(digest, expected->data, sizeof digest) == 0;
 }
 
-static int make_coins(blob *coins, const pqa_set *set, size_t len) {
+static int make_coins(blob *coins, const pqa_set *set, const rsp_value *given, bool is_count) {
+    size_t len = given->len;
     int status = blob_allocate(coins, len);
+    if (status == EXIT_DONE && !is_count)
+        memcpy(coins->data, given->data, len);
+    if (!is_count)
+        return status;
     EVP_MD_CTX *hash = EVP_MD_CTX_new();
     if (status == EXIT_DONE && !(hash && EVP_DigestInit_ex2(hash, EVP_shake256(), NULL) &&
                                  EVP_DigestUpdate(hash, set->name, strlen(set->name)) &&
@@ -59,17 +66,19 @@ static int adopt(const run *self, rsp_case *common, rsp_field key, rsp_field has
 
 int derive_common_keys(run *self, rsp_case *common, blob *keys) {
     unsigned present = rsp_fields_of(common);
-    if (!(present & RECIPE))
+    if (!(present & (HASHES | COINS)))
         return EXIT_DONE;
-    if (present != RECIPE)
+    bool is_count = present == (HASHES | FIELD(KEYGEN_COINS_USED));
+    if (!is_count && present != (HASHES | FIELD(KEYGEN_COINS)))
         return COMPLAIN(EXIT_USAGE,
                         "%s: expected either pk and sk before the first case, or all of "
-                        "keygen_coins_used, pk_sha256 and sk_sha256",
+                        "keygen_coins_used, pk_sha256 and sk_sha256, where keygen_coins may stand "
+                        "for the first",
                         self->name);
     size_t pk_len = self->set->public_key_bytes, sk_len = self->set->private_key_bytes;
-    const rsp_value *used = &common->values[RSP_KEYGEN_COINS_USED];
+    const rsp_value *used = &common->values[is_count ? RSP_KEYGEN_COINS_USED : RSP_KEYGEN_COINS];
     blob coins;
-    int status = make_coins(&coins, self->set, used->len);
+    int status = make_coins(&coins, self->set, used, is_count);
     if (status == EXIT_DONE)
         status = blob_allocate(keys, pk_len + sk_len);
     if (status == EXIT_DONE)

@@ -11,14 +11,15 @@ typedef struct {
     unsigned inputs;
     unsigned outputs;
     bool is_verdict; // the step that `result = fail` speaks of
+    unsigned optional;
 } step;
 
 static const step steps[] = {
-    {PQA_OP_KEYGEN, FIELD(KEYGEN_COINS), FIELD(PK) | FIELD(SK), false},
-    {PQA_OP_ENCAPS, FIELD(PK) | FIELD(ENCAPS_COINS), FIELD(CT) | FIELD(SS), false},
-    {PQA_OP_DECAPS, FIELD(SK) | FIELD(CT), FIELD(SS), true},
-    {PQA_OP_SIGN, FIELD(SK) | FIELD(MSG), FIELD(SIG), false},
-    {PQA_OP_VERIFY, FIELD(PK) | FIELD(MSG) | FIELD(SIG), 0, true},
+    {PQA_OP_KEYGEN, FIELD(KEYGEN_COINS), FIELD(PK) | FIELD(SK), false, 0},
+    {PQA_OP_ENCAPS, FIELD(PK) | FIELD(ENCAPS_COINS), FIELD(CT) | FIELD(SS), false, 0},
+    {PQA_OP_DECAPS, FIELD(SK) | FIELD(CT), FIELD(SS), true, 0},
+    {PQA_OP_SIGN, FIELD(SK) | FIELD(MSG), FIELD(SIG), false, FIELD(SIGN_COINS)},
+    {PQA_OP_VERIFY, FIELD(PK) | FIELD(MSG) | FIELD(SIG), 0, true, 0},
 };
 
 static const struct {
@@ -72,7 +73,7 @@ static int check_complete(const run *self) {
             return COMPLAIN(EXIT_USAGE, "%s:%zu: this case has no %s to check %s against",
                             self->name, case_line(self), first_field_of(missing),
                             pqa_operation_name(steps[i].operation));
-        used |= steps[i].inputs | steps[i].outputs;
+        used |= steps[i].inputs | steps[i].optional | steps[i].outputs;
         has_verdict |= steps[i].is_verdict;
     }
     present &= ~self->inherited;
@@ -102,7 +103,10 @@ static pqa_status call(run *self, pqa_key **key, const step *next) {
     case PQA_OP_DECAPS:
         return pqa_decaps(*key, MADE(SS), GIVEN(CT));
     case PQA_OP_SIGN:
-        return pqa_sign(*key, MADE(SIG), GIVEN(MSG), NULL, 0);
+        // A case without coins gives none, rather than the operating system's.
+        if (!(fields_present(self) & FIELD(SIGN_COINS)))
+            return pqa_sign(*key, MADE(SIG), GIVEN(MSG), (const uint8_t *)"", 0);
+        return pqa_sign(*key, MADE(SIG), GIVEN(MSG), GIVEN(SIGN_COINS));
     case PQA_OP_VERIFY:
         return pqa_verify(*key, GIVEN(MSG), GIVEN(SIG));
     }

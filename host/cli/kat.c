@@ -14,9 +14,12 @@ static const char *places_of(const tally *total) {
     return place_name(total->on_rtl > 0 ? PQA_RAN_ON_RTL : PQA_RAN_ON_CPU);
 }
 
-static void print_tally(FILE *stream, const char *subject, const tally *total) {
-    fprintf(stream, "%s: %zu of %zu cases passed, ran on %s%s\n", subject,
-            total->cases - total->failed, total->cases, places_of(total),
+static void print_tally(FILE *stream, const arguments *args, const char *subject,
+                        const tally *total) {
+    const char *reason = args->set_count == 1 ? args->sets[0]->no_core_note : NULL;
+    fprintf(stream, "%s: %zu of %zu cases passed, ran on %s%s%s%s\n", subject,
+            total->cases - total->failed, total->cases, places_of(total), reason ? ": " : "",
+            reason ? reason : "",
             total->keys_from_cpu && total->on_rtl
                 ? "; keys that are given as hashes were remade on cpu"
                 : "");
@@ -47,7 +50,7 @@ static int conclude(session *self, const arguments *args, const char *subject, c
     if (args->values[OPT_JSON])
         print_json(args, total);
     else
-        print_tally(self->results, subject, total);
+        print_tally(self->results, args, subject, total);
     return total->failed ? EXIT_REFUSED : EXIT_DONE;
 }
 

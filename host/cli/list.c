@@ -10,13 +10,17 @@ static void print_operations(unsigned mask, const char *quote, const char *separ
 }
 
 static void print_object(const pqa_set *set, unsigned in_rtl) {
-    printf("  {\"name\": \"%s\", \"scheme\": \"%s\", \"core\": \"%s\", \"security\": \"%s\", "
+    printf("  {\"name\": \"%s\", \"scheme\": \"%s\", ", set->name, set->scheme);
+    if (set->no_core_note)
+        printf("\"core\": null, \"no_core_note\": \"%s\", ", set->no_core_note);
+    else
+        printf("\"core\": \"%s\", ", set->core);
+    printf("\"security\": \"%s\", "
            "\"security_note\": \"%s\", \"public_key_bytes\": %zu, \"private_key_bytes\": %zu, "
            "\"ciphertext_bytes\": %zu, \"secret_bytes\": %zu, \"signature_bytes\": %zu, "
            "\"operations\": [",
-           set->name, set->scheme, set->core, pqa_security_label(set->security), set->security_note,
-           set->public_key_bytes, set->private_key_bytes, set->ciphertext_bytes, set->secret_bytes,
-           set->signature_bytes);
+           pqa_security_label(set->security), set->security_note, set->public_key_bytes,
+           set->private_key_bytes, set->ciphertext_bytes, set->secret_bytes, set->signature_bytes);
     print_operations(set->operations, "\"", ", ");
     fputs("], \"rtl_operations\": [", stdout);
     print_operations(in_rtl, "\"", ", ");
@@ -29,12 +33,14 @@ static void print_row(const pqa_set *set, unsigned in_rtl) {
     printf("%-20s %-8s", set->name, pqa_security_label(set->security));
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         if (sizes[i] > 0)
-            printf(" %6zu", sizes[i]);
+            printf(" %7zu", sizes[i]);
         else
-            printf(" %6s", "-");
+            printf(" %7s", "-");
     }
     fputs(in_rtl ? "  " : "  none", stdout);
     print_operations(in_rtl, "", " ");
+    if (set->no_core_note)
+        printf(": %s", set->no_core_note);
     putchar('\n');
 }
 
@@ -60,7 +66,7 @@ static int print_sets(pqa_device *device, bool json) {
             continue;
         }
         if (i == 0)
-            printf("%-20s %-8s %6s %6s %6s %6s %6s  in hardware\n", "set", "security", "pk", "sk",
+            printf("%-20s %-8s %7s %7s %7s %7s %7s  in hardware\n", "set", "security", "pk", "sk",
                    "ct", "ss", "sig");
         print_row(pqa_set_at(i), in_rtl);
     }

@@ -14,6 +14,7 @@ static const char *field_name_at(size_t index) {
     static const char *const names[RSP_FIELDS] = {
         [RSP_KEYGEN_COINS] = "keygen_coins",
         [RSP_ENCAPS_COINS] = "encaps_coins",
+        [RSP_SIGN_COINS] = "sign_coins",
         [RSP_PK] = "pk",
         [RSP_SK] = "sk",
         [RSP_CT] = "ct",
@@ -91,8 +92,8 @@ static int take_size(const rsp_reader *reader, rsp_value *value, const char *nam
 }
 
 static int take_value(rsp_reader *reader, rsp_case *next, rsp_field field, span text) {
-    const unsigned common_fields =
-        FIELD(PK) | FIELD(SK) | FIELD(KEYGEN_COINS_USED) | FIELD(PK_SHA256) | FIELD(SK_SHA256);
+    const unsigned common_fields = FIELD(PK) | FIELD(SK) | FIELD(KEYGEN_COINS) |
+                                   FIELD(KEYGEN_COINS_USED) | FIELD(PK_SHA256) | FIELD(SK_SHA256);
     const char *name = rsp_field_name(field);
     bool is_in_case = next->values[RSP_COUNT].line != 0;
     bool is_common = !is_in_case && common_fields >> field & 1;

@@ -8,6 +8,7 @@
 typedef enum {
     RSP_KEYGEN_COINS,
     RSP_ENCAPS_COINS,
+    RSP_SIGN_COINS,
     RSP_PK,
     RSP_SK,
     RSP_CT,

@@ -1,6 +1,7 @@
 #include "session.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "clashes.h"
 
@@ -53,11 +54,20 @@ int session_close(session *self, int status) {
     return status;
 }
 
+// NULL if the user chose the CPU.
+static const char *why_on_cpu(const arguments *args, const pqa_set *set) {
+    const char *device = args->values[OPT_DEVICE];
+    if (device && strcmp(device, "cpu") == 0)
+        return NULL;
+    return set->no_core_note ? set->no_core_note : "this device's hardware lacks the operation";
+}
+
 void print_result(const session *self, const arguments *args, const pqa_set *set,
                   const pqa_report *report, bool refused) {
     const char *operation = args->command->name;
     bool in_rtl = report->ran_on == PQA_RAN_ON_RTL;
     bool has_cipher = args->command->run == run_seal || args->command->run == run_open;
+    const char *reason = in_rtl ? NULL : why_on_cpu(args, set);
     FILE *stream = self->results;
     if (args->values[OPT_JSON]) {
         fprintf(stream, "{\"set\": \"%s\", \"op\": \"%s\", \"result\": \"%s\", \"ran_on\": \"%s\"",
@@ -65,6 +75,8 @@ void print_result(const session *self, const arguments *args, const pqa_set *set
         if (in_rtl)
             fprintf(stream, ", \"cycles\": %" PRIu64 ", \"key_load_cycles\": %" PRIu64,
                     report->cycles, report->key_load_cycles);
+        if (reason)
+            fprintf(stream, ", \"cpu_reason\": \"%s\"", reason);
         if (has_cipher)
             fputs(", \"cipher_ran_on\": \"cpu\"", stream);
         fputs("}\n", stream);
@@ -76,6 +88,8 @@ void print_result(const session *self, const arguments *args, const pqa_set *set
         fprintf(stream, " in %" PRIu64 " cycles", report->cycles);
     if (in_rtl && report->key_load_cycles > 0)
         fprintf(stream, ", after %" PRIu64 " to load the key", report->key_load_cycles);
+    if (reason)
+        fprintf(stream, " because %s", reason);
     fputs(has_cipher ? "; AES-128-GCM ran on cpu\n" : "\n", stream);
 }
 

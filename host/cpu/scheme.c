@@ -2,6 +2,7 @@
 #include "cpu/scheme.h"
 
 #include "cpu/hppk/hppk.h"
+#include "cpu/rainbow/rainbow.h"
 #include "cpu/smes/smes.h"
 
 static bool can_run_native(void) {
@@ -15,5 +16,6 @@ static bool can_run_native(void) {
 
 const pqa_cpu_scheme *pqa_cpu_scheme_find(unsigned set_id, bool portable) {
     const pqa_cpu_scheme *scheme = pqa_hppk_find(set_id, portable || !can_run_native());
-    return scheme ? scheme : pqa_smes_find(set_id, portable);
+    scheme = scheme ? scheme : pqa_smes_find(set_id, portable);
+    return scheme ? scheme : pqa_rainbow_find(set_id, portable);
 }

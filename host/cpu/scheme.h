@@ -31,6 +31,9 @@ typedef struct pqa_cpu_scheme {
     pqa_wire_cause (*encaps)(const void *key, uint8_t *ct, uint8_t *ss, pqa_coin_source *coins);
     pqa_wire_cause (*decaps)(const void *key, uint8_t *ss, const uint8_t *ct);
     pqa_wire_cause (*sign)(const void *key, uint8_t *sig, const uint8_t *digest);
+    // In the place of `sign`, for a scheme whose signatures are random.
+    pqa_wire_cause (*sign_with_coins)(const void *key, uint8_t *sig, const uint8_t *digest,
+                                      pqa_coin_source *coins);
     pqa_wire_cause (*verify)(const void *key, const uint8_t *sig, const uint8_t *digest);
     // From 1 to max_batch encapsulations in one pass over the key, with their outputs end to end.
     size_t max_batch;

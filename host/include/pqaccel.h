@@ -85,7 +85,7 @@ PQA_API const char *pqa_security_label(pqa_security security);
 typedef struct pqa_set {
     const char *name;
     const char *scheme;
-    const char *core; /* the hardware core that runs this set */
+    const char *core; /* the hardware core that runs this set, or "" if none does */
     pqa_security security;
     const char *security_note; /* the reason for the label, in one clause */
     unsigned operations;       /* a mask of pqa_operation */
@@ -94,6 +94,7 @@ typedef struct pqa_set {
     size_t ciphertext_bytes;
     size_t secret_bytes;
     size_t signature_bytes;
+    const char *no_core_note; /* why no core runs this set, in one clause; NULL if one does */
 } pqa_set;
 
 /* Ignores letter case. NULL for an unknown name. */
@@ -201,7 +202,8 @@ PQA_API PQA_MUST_CHECK pqa_status pqa_decaps(pqa_key *private_key, uint8_t *ss, 
 
 /* ---- Signatures ---- */
 
-/* A scheme that signs deterministically consumes no coins. */
+/* HPPK DS signs deterministically, and consumes no coins. Rainbow does consume them, and coins that
+ * are used twice with one key can leak it. */
 PQA_API PQA_MUST_CHECK pqa_status pqa_sign(pqa_key *private_key, uint8_t *sig, size_t sig_len,
                                            const uint8_t *message, size_t message_len,
                                            const uint8_t *coins, size_t coins_len);

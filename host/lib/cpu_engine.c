@@ -93,6 +93,8 @@ static pqa_wire_cause compute(const pqa_engine *engine, const pqa_job *job, cons
     case PQA_OPCODE_DECAPS:
         return key->scheme->decaps(key->loaded, job->secret_out, job->input);
     case PQA_OPCODE_SIGN:
+        if (key->scheme->sign_with_coins)
+            return key->scheme->sign_with_coins(key->loaded, job->public_out, digest, coins);
         return key->scheme->sign(key->loaded, job->public_out, digest);
     case PQA_OPCODE_VERIFY:
         return key->scheme->verify(key->loaded, job->input, digest);

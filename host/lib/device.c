@@ -178,8 +178,9 @@ pqa_status pqa_device_choose(pqa_device *device, pqa_engine **engine, const pqa_
     unsigned missing = operations & ~(*engine ? pqa_set_entry_of(set)->rtl_operations : 0);
     if (missing && device->flags & PQA_REQUIRE_RTL)
         return PQA_FAIL(&device->context.error, PQA_ERR_NOT_IN_RTL,
-                        "RTL is required, but on this device %s of %s would run on the CPU",
-                        pqa_operation_name((pqa_operation)(missing & -missing)), set->name);
+                        "RTL is required, but on this device %s of %s would run on the CPU%s%s",
+                        pqa_operation_name((pqa_operation)(missing & -missing)), set->name,
+                        set->no_core_note ? ": " : "", set->no_core_note ? set->no_core_note : "");
     if (missing)
         *engine = device->cpu;
     return PQA_OK;

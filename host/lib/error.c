@@ -2,6 +2,8 @@
 
 #include <stdarg.h>
 
+#include "pqa_set_table.h"
+
 const char *pqa_status_text(pqa_status status) {
     static const char *const texts[] = {
         [PQA_OK] = "done",
@@ -48,6 +50,12 @@ pqa_status pqa_fail_cause(pqa_error *error, pqa_wire_cause cause, pqa_wire_opcod
                             ? "the signature does not verify for this message and key"
                             : "the ciphertext does not decapsulate under this key");
     case PQA_CAUSE_DRAW_LIMIT:
+        if (opcode == PQA_OPCODE_SIGN)
+            return PQA_FAIL(
+                error, PQA_ERR_BAD_COINS,
+                "every system was singular up to the limit of %u attempts: the coins "
+                "are constant or otherwise not random, or the private key is not a real one",
+                PQA_RAINBOW_ATTEMPT_LIMIT);
         return PQA_FAIL(error, PQA_ERR_BAD_COINS,
                         "the coins are constant or otherwise not random: one draw was rejected "
                         "%u times in a row",

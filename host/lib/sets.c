@@ -22,14 +22,20 @@
     SCHEME("SMES", KEM_OPERATIONS, PQA_OP_ENCAPS | PQA_OP_DECAPS,                                  \
            "its family has structural attacks, and no independent estimate covers this field"),    \
         .kdi_batch = 8
+#define SCHEME_RAINBOW                                                                             \
+    SCHEME("Rainbow", SIGNATURE_OPERATIONS, PQA_OP_SIGN | PQA_OP_VERIFY,                           \
+           "a practical attack recovers its keys (Beullens, 2022)")
 
-#define CORE_HPPK "hppk"
-#define CORE_SMES "smes"
+#define CORE_HPPK .set.core = "hppk"
+#define CORE_SMES .set.core = "smes"
+#define CORE_RAINBOW_17_12_12 .set.core = "rainbow-17-12-12"
+#define CORE_RAINBOW_I .set.core = "rainbow-i"
+#define CORE_NONE .set.core = "", .set.no_core_note = "its keys do not fit in the FPGA's memory"
 
 #define ENTRY(id, set_name, scheme, set_core, label, pk, sk, ct, ss, sig)                          \
     {.wire_id = (id),                                                                              \
      .set.name = (set_name),                                                                       \
-     .set.core = CORE_##set_core,                                                                  \
+     CORE_##set_core,                                                                              \
      .set.security = PQA_SECURITY_##label,                                                         \
      .set.public_key_bytes = (pk),                                                                 \
      .set.private_key_bytes = (sk),                                                                \
