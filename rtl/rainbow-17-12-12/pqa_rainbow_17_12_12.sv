@@ -1,0 +1,40 @@
+// The core for rainbow-17-12-12. rtl/rainbow/ holds the design.
+module pqa_rainbow_17_12_12 #(
+    parameter int CyclesPerPivot = 3
+) (
+    input  logic clk_i,
+    input  logic rst_i,
+    input  logic abort_i,
+    input  logic zeroise_i,
+    output logic busy_o,
+
+    input  logic [63:0] pdi_data_i,
+    input  logic        pdi_last_i,
+    input  logic        pdi_valid_i,
+    output logic        pdi_ready_o,
+    input  logic [63:0] sdi_data_i,
+    input  logic        sdi_last_i,
+    input  logic        sdi_valid_i,
+    output logic        sdi_ready_o,
+    input  logic [63:0] rdi_data_i,
+    input  logic        rdi_valid_i,
+    output logic        rdi_ready_o,
+    output logic [63:0] pdo_data_o,
+    output logic        pdo_last_o,
+    output logic        pdo_valid_o,
+    input  logic        pdo_ready_i,
+    output logic [63:0] sdo_data_o,
+    output logic        sdo_last_o,
+    output logic        sdo_valid_o,
+    input  logic        sdo_ready_i
+);
+
+  // With 12 lanes a and b are one group each, and the public key is 184 words.
+  pqa_rainbow #(
+      .CoreId        (pqa_protocol_pkg::CoreRainbow171212),
+      .Set           (pqa_rainbow_sets_pkg::Rainbow171212),
+      .Lanes         (12),
+      .CyclesPerPivot(CyclesPerPivot)
+  ) u_core (.*);
+
+endmodule

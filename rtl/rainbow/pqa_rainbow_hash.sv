@@ -1,0 +1,97 @@
+// The target z = H(H(message) || salt), from one SHA-256.
+//
+// The message's digest is kept, so z is made again for each new salt: salted_i falls while the salt
+// changes, which is allowed only before the first z is begun or once a z is valid. The hash holds
+// z itself. Timing depends only on the message's length.
+module pqa_rainbow_hash
+  import pqa_shell_pkg::*;
+  import pqa_rainbow_sets_pkg::*;
+(
+    input logic clk_i,
+    input logic clear_i,
+
+    input  field_word_t message_i,
+    input  logic        message_valid_i,
+    output logic        message_ready_o,
+
+    input logic [8*SaltBytes-1:0] salt_i,
+    input logic                   salted_i,
+
+    output logic [255:0] target_o,
+    output logic         target_valid_o
+);
+
+  localparam int Words = (256 + 8 * SaltBytes) / 64;
+
+  typedef enum logic [1:0] {
+    StMessage,
+    StAwaitSalt,
+    StFeed,
+    StTarget
+  } state_e;
+
+  state_e state_d, state_q;
+  logic [255:0] digest_q;
+  logic [2:0] index_q;
+  logic [7:0][63:0] salted_digest;
+  logic clear_q, feeding, last_word, hashed, unused_ready_next, unused_is_message;
+
+  assign feeding = state_q == StFeed;
+  assign last_word = index_q == 3'(Words - 1);
+  assign salted_digest = $bits(salted_digest)'({salt_i, digest_q});
+  assign target_valid_o = state_q == StTarget && hashed;
+  assign unused_is_message = message_i.is_message;
+
+  always_comb begin
+    state_d = state_q;
+    unique case (state_q)
+      StMessage:   if (hashed) state_d = salted_i ? StFeed : StAwaitSalt;
+      StAwaitSalt: if (salted_i) state_d = StFeed;
+      StFeed:      if (message_ready_o && last_word) state_d = StTarget;
+      StTarget:    if (!salted_i) state_d = StAwaitSalt;
+    endcase
+  end
+
+  (* keep *) always_ff @(posedge clk_i) clear_q <= clear_i;
+
+  always_ff @(posedge clk_i) begin
+    state_q <= clear_q ? StMessage : state_d;
+    if (clear_q) digest_q <= '0;
+    else if (state_q == StMessage) digest_q <= target_o;
+    if (!feeding) index_q <= '0;
+    else if (message_ready_o) index_q <= index_q + 1'b1;
+  end
+
+  logic [63:0] data;
+  logic [3:0] count;
+  logic last, valid, ready;
+
+  pqa_slice #(.Width(69)) u_input (
+      .clk_i,
+      .rst_i          (1'b0),
+      .clear_i        (clear_q),
+      .in_data_i      (feeding ? {salted_digest[index_q], 4'd8, last_word}
+                               : {message_i.data, message_i.count, message_i.last}),
+      .in_valid_i     (feeding || message_valid_i),
+      .in_ready_o     (message_ready_o),
+      .in_ready_next_o(unused_ready_next),
+      .out_data_o     ({data, count, last}),
+      .out_valid_o    (valid),
+      .out_ready_i    (ready)
+  );
+
+  pqa_sha256 u_sha256 (
+      .clk_i,
+      .rst_i         (1'b0),
+      .clear_i       (clear_q),
+      .data_i        (data),
+      .count_i       (count),
+      .last_i        (last),
+      .valid_i       (valid),
+      .ready_o       (ready),
+      .digest_o      (target_o),
+      .digest_valid_o(hashed),
+      .digest_ready_i(state_q != StTarget)
+  );
+
+endmodule
