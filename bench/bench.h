@@ -30,7 +30,7 @@ typedef struct {
     const char *cpu;
     const char *caveat;
     double cycles;
-    double clock_mhz;
+    double clock_mhz; // 0 if it is not known
 } bench_published;
 
 typedef struct {

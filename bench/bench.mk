@@ -35,3 +35,5 @@ demo: $(DEMO_COMMAND) ## run a core's RTL, check it and compare its speed; [CORE
 
 bench: $(COMMAND) ## the same for every set; ARGS goes to pqaccel bench
 	@$(COMMAND) bench $(ARGS)
+
+include bench/peers/peers.mk

@@ -23,7 +23,7 @@ def published_rows() -> list[str]:
     return [
         initialiser(
             {name: row[name] for name in PUBLISHED_TEXTS}
-            | {"cycles": float(row["cycles"]), "clock_mhz": float(row["clock_mhz"])}
+            | {"cycles": float(row["cycles"]), "clock_mhz": float(row["clock_mhz"] or 0)}
         )
         for row in rows
     ]

@@ -38,11 +38,14 @@ static void print_row(const bench_results *results, const bench_row *row) {
         fputs(", \"paper\": null}", stdout);
         return;
     }
-    printf(
-        ", \"paper\": {\"cycles\": %.0f, \"us\": %.4f, \"precision\": \"%s\", \"title\": \"%s\", "
-        "\"table\": \"%s\", \"cpu\": \"%s\", \"clock_mhz\": %.0f, \"caveat\": \"%s\"}}",
-        costs.paper.count, costs.paper.us, source->precision, source->paper, source->table,
-        source->cpu, source->clock_mhz, source->caveat);
+    printf(", \"paper\": {\"cycles\": %.0f, ", costs.paper.count);
+    if (source->clock_mhz > 0)
+        printf("\"us\": %.4f, \"clock_mhz\": %.0f", costs.paper.us, source->clock_mhz);
+    else
+        fputs("\"us\": null, \"clock_mhz\": null", stdout);
+    printf(", \"precision\": \"%s\", \"title\": \"%s\", \"table\": \"%s\", \"cpu\": \"%s\", "
+           "\"caveat\": \"%s\"}}",
+           source->precision, source->paper, source->table, source->cpu, source->caveat);
 }
 
 void bench_print_json(const bench_results *results) {

@@ -1,5 +1,6 @@
 #include "study.h"
 
+#include <immintrin.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,6 +32,18 @@ void study_time(study *self, study_rival *rivals, size_t count, unsigned most_ru
     }
     for (size_t i = 0; i < count; i++)
         rivals[i].cycles = bench_median(self->samples + i * runs, runs);
+}
+
+__attribute__((target("avx2"))) void study_read(uint8_t out[32], const uint8_t *key, size_t len) {
+    const __m256i *vectors = (const __m256i *)key;
+    __m256i sums[4] = {{0}};
+    for (; len >= sizeof sums; len -= sizeof sums, vectors += 4) {
+        sums[0] ^= vectors[0];
+        sums[1] ^= vectors[1];
+        sums[2] ^= vectors[2];
+        sums[3] ^= vectors[3];
+    }
+    _mm256_storeu_si256((__m256i *)out, sums[0] ^ sums[1] ^ sums[2] ^ sums[3]);
 }
 
 double study_quoted(const char *set, const char *operation) {

@@ -1,4 +1,4 @@
-// What the parts of `pqaccel bench --smes-cpu` share: one way to time, and one way to print.
+// What the studies of the CPU code share: one way to time, and one way to print.
 #ifndef PQA_BENCH_STUDY_H
 #define PQA_BENCH_STUDY_H
 
@@ -31,6 +31,9 @@ void study_time(study *self, study_rival *rivals, size_t count, unsigned most_ru
 void study_begin_table(study *self, const char *name, const char *title,
                        const char *const *columns);
 void study_row(study *self, const char *subject, const char *what, const double *values);
+
+// The least that code on AVX2 can do with an aligned key: load each whole cache line of it once.
+void study_read(uint8_t out[32], const uint8_t *key, size_t len);
 
 // 0 if the paper has no such figure.
 double study_quoted(const char *set, const char *operation);

@@ -1,6 +1,5 @@
 // Tables 8 to 10 of the SMES paper, and the targets of the CPU code. Every operation is timed
 // through the library's public calls.
-#include <immintrin.h>
 #include <limits.h>
 #include <openssl/evp.h>
 #include <stdlib.h>
@@ -86,19 +85,9 @@ static void run_library(void *context) {
     self->lab->failed |= perform(self) != PQA_OK;
 }
 
-// The least that code on AVX2 can do with a key: load each whole cache line of it once.
-__attribute__((target("avx2"))) static void read_key(void *context) {
+static void read_key(void *context) {
     const laboratory *lab = context;
-    const __m256i *vectors = (const __m256i *)lab->key;
-    __m256i sums[4] = {{0}};
-    for (size_t left = lab->work.set->public_key_bytes; left >= sizeof sums;
-         left -= sizeof sums, vectors += 4) {
-        sums[0] ^= vectors[0];
-        sums[1] ^= vectors[1];
-        sums[2] ^= vectors[2];
-        sums[3] ^= vectors[3];
-    }
-    _mm256_storeu_si256((__m256i *)lab->out, sums[0] ^ sums[1] ^ sums[2] ^ sums[3]);
+    study_read(lab->out, lab->key, lab->work.set->public_key_bytes);
 }
 
 // The whole message in one call, between the same two buffers.

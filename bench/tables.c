@@ -83,7 +83,8 @@ static void print_time_ratio(bench_cost ours, bench_cost theirs) {
 static void print_paper_ratios(bench_cost ours, const bench_costs *costs) {
     const char *mark = *mark_of(costs->source) ? "~" : "";
     fputs(" |", stdout);
-    print_ratio(mark, ours.us > 0 ? ours.count : 0, costs->paper.count, "fewer", "MORE");
+    print_ratio(mark, ours.us > 0 && costs->paper.us > 0 ? ours.count : 0, costs->paper.count,
+                "fewer", "MORE");
     print_ratio(mark, ours.us, costs->paper.us, "faster", "SLOWER");
 }
 
@@ -148,6 +149,15 @@ static void print_hardware_notes(const bench_results *results) {
             break;
         }
     }
+    for (size_t i = 0; i < results->row_count; i++) {
+        if (results->rows[i].in_rtl && strcmp(results->rows[i].set->scheme, "Rainbow") == 0) {
+            printf(
+                "        Rainbow makes its keys on the CPU. Signing is a median of %d, and takes\n"
+                "        longer when a system is singular.\n",
+                BENCH_OTHER_INPUTS);
+            break;
+        }
+    }
     printf("        All %zu outputs of the RTL matched the golden model.\n", results->rtl_checks);
 }
 
@@ -158,11 +168,14 @@ static void print_paper_notes(const bench_results *results) {
         if (!source)
             continue;
         if (!previous)
-            puts("Paper   Quoted from bench/published.csv; ~ is approximate and < a bound. Its "
-                 "calls\n"
-                 "        start from the key's bytes, like the FPGA's figures with key load.");
-        if (!previous || strcmp(previous->cpu, source->cpu) != 0)
-            printf("        Time is cycles over the nominal %.0f MHz of its %s.\n",
+            puts("Paper   Quoted from bench/published.csv; ~ is approximate and < a bound.");
+        if (source->clock_mhz == 0)
+            printf("        The figure for %s is of another %s design, and has no ratio:\n        "
+                   "%s.\n",
+                   source->set, source->cpu, source->caveat);
+        else if (!previous || strcmp(previous->cpu, source->cpu) != 0)
+            printf("        Time is cycles over the nominal %.0f MHz of its %s. Its calls\n"
+                   "        start from the key's bytes, like the FPGA's figures with key load.\n",
                    source->clock_mhz, source->cpu);
         previous = source;
     }
@@ -185,6 +198,11 @@ void bench_print_tables(const bench_results *results) {
     print_cpu_ratios(results);
     putchar('\n');
     print_hardware_notes(results);
+    for (size_t i = 0; i < results->row_count; i++) {
+        const pqa_set *set = results->rows[i].set;
+        if (set->no_core_note && results->rows[i].operation == PQA_OP_KEYGEN)
+            printf("        No core runs %s: %s.\n", set->name, set->no_core_note);
+    }
     printf(
         "CPU     %s, one thread, %s code, gcc %s.\n"
         "        Medians of %u timings, interleaved with the golden model's. A tick is one count\n"

@@ -166,7 +166,12 @@ void arguments_free(arguments *args) {
 }
 
 const pqa_set *chosen_set(const arguments *args, size_t index) {
-    if (args->set_count == 0)
-        return pqa_set_at(index);
-    return index < args->set_count ? args->sets[index] : NULL;
+    if (args->set_count > 0)
+        return index < args->set_count ? args->sets[index] : NULL;
+    for (size_t i = 0; pqa_set_at(i); i++) {
+        bool is_left_out = args->values[OPT_REQUIRE_RTL] && pqa_set_at(i)->no_core_note;
+        if (!is_left_out && index-- == 0)
+            return pqa_set_at(i);
+    }
+    return NULL;
 }

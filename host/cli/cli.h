@@ -74,7 +74,8 @@ void print_help(const command *chosen);
 // arguments.c. With --help or --version, the rest may be incomplete.
 int arguments_parse(arguments *args, int argc, char **argv);
 void arguments_free(arguments *args);
-// The sets that were named, or all if none was. NULL after the last.
+// The sets that were named. If none was, all of them, or with --require-rtl all that have a core.
+// NULL after the last.
 const pqa_set *chosen_set(const arguments *args, size_t index);
 
 // suggest.c. The candidate nearest to a mistyped word, or NULL if none is near.

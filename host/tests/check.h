@@ -23,6 +23,8 @@ void register_case(const char *name, void (*body)(const char *argument));
 // The sets whose keys fit a `party`.
 #define TEST_EACH_SET(name) CASE(name, set_name)
 #define TEST_EACH_SMES_SET(name) CASE(name, set_name)
+#define TEST_EACH_RAINBOW_SET(name) CASE(name, set_name)
+#define TEST_EACH_RAINBOW_CORE(name) CASE(name, set_name)
 
 _Noreturn void fail_check(const char *file, int line, const char *text);
 void expect_status(const char *file, int line, pqa_status found, pqa_status expected);

@@ -18,7 +18,8 @@ def test_each_quoted_figure_has_its_source():
     for (set_name, _), row in PUBLISHED.items():
         assert set_name in BY_NAME or set_name == "gf31"
         assert row["precision"] in (("exact", "about", "under") if row["cycles"] else ("",))
-        assert all(row[column] for column in ("paper", "table", "cpu", "clock_mhz", "caveat"))
+        assert all(row[column] for column in ("paper", "table", "cpu", "caveat"))
+        assert row["clock_mhz"] or "no clock" in row["caveat"]
         assert not set('"\\') & set("".join(row.values())), "bench/json.c does not escape these"
 
 

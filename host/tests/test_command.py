@@ -144,10 +144,11 @@ def test_list(cli, device):
     for row, entry, line in zip(listed, sets.SETS, table[1:], strict=False):
         assert row["security"] == sets.SECURITY[entry.scheme]
         assert row["public_key_bytes"] == entry.public_key_bytes
-        in_rtl = ["encaps", "decaps"] if entry.core == "smes" else row["operations"]
+        assert row["core"] == entry.core
+        in_rtl = row["operations"][entry.core != "hppk" :] if entry.core else []
         assert row["rtl_operations"] == (in_rtl if device == "sim" else [])
         assert line.split()[:3] == [entry.name, row["security"], str(entry.public_key_bytes)]
-        assert line.endswith(" ".join(row["rtl_operations"]) or "none")
+        assert line.endswith(" ".join(row["rtl_operations"]) or row.get("no_core_note", "none"))
 
 
 def test_help_and_version(cli):

@@ -25,21 +25,20 @@ def edited(set_name, pattern, replacement):
 
 
 @pytest.mark.parametrize("device", DEVICES)
-@pytest.mark.parametrize("set_name", [entry.name for entry in SETS])
-def test_every_vector(cli, set_name, device):
-    text = answers(set_name)
-    done = cli.run(f"kat {set_name} - --json {OPTIONS[device]}", input=text.encode())
+@pytest.mark.parametrize("entry", SETS, ids=lambda entry: entry.name)
+def test_every_vector(cli, entry, device):
+    text = answers(entry.name)
+    options = OPTIONS[device] if entry.core else f"--device {device}"
+    done = cli.run(f"kat {entry.name} - --json {options}", input=text.encode())
     report = json.loads(done.stdout)
     assert (report["cases"], report["failed"]) == (text.count("\ncount = "), 0)
-    assert report["ran_on"] == ("rtl" if device == "sim" else "cpu")
+    assert report["ran_on"] == ("rtl" if device == "sim" and entry.core else "cpu")
 
 
 @pytest.mark.parametrize("options", [*OPTIONS.values(), "--device cpu --portable"])
 def test_selftest(cli, options):
-    assert (
-        f"{2 * len(SETS)} of {2 * len(SETS)} cases".encode()
-        in cli.run(f"selftest {options}").stdout
-    )
+    cases = sum(2 for entry in SETS if entry.core or "--require-rtl" not in options)
+    assert f"{cases} of {cases} cases".encode() in cli.run(f"selftest {options}").stdout
 
 
 @pytest.mark.parametrize(

@@ -38,19 +38,26 @@ rainbow_layout pqa_rainbow_stored_layout(const rainbow_set *set);
 
 // A loaded array is cut into upright strips, each stored row after row, so that using it reads
 // memory once and in order, and keeps its sums in registers.
-enum { RAINBOW_STRIP_BYTES = 4 * TOWER_LANES };
+enum { RAINBOW_STRIP_BYTES = 8 * TOWER_LANES };
 
 typedef struct rainbow_private_key {
     rainbow_layout layout;
     TOWER_ALIGNED strips[];
 } rainbow_private_key;
 
+// A loaded public key has an element to a byte in both fields. Over GF(16) that doubles the bytes
+// to read, but verification is then bound by reading them, and no longer by taking them apart.
+INLINE bool is_spread(const rainbow_set *set, rainbow_array array) {
+    return array == PUBLIC_MAP && set->bits == 4;
+}
+
 // Room for loaded keys. Strips add less than one strip's width and a vector to each row, of which a
 // public key has n and a private key at most 5n.
 #define RAINBOW_ROW_PADDING (RAINBOW_STRIP_BYTES + TOWER_LANES)
-#define RAINBOW_PUBLIC_ROOM(stored, n) ((stored) + (size_t)(n) * RAINBOW_ROW_PADDING)
+#define RAINBOW_ROOM(bytes, rows) ((bytes) + (size_t)(rows) * RAINBOW_ROW_PADDING)
+#define RAINBOW_PUBLIC_ROOM(stored, bits, n) RAINBOW_ROOM((stored) * 8 / (bits), n)
 #define RAINBOW_PRIVATE_ROOM(stored, n)                                                            \
-    (sizeof(rainbow_private_key) + RAINBOW_PUBLIC_ROOM(stored, 5 * (n)))
+    (sizeof(rainbow_private_key) + RAINBOW_ROOM(stored, 5 * (n)))
 
 void pqa_rainbow_load_public(const rainbow_set *set, uint8_t *strips, const uint8_t *pk);
 void pqa_rainbow_load_private(const rainbow_set *set, rainbow_private_key *key, const uint8_t *sk);
@@ -58,7 +65,7 @@ void pqa_rainbow_load_private(const rainbow_set *set, rainbow_private_key *key, 
 // out = addend + the sum of x[i] * row i of a loaded array, with the rules of `combine`.
 void pqa_rainbow_multiply(const rainbow_set *set, uint8_t *out, const uint8_t *addend,
                           rainbow_array array, const uint8_t *strips, const tower_scalar *x);
-// y += the value at x of a loaded triangle.
+// y += the value at x of a loaded triangle. y is spread if the triangle is.
 void pqa_rainbow_evaluate(const rainbow_set *set, uint8_t *y, rainbow_array array,
                           const uint8_t *strips, const tower_scalar *x);
 

@@ -51,7 +51,7 @@ enum { PQA_SETS(STORED_SIZES) };
         return pqa_rainbow_verify(&set, key, sig, digest);                                         \
     }                                                                                              \
     static const pqa_cpu_scheme name = {                                                           \
-        .loaded_public_bytes = RAINBOW_PUBLIC_ROOM(PUBLIC_BYTES_##id, (v) + (o1) + (o2)),          \
+        .loaded_public_bytes = RAINBOW_PUBLIC_ROOM(PUBLIC_BYTES_##id, bits, (v) + (o1) + (o2)),    \
         .loaded_private_bytes = RAINBOW_PRIVATE_ROOM(PRIVATE_BYTES_##id, (v) + (o1) + (o2)),       \
         .digest_name = (hash_bytes) == 64   ? "SHA512"                                             \
                        : (hash_bytes) == 48 ? "SHA384"                                             \
@@ -63,7 +63,8 @@ enum { PQA_SETS(STORED_SIZES) };
         .verify = name##_verify};
 
 #define SET(id, name, bits, v, o1, o2, hash_bytes)                                                 \
-    _Static_assert((o1) <= (o2) && (o2) <= 8 * (bits) && ((v) | (o1) | (o2)) * (bits) % 8 == 0,    \
+    _Static_assert((o1) <= (o2) && (o2) <= 8 * (bits) && ((v) | (o1) | (o2)) * (bits) % 8 == 0 &&  \
+                       ((o1) + (o2)) * (bits) % 32 == 0,                                           \
                    "the cpu device cannot run " name);                                             \
     VARIANT(native_##id, false, id, bits, v, o1, o2, hash_bytes)                                   \
     VARIANT(portable_##id, true, id, bits, v, o1, o2, hash_bytes)

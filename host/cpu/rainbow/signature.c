@@ -129,13 +129,15 @@ pqa_wire_cause pqa_rainbow_verify(const rainbow_set *set, const uint8_t *strips,
                                   const uint8_t *digest) {
     const size_t m = set->o1 + set->o2, n = set->v + m;
     tower_scalar w[n];
-    VECTOR(difference, m);
-    find_target(set, difference, digest, sig + bytes_of(set, n));
+    VECTOR(z, m);
+    TOWER_ALIGNED image[TOWER_PADDED(m)];
+    memset(image, 0, sizeof image);
+    find_target(set, z, digest, sig + bytes_of(set, n));
     set->kernels->prepare(w, sig, n, set->bits);
-    pqa_rainbow_evaluate(set, difference, PUBLIC_MAP, strips, w);
+    pqa_rainbow_evaluate(set, image, PUBLIC_MAP, strips, w);
     unsigned any = 0;
-    for (size_t i = 0; i < bytes_of(set, m); i++) {
-        any |= difference[i];
+    for (size_t i = 0; i < m; i++) {
+        any |= image[i] ^ tower_element(z, i, set->bits);
     }
     return any ? PQA_CAUSE_REFUSED : PQA_CAUSE_NONE;
 }

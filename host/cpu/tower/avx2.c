@@ -8,7 +8,8 @@
 
 typedef __m256i vector;
 
-enum { COMBINE_VECTORS = 4, MAX_VECTORS = TOWER_MAX_UNKNOWNS / TOWER_LANES };
+// The most sums that `combine` holds in registers, and the length of the longest column.
+enum { COMBINE_VECTORS = 8, MAX_VECTORS = TOWER_MAX_UNKNOWNS / TOWER_LANES };
 
 INLINE AVX2 vector load(const uint8_t *at) {
     return _mm256_loadu_si256((const vector *)at);
@@ -72,8 +73,8 @@ INLINE AVX2 operand operand_of(vector a, size_t bits) {
 }
 
 INLINE AVX2 vector times_subfield(const operand *a, vector log_b, size_t bits) {
-    const vector low = from_logs(a->low, log_b);
-    return bits == 8 ? low ^ _mm256_slli_epi16(from_logs(a->high, log_b), 4) : low;
+    const vector high = bits == 8 ? _mm256_slli_epi16(from_logs(a->high, log_b), 4) : all(0);
+    return high ^ from_logs(a->low, log_b);
 }
 
 INLINE AVX2 vector multiply(const operand *a, vector b, size_t bits) {
@@ -110,38 +111,55 @@ static AVX2 void prepare(tower_scalar *scalars, const uint8_t *packed, size_t co
     }
 }
 
+INLINE AVX2 vector scale(vector x, const tower_scalar *scalar, bool spread) {
+    if (spread) {
+        return look_up(scalar->bytes, x);
+    }
+    // Or the compiler would load it once for each half.
+    __asm__("" : "+x"(x));
+    return look_up(scalar->bytes, low_halves(x)) ^ look_up(scalar->bytes + 16, high_halves(x));
+}
+
 // `width` ends in the last of the vectors.
-INLINE AVX2 void combine_strip(uint8_t *out, const uint8_t *addend, size_t vectors, size_t width,
-                               const uint8_t *row, size_t stride, const tower_scalar *scalars,
-                               size_t count) {
+INLINE AVX2 void combine_strip(bool spread, uint8_t *out, const uint8_t *addend, size_t vectors,
+                               size_t width, const uint8_t *row, size_t stride,
+                               const tower_scalar *scalars, size_t count) {
     vector sums[COMBINE_VECTORS] = {0};
     for (size_t k = 0; k < count; k++, row += stride) {
         UNROLL for (size_t i = 0; i < vectors; i++) {
-            vector x = load(row + i * TOWER_LANES);
-            // Or the compiler would load it once for each half.
-            __asm__("" : "+x"(x));
-            sums[i] ^= look_up(scalars[k].bytes, low_halves(x)) ^
-                       look_up(scalars[k].bytes + 16, high_halves(x));
+            sums[i] ^= scale(load(row + i * TOWER_LANES), &scalars[k], spread);
         }
     }
     const size_t last_width = width - (vectors - 1) * TOWER_LANES;
     sums[vectors - 1] &= _mm256_cmpgt_epi8(all((uint8_t)last_width), positions());
     UNROLL for (size_t i = 0; i < vectors; i++) {
-        store(out + i * TOWER_LANES, addend ? sums[i] ^ load(addend + i * TOWER_LANES) : sums[i]);
+        store(out + i * TOWER_LANES, sums[i] ^ (addend ? load(addend + i * TOWER_LANES) : all(0)));
+    }
+}
+
+INLINE AVX2 void combine_strips(bool spread, uint8_t *out, const uint8_t *addend, size_t width,
+                                const uint8_t *matrix, size_t stride, const tower_scalar *scalars,
+                                size_t count) {
+    size_t at = 0;
+    UNROLL for (size_t vectors = COMBINE_VECTORS / (spread ? 1 : 2); vectors > 0; vectors--) {
+        const size_t span = vectors * TOWER_LANES;
+        for (; at + span <= TOWER_PADDED(width); at += span) {
+            combine_strip(spread, out + at, addend ? addend + at : NULL, vectors,
+                          width - at < span ? width - at : span, matrix + at, stride, scalars,
+                          count);
+        }
     }
 }
 
 static AVX2 void combine(uint8_t *out, const uint8_t *addend, size_t width, const uint8_t *matrix,
                          size_t stride, const tower_scalar *scalars, size_t count) {
-    size_t at = 0;
-    UNROLL for (size_t vectors = COMBINE_VECTORS; vectors > 0; vectors--) {
-        const size_t span = vectors * TOWER_LANES;
-        for (; at + span <= TOWER_PADDED(width); at += span) {
-            combine_strip(out + at, addend ? addend + at : NULL, vectors,
-                          width - at < span ? width - at : span, matrix + at, stride, scalars,
-                          count);
-        }
-    }
+    combine_strips(false, out, addend, width, matrix, stride, scalars, count);
+}
+
+static AVX2 void combine_spread(uint8_t *out, const uint8_t *addend, size_t width,
+                                const uint8_t *matrix, size_t stride, const tower_scalar *scalars,
+                                size_t count) {
+    combine_strips(true, out, addend, width, matrix, stride, scalars, count);
 }
 
 // ---- Elimination, on columns of one or two vectors with an element to a byte ----
@@ -247,7 +265,7 @@ static AVX2 void solve(uint8_t *x, const uint8_t *system, const uint8_t *y, size
 }
 
 const tower_kernels *pqa_tower_avx2(void) {
-    static const tower_kernels kernels = {prepare, combine, factor, solve};
+    static const tower_kernels kernels = {prepare, combine, combine_spread, factor, solve};
     return __builtin_cpu_supports("avx2") ? &kernels : NULL;
 }
 

@@ -24,14 +24,18 @@ typedef struct tower_scalar {
     TOWER_ALIGNED bytes[TOWER_LANES];
 } tower_scalar;
 
+// out = addend + the sum of scalars[k] * row k, for `count` rows of `width` bytes that begin
+// `stride` apart. The addend may be `out`, or NULL for zero. If it is not `out`, the padding of
+// `out` is overwritten.
+typedef void tower_combine(uint8_t *out, const uint8_t *addend, size_t width, const uint8_t *matrix,
+                           size_t stride, const tower_scalar *scalars, size_t count);
+
 typedef struct tower_kernels {
     // From `count` packed elements.
     void (*prepare)(tower_scalar *scalars, const uint8_t *packed, size_t count, size_t bits);
-    // out = addend + the sum of scalars[k] * row k, for `count` rows of `width` bytes that begin
-    // `stride` apart. The addend may be `out`, or NULL for zero. If it is not `out`, the padding of
-    // `out` is overwritten.
-    void (*combine)(uint8_t *out, const uint8_t *addend, size_t width, const uint8_t *matrix,
-                    size_t stride, const tower_scalar *scalars, size_t count);
+    tower_combine *combine;
+    // The same, and up to twice as fast, if every byte of the rows is below 16.
+    tower_combine *combine_spread;
     // Gauss-Jordan elimination of a packed square matrix, stored column after column. Rows are
     // never swapped: column c takes the first unused row k whose element p is not 0, and becomes
     // (column + e_k) / p. Adding v[k] times that to any vector v is then step c of the elimination.

@@ -140,6 +140,6 @@ static void solve(uint8_t *x, const uint8_t *system, const uint8_t *y, size_t si
 }
 
 const tower_kernels *pqa_tower_portable(void) {
-    static const tower_kernels kernels = {prepare, combine, factor, solve};
+    static const tower_kernels kernels = {prepare, combine, combine, factor, solve};
     return &kernels;
 }

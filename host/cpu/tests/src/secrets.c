@@ -41,6 +41,8 @@ static void run_step(void) {
         cause = cpu->keygen(pk, sk, &coins.source);
     } else if (step == LOAD_PRIVATE) {
         cause = cpu->load_private(private_key, sk);
+    } else if (step == ENCAPS_OR_SIGN && cpu->sign_with_coins) {
+        cause = cpu->sign_with_coins(private_key, sent, coin_bytes, &coins.source);
     } else if (step == ENCAPS_OR_SIGN) {
         cause = cpu->sign ? cpu->sign(private_key, sent, coin_bytes)
                           : cpu->encaps(public_key, sent, ss, &coins.source);

@@ -1,0 +1,84 @@
+"""Fetch one pinned crate with cargo, for the C sources inside it. No Rust is compiled."""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+# The version of each crate, and the SHA-256 of its archive.
+CRATES = {
+    "pqcrypto-rainbow": (
+        "0.3.0",
+        "72022fc0deb051cef2561928a84a989146f4e994fb4ac2c4a819c27f67f92ac3",
+    ),
+}
+# cargo also reads the manifests of a crate's dependencies, and some are of the 2024 edition.
+OLDEST_CARGO = (1, 85)
+INSTALLER = Path(__file__).resolve().parents[2] / "flow" / "install_tools.py"
+MANIFEST = """\
+[workspace]
+[package]
+name = "peers"
+version = "0.0.0"
+edition = "2021"
+[lib]
+path = "empty.rs"
+[dependencies]
+{name} = {{ version = "={version}", default-features = false }}
+"""
+
+
+def has_usable_cargo() -> bool:
+    if not shutil.which("cargo"):
+        return False
+    said = subprocess.run(["cargo", "--version"], capture_output=True, text=True, check=False)
+    version = re.match(r"cargo (\d+)\.(\d+)", said.stdout)
+    return version is not None and tuple(map(int, version.groups())) >= OLDEST_CARGO
+
+
+def cargo_environment(tools: Path) -> dict[str, str]:
+    """Uses the user's own cargo if it will do, and installs the pinned one otherwise."""
+    if has_usable_cargo():
+        return dict(os.environ)
+    if subprocess.run([sys.executable, INSTALLER, tools, "cargo"], check=False).returncode != 0:
+        sys.exit(1)
+    path = f"{tools / 'cargo' / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    return {"CARGO_HOME": str(tools / "cache" / "cargo"), **os.environ, "PATH": path}
+
+
+def fetch(name: str, folder: Path, tools: Path) -> None:
+    """The folder appears whole or not at all."""
+    version, checksum = CRATES[name]
+    environment = cargo_environment(tools)
+    print(f"peers: fetching the crate {name} {version}", flush=True)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        work = Path(scratch)
+        (work / "empty.rs").touch()
+        (work / "Cargo.toml").write_text(MANIFEST.format(name=name, version=version))
+        command = ["cargo", "vendor", "--quiet", "--respect-source-config"]
+        done = subprocess.run(
+            command, cwd=work, env=environment, stdout=subprocess.DEVNULL, check=False
+        )
+        if done.returncode != 0:
+            sys.exit("peers: cargo failed, as shown above. Run make again to retry")
+        crate = work / "vendor" / name
+        found = json.loads((crate / ".cargo-checksum.json").read_text())["package"]
+        if found != checksum:
+            sys.exit(f"peers: {name} {version} has the SHA-256 {found}, not {checksum}")
+        shutil.rmtree(folder, ignore_errors=True)
+        crate.rename(folder)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("crate", choices=CRATES)
+    parser.add_argument("folder", type=Path, help="where to unpack it")
+    parser.add_argument("tools", type=Path, help="the tool folder")
+    arguments = parser.parse_args()
+    fetch(arguments.crate, arguments.folder, arguments.tools.resolve())
