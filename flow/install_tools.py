@@ -68,7 +68,7 @@ GROUPS = {
         conda=("clang-tools=22.1.0", "clang-22=22.1.0"),
         pip=("ruff==0.17.8", "mypy==2.5.0"),
     ),
-    "cargo": Group("cargo, to fetch outside implementations", 1500, conda=("rust=1.95.0",)),
+    "cargo": Group("cargo, to fetch outside implementations", 1800, conda=("rust=1.95.0",)),
 }
 
 
