@@ -37,7 +37,8 @@ void study_time(study *self, study_rival *rivals, size_t count, unsigned most_ru
 __attribute__((target("avx2"))) void study_read(uint8_t out[32], const uint8_t *key, size_t len) {
     const __m256i *vectors = (const __m256i *)key;
     __m256i sums[4] = {{0}};
-    for (; len >= sizeof sums; len -= sizeof sums, vectors += 4) {
+    const __m256i *end = vectors + len / sizeof sums * 4;
+    for (; vectors < end; vectors += 4) {
         sums[0] ^= vectors[0];
         sums[1] ^= vectors[1];
         sums[2] ^= vectors[2];

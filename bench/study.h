@@ -32,7 +32,8 @@ void study_begin_table(study *self, const char *name, const char *title,
                        const char *const *columns);
 void study_row(study *self, const char *subject, const char *what, const double *values);
 
-// The least that code on AVX2 can do with an aligned key: load each whole cache line of it once.
+// The least that code on AVX2 can do with an aligned key: load it once, to the last whole 128
+// bytes.
 void study_read(uint8_t out[32], const uint8_t *key, size_t len);
 
 // 0 if the paper has no such figure.
