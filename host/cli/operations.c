@@ -101,29 +101,29 @@ static int stream_message(task *self) {
     return status;
 }
 
-static int keygen(task *self) {
-    return check(self, pqa_keygen(self->session.device, BYTES(self, PK), BYTES(self, SK), self->set,
-                                  BYTES(self, COINS)));
-}
-
-// Encapsulation rejects no draw, so any coins have a defined result, even constant ones.
-static void warn_of_constant_coins(const task *self) {
+// Some operations reject no draw, so any coins have a defined result, even constant ones.
+static int check_with_coins(task *self, pqa_status result, const char *harm) {
     const blob *coins = &self->files[OPT_COINS];
+    int status = check(self, result);
     unsigned differences = 0;
     for (size_t i = 1; i < coins->len && i < self->report.coin_bytes; i++)
         differences |= coins->data[i] ^ coins->data[0];
-    if (coins->len > 0 && differences == 0)
-        say("warning: %s: the coins are constant, so anyone can guess the secret, and the "
-            "ciphertext may not decapsulate",
-            input_name(self->args->values[OPT_COINS]));
+    if (status == EXIT_DONE && coins->len > 0 && self->report.coin_bytes > 0 && differences == 0)
+        say("warning: %s: the coins are constant, so %s", input_name(self->args->values[OPT_COINS]),
+            harm);
+    return status;
+}
+
+static int keygen(task *self) {
+    pqa_status result = pqa_keygen(self->session.device, BYTES(self, PK), BYTES(self, SK),
+                                   self->set, BYTES(self, COINS));
+    return check_with_coins(self, result, "anyone can guess the private key");
 }
 
 static int encaps(task *self) {
-    int status =
-        check(self, pqa_encaps(self->key, BYTES(self, CT), BYTES(self, SS), BYTES(self, COINS)));
-    if (status == EXIT_DONE)
-        warn_of_constant_coins(self);
-    return status;
+    pqa_status result = pqa_encaps(self->key, BYTES(self, CT), BYTES(self, SS), BYTES(self, COINS));
+    return check_with_coins(self, result,
+                            "anyone can guess the secret, and the ciphertext may not decapsulate");
 }
 
 static int decaps(task *self) {
@@ -134,7 +134,10 @@ static int sign(task *self) {
     int status = check(self, pqa_sign_begin(self->key, BYTES(self, COINS)));
     if (status == EXIT_DONE)
         status = stream_message(self);
-    return status == EXIT_DONE ? check(self, pqa_sign_finish(self->key, BYTES(self, SIG))) : status;
+    if (status != EXIT_DONE)
+        return status;
+    return check_with_coins(self, pqa_sign_finish(self->key, BYTES(self, SIG)),
+                            "the signature tells of the private key");
 }
 
 static int verify(task *self) {

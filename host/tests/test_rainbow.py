@@ -131,6 +131,14 @@ def test_signatures_differ_without_coins(cli):
     assert cli["first"] != cli["second"]
 
 
+def test_constant_coins_that_succeed_get_a_warning(cli):
+    with_known_case(cli, SMALL)
+    cli["ones"] = b"\xff" * 99
+    for line in f"keygen {SMALL} --pk new.pk --sk new.sk", f"sign {SMALL} {SIGN} out":
+        assert b"ones: the coins are constant" in cli.run(f"{line} --coins ones").stderr
+    assert cli.run(f"sign {SMALL} {SIGN} out --coins coins").stderr == b""
+
+
 @every_device
 @pytest.mark.parametrize("name", [SMALL, "rainbow-i"])
 def test_bad_input(release, name, device):
