@@ -167,7 +167,7 @@ pqa_wire_cause pqa_rainbow_keygen(const rainbow_set *set, uint8_t *pk, uint8_t *
     const size_t square_bytes = n * n * self.cell_bytes + TOWER_LANES;
     self.square = draw_arrays(set, sk, layout.start) ? OPENSSL_zalloc(square_bytes) : NULL;
     if (!self.square) {
-        return PQA_CPU_NO_MEMORY;
+        return pqa_cpu_no_memory();
     }
     place(&self, A1, 0, 0);
     place(&self, A2, 0, a);
