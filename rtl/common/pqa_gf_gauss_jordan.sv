@@ -98,12 +98,14 @@ module pqa_gf_gauss_jordan #(
     assign pivot  = found_pivot;
   end
 
+  // Written as a tree, because synthesis does not balance a chain of XORs.
   always_comb begin
-    pivot_row_d = '0;
-    for (int row = 0; row < Size; row++) begin
-      pivot_row_d ^= rest[row] & {Size * Bits{summed[row]}};
-      numerators[row] = solution_o[row] ^ Bits'(turn_q[row]);
+    vector_t sums[Size];
+    for (int row = 0; row < Size; row++) sums[row] = summed[row] ? rest[row] : '0;
+    for (int span = 1; span < Size; span *= 2) begin
+      for (int row = 0; row + span < Size; row += 2 * span) sums[row] ^= sums[row+span];
     end
+    pivot_row_d = sums[0];
   end
 
   pqa_gf_inverter #(.Bits(Bits)) u_inverter (
@@ -148,6 +150,7 @@ module pqa_gf_gauss_jordan #(
     end
 
     assign {rest[row], solution_o[row]} = entries_q;
+    assign numerators[row] = solution_o[row] ^ Bits'(turn_q[row]);
   end
 
 endmodule

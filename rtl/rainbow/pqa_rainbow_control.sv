@@ -43,7 +43,7 @@ module pqa_rainbow_control
 
     // The datapath.
     output logic                   scrub_o,    // drop every secret but the keys
-    output logic                   restart_o,  // zero the sum
+    output logic                   restart_o,  // rewind, and zero the sum
     output logic                   salted_o,
     output moves_t                 moves_o,
     output address_t               address_o,
@@ -120,24 +120,28 @@ module pqa_rainbow_control
       .then_o     (then)
   );
 
+  function automatic logic is_last(logic [AddressWidth:0] count, int total);
+    return int'(count) == total - 1;
+  endfunction
+
   // What each counting state counts, and how many.
   always_comb begin
-    int total;
-    ticks = 1'b0;
-    total = 1;
     case (state_q)
-      StWipeKeys:       {ticks, total} = {1'b1, KeySweep};
-      StWipe, StGiveUp: {ticks, total} = {1'b1, StashSweep};
-      StSkipSeed:       {ticks, total} = {word_valid_i, SeedBytes / WordBytes};
-      StReceive:        {ticks, total} = {word_valid_i, SignatureWords};
-      StDrawBoth:       {ticks, total} = {coin_valid_i, VinegarBytes + SaltBytes};
-      StDrawVinegar:    {ticks, total} = {coin_valid_i, VinegarBytes};
-      StDrawSalt:       {ticks, total} = {coin_valid_i, SaltBytes};
-      StDrawRest:       {ticks, total} = {coin_valid_i, VinegarBytes - SaltBytes};
-      StSend:           {ticks, total} = {send_ready_i, SignatureWords};
-      default: ;
+      StSkipSeed, StReceive: ticks = word_valid_i;
+      StSend:                ticks = send_ready_i;
+      default:               ticks = sweeping || drawing && coin_valid_i;
     endcase
-    last_tick = int'(count_q) == total - 1;
+    case (state_q)
+      StWipeKeys:        last_tick = is_last(count_q, KeySweep);
+      StWipe, StGiveUp:  last_tick = is_last(count_q, StashSweep);
+      StSkipSeed:        last_tick = is_last(count_q, SeedBytes / WordBytes);
+      StReceive, StSend: last_tick = is_last(count_q, SignatureWords);
+      StDrawBoth:        last_tick = is_last(count_q, VinegarBytes + SaltBytes);
+      StDrawVinegar:     last_tick = is_last(count_q, VinegarBytes);
+      StDrawSalt:        last_tick = is_last(count_q, SaltBytes);
+      StDrawRest:        last_tick = is_last(count_q, VinegarBytes - SaltBytes);
+      default:           last_tick = 1'b0;
+    endcase
   end
 
   assign counted = ticks && last_tick;
@@ -224,7 +228,7 @@ module pqa_rainbow_control
     // The first solve may end while B1's pass is still running.
     solved_q <= solved && running;
     scrub_o <= clear_i || sweeping;
-    restart_o <= state_d inside {StIdle, StDrawBoth, StDrawVinegar, StDrawSalt};
+    restart_o <= state_q == StIdle && !start_i || drawing && !last_tick;
     salted_o <= !(drawing || sweeping || state_q inside {StIdle, StReceive});
   end
 

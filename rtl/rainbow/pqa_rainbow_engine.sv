@@ -45,11 +45,13 @@ module pqa_rainbow_engine
 
   step_t [5:1] steps_q;
   element_t [Shape.lanes-1:0] scalars_q;
+  element_t [7:0] eight_slots_q;  // the weight is chosen in two steps
   element_t [5:4] weights_q;
   vector_t [Shape.lanes-1:0] products;
   vector_t [1:0] sum_q, residue;
   vector_t stashed, stashed_q, combination, weighted;
-  logic [1:0] pushes_half_q, half_matches_q;
+  logic [1:0] pushes_half_q;
+  logic [1:0][3:0] quarter_matches_q;
   logic restart_q, unused_address;
 
   assign unused_address = ^address_i;
@@ -92,7 +94,7 @@ module pqa_rainbow_engine
   );
 
   // Padded, so that every number has an entry.
-  element_t [2**SlotWidth-1:0] slots;
+  element_t [2**SlotWidth/8-1:0][7:0] slots;
   element_t [2**$clog2(all_groups(Shape))-1:0][Shape.lanes-1:0] groups;
 
   assign slots  = $bits(slots)'(variables_i);
@@ -107,7 +109,8 @@ module pqa_rainbow_engine
     steps_q <= {steps_q[4:1], step_i};
     scalars_q <= groups[steps_q[1].group[$clog2(all_groups(Shape))-1:0]];
     stashed_q <= steps_q[3].reads_stash ? stashed : '0;
-    weights_q[4] <= slots[steps_q[3].column];
+    eight_slots_q <= slots[steps_q[2].column[SlotWidth-1:3]];
+    weights_q[4] <= eight_slots_q[steps_q[3].column[2:0]];
     weights_q[5] <= steps_q[4].unweighted ? element_t'(1) : weights_q[4];
     combination_o <= combination;
     for (int i = 0; i <= ColumnOfA; i++) begin
@@ -125,8 +128,10 @@ module pqa_rainbow_engine
       adds_q <= steps_q[4].to_sum && steps_q[4].half == 1'(half);
       if (restart_q) sum_q[half] <= '0;
       else if (adds_q) sum_q[half] <= sum_q[half] ^ weighted;
-      pushes_half_q[half]  <= steps_q[5].solves && steps_q[5].half == 1'(half);
-      half_matches_q[half] <= residue[half] == '0;
+      pushes_half_q[half] <= steps_q[5].solves && steps_q[5].half == 1'(half);
+      for (int i = 0; i < 4; i++) begin
+        quarter_matches_q[half][i] <= residue[half][i*VectorBits/4+:VectorBits/4] == '0;
+      end
     end
   end
 
@@ -134,6 +139,6 @@ module pqa_rainbow_engine
   assign push_o = steps_q[4].to_solver || solve_o;
   assign column_o = pushes_half_q[0] ? residue[0] : pushes_half_q[1] ? residue[1] : combination_o;
   assign finished_o = steps_q[5].finishes;
-  assign matches_o = &half_matches_q;
+  assign matches_o = &quarter_matches_q;
 
 endmodule

@@ -1,7 +1,7 @@
 // Cuts the words of a key into vectors, taking a word in every cycle but those that end a tail.
 //
-// A vector is taken in the cycle that valid_o announces it, and is on vector_o in the next. Beyond a
-// tail's own bytes the vector holds bytes of the key that nobody uses. All data state is secret.
+// A vector is taken in the cycle that valid_o announces it, and is on vector_o in the next. A tail
+// is a shorter vector, whose upper bytes mean nothing. All data state is secret.
 module pqa_rainbow_gearbox #(
     parameter int VectorBytes = 12,  // at least 8
     parameter int TailBytes   = 5

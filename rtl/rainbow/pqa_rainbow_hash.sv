@@ -57,7 +57,7 @@ module pqa_rainbow_hash
   always_ff @(posedge clk_i) begin
     state_q <= clear_q ? StMessage : state_d;
     if (clear_q) digest_q <= '0;
-    else if (state_q == StMessage) digest_q <= target_o;
+    else if (state_q == StMessage && hashed) digest_q <= target_o;
     if (!feeding) index_q <= '0;
     else if (message_ready_o) index_q <= index_q + 1'b1;
   end

@@ -1,8 +1,8 @@
 // One lane of the key memory, with the multipliers that scale what it reads.
 //
-// Counting address_i and write_i as cycle 0, vector_i is due in cycle 1 and scalar_i in cycle 2, and
-// product_o comes in cycle 4. The block RAMs lie all over the chip, so every wire to or from them
-// has a register of its own here.
+// Counting address_i and write_i as cycle 0, vector_i is due in cycle 1 and scalar_i in cycle 2,
+// and product_o comes in cycle 4. The block RAMs lie all over the chip, so no logic shares a cycle
+// with a wire to or from them.
 module pqa_rainbow_lane #(
     parameter int Bits = 8,
     parameter int Length = 12,

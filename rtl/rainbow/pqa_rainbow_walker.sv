@@ -55,7 +55,8 @@ module pqa_rainbow_walker
   assign ends_pass_o = ends_row && in_last_group && (!loading_i || lane_o == pass_q.last_lane);
   assign ends_key_o = ends_pass_o && pass_q.next_stored == index_q;
   assign then_o = pass_q.then;
-  assign is_tail_o = pass_q.sink == SinkVariables && column_q == slot_t'(ColumnOfTail);
+  // Of that sink's columns only the tail's is odd. Testing one bit keeps the gearbox's loop short.
+  assign is_tail_o = pass_q.sink == SinkVariables && column_q[0] == 1'(ColumnOfTail);
 
   // Each row of a triangle starts one column later than the row before.
   always_comb begin
