@@ -31,7 +31,9 @@ class ProofError(Exception):
 def harness_sources(harness: Path) -> list[Path]:
     """The harness, after the cores, checkers and shared units that it names."""
     text = harness.read_text()
-    cores = [sources.core(name) for name in sources.core_names() if f"pqa_{name}" in text]
+    # Cores that share a design, such as rainbow-i, have its name before their first hyphen.
+    named = (name for name in sources.core_names() if f"pqa_{name.split('-')[0]}" in text)
+    cores = [sources.core(name) for name in named]
     checkers = [path for path in sorted(FORMAL.glob("pqa_*_checker.sv")) if path.stem in text]
     files = [path for core in cores for path in core.files]
     return list(sources.with_dependencies([*files, *checkers, harness]))
