@@ -28,6 +28,8 @@ class Opcode(IntEnum):
     SIGN = 7
     VERIFY = 8
     ZEROISE = 9
+    ENCRYPT = 10
+    DECRYPT = 11
 
 
 class Segment(IntEnum):
@@ -40,6 +42,7 @@ class Segment(IntEnum):
     SECRET = 5
     MESSAGE = 6
     SIGNATURE = 7
+    PLAINTEXT = 8  # a byte that holds the message's length, the message, and zeros
 
 
 class Outcome(IntEnum):
@@ -60,11 +63,16 @@ class Cause(IntEnum):
     # Found by the scheme.
     REFUSED = 16  # a ciphertext that does not decapsulate, or a signature that does not verify
     DRAW_LIMIT = 17
+    TOO_LONG = 18  # a message to encrypt
     # A key with several faults reports the one with the lowest number.
     KEY_ELEMENT = 32  # a field element is not below p
     KEY_MODULUS = 33  # a hidden modulus is even, or lacks its top bit
     KEY_UNIT = 34  # W is 0, or not below its modulus
     KEY_PROPORTIONAL = 35  # f is proportional to h
+    KEY_HEADER = 36  # the key's first bytes name another format or set
+    KEY_POSITION = 37  # a position is beyond the polynomial
+    KEY_REPEAT = 38  # a position is listed twice
+    KEY_HASH = 39  # the stored hash is not that of the public key
 
 
 class Core(IntEnum):
@@ -72,6 +80,9 @@ class Core(IntEnum):
     SMES = 2
     RAINBOW_17_12_12 = 3
     RAINBOW_I = 4
+    NTRU = 5
+    HPPK_HLS = 6
+    MLKEM = 7
 
 
 class Field(NamedTuple):

@@ -22,17 +22,21 @@ INPUTS = {
     Opcode.DECAPS: (Segment.CIPHERTEXT,),
     Opcode.SIGN: (Segment.MESSAGE,),
     Opcode.VERIFY: (Segment.MESSAGE, Segment.SIGNATURE),
+    Opcode.ENCRYPT: (Segment.MESSAGE,),
+    Opcode.DECRYPT: (Segment.CIPHERTEXT,),
 }
 PUBLIC_OUTPUT = {
     Opcode.IDENTIFY: Segment.IDENTITY,
     Opcode.KEYGEN: Segment.PUBLIC_KEY,
     Opcode.ENCAPS: Segment.CIPHERTEXT,
     Opcode.SIGN: Segment.SIGNATURE,
+    Opcode.ENCRYPT: Segment.CIPHERTEXT,
 }
 SECRET_OUTPUT = {
     Opcode.KEYGEN: Segment.PRIVATE_KEY,
     Opcode.ENCAPS: Segment.SECRET,
     Opcode.DECAPS: Segment.SECRET,
+    Opcode.DECRYPT: Segment.PLAINTEXT,
 }
 
 # Gives the lengths of the segments that carry a field of a given length.
@@ -99,7 +103,7 @@ def request(
 ) -> Request:
     """A well-framed instruction with its input fields, in order."""
     kdi = to_words(streamed_key, KEY_WORD_BYTES)
-    has_sdi = opcode == Opcode.LOAD_PRIVATE
+    has_sdi = opcode in (Opcode.LOAD_PRIVATE, Opcode.ENCRYPT)
     word = INSTRUCTION.pack(
         opcode=opcode, set_id=set_id, batch=batch, has_sdi=has_sdi, has_kdi=bool(kdi)
     )

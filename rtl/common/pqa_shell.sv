@@ -26,7 +26,9 @@ module pqa_shell
     // The public key is not loaded, but comes on kdi with each instruction that needs it.
     parameter bit           HasKdi  = 1'b0,
     // SIGN opens rdi, as KEYGEN and ENCAPS always do.
-    parameter bit           SignsWithCoins = 1'b0
+    parameter bit           SignsWithCoins = 1'b0,
+    // ENCRYPT and DECRYPT are opcodes. Without this, the core need not know of them.
+    parameter bit           Encrypts = 1'b0
 ) (
     input  logic clk_i,
     input  logic rst_i,
@@ -148,7 +150,8 @@ module pqa_shell
 
   pqa_shell_decoder #(
       .HasKdi(HasKdi),
-      .SignsWithCoins(SignsWithCoins)
+      .SignsWithCoins(SignsWithCoins),
+      .Encrypts(Encrypts)
   ) u_decoder (
       .clk_i,
       .rst_i,

@@ -7,7 +7,8 @@ module pqa_shell_decoder
   import pqa_shell_pkg::*;
 #(
     parameter bit HasKdi = 1'b0,
-    parameter bit SignsWithCoins = 1'b0
+    parameter bit SignsWithCoins = 1'b0,
+    parameter bit Encrypts = 1'b0
 ) (
     input logic clk_i,
     input logic rst_i,
@@ -29,6 +30,7 @@ module pqa_shell_decoder
 
   typedef struct packed {
     logic identify, load_public, load_private, keygen, encaps, decaps, sign, verify, zeroise;
+    logic encrypt, decrypt;
   } operation_t;
 
   typedef struct packed {
@@ -53,21 +55,23 @@ module pqa_shell_decoder
           decaps: instruction_i.opcode == OpcodeDecaps,
           sign: instruction_i.opcode == OpcodeSign,
           verify: instruction_i.opcode == OpcodeVerify,
-          zeroise: instruction_i.opcode == OpcodeZeroise
+          zeroise: instruction_i.opcode == OpcodeZeroise,
+          encrypt: Encrypts && instruction_i.opcode == OpcodeEncrypt,
+          decrypt: Encrypts && instruction_i.opcode == OpcodeDecrypt
       };
   assign wanted = '{full: 1'b1, set_id: instruction_i.set_id};
-  assign uses_public = is_d.encaps || is_d.verify;
+  assign uses_public = is_d.encaps || is_d.verify || is_d.encrypt;
 
   always_ff @(posedge clk_i) begin
     is_q <= is_d;
     set_zero_q <= instruction_i.set_id == 0;
     batch_one_q <= instruction_i.batch == 1;
-    bad_flags_q <= instruction_i.has_sdi != is_d.load_private ||
+    bad_flags_q <= instruction_i.has_sdi != (is_d.load_private || is_d.encrypt) ||
         instruction_i.has_kdi != (HasKdi && uses_public) || instruction_i.reserved != '0;
     bad_end_q <= instruction_last_i ==
-        (is_d.load_public || is_d.decaps || is_d.sign || is_d.verify);
+        (is_d.load_public || is_d.decaps || is_d.sign || is_d.verify || is_d.decrypt);
     no_key_q <= (!HasKdi && uses_public && public_slot_q != wanted) ||
-        ((is_d.decaps || is_d.sign) && private_slot_q != wanted);
+        ((is_d.decaps || is_d.sign || is_d.decrypt) && private_slot_q != wanted);
 
     if (rst_i || zeroise_i || (arrived_i && is_d.load_public)) public_slot_q <= '0;
     else if (succeeded_i && is_q.load_public) public_slot_q <= wanted;
@@ -77,7 +81,7 @@ module pqa_shell_decoder
 
   assign identifies_o = is_q.identify;
   assign zeroises_o = is_q.zeroise;
-  assign draws_coins_o = is_q.keygen || is_q.encaps || (SignsWithCoins && is_q.sign);
+  assign draws_coins_o = is_q.keygen || is_q.encaps || is_q.encrypt || (SignsWithCoins && is_q.sign);
   assign by_shell = is_q.identify || is_q.zeroise;
 
   always_comb begin
@@ -91,7 +95,7 @@ module pqa_shell_decoder
     else refusal_o = CauseNone;
   end
 
-  field_t identity, public_key, private_key, ciphertext, secret, message, signature;
+  field_t identity, public_key, private_key, ciphertext, secret, message, signature, plaintext;
 
   assign identity = field(SegmentIdentity, size_t'(IdentityBytes));
   assign public_key = field(SegmentPublicKey, profile_i.public_key_bytes);
@@ -100,6 +104,7 @@ module pqa_shell_decoder
   assign secret = field(SegmentSecret, profile_i.secret_bytes);
   assign message = field(SegmentMessage, '0);
   assign signature = field(SegmentSignature, profile_i.signature_bytes);
+  assign plaintext = field(SegmentPlaintext, profile_i.secret_bytes);
 
   always_comb begin
     plan_o = '0;
@@ -111,6 +116,8 @@ module pqa_shell_decoder
     if (is_q.decaps) {plan_o.first_in, plan_o.secret_out} |= {ciphertext, secret};
     if (is_q.sign) {plan_o.first_in, plan_o.public_out} |= {message, signature};
     if (is_q.verify) {plan_o.first_in, plan_o.second_in} |= {message, signature};
+    if (is_q.encrypt) {plan_o.first_in, plan_o.public_out} |= {message, ciphertext};
+    if (is_q.decrypt) {plan_o.first_in, plan_o.secret_out} |= {ciphertext, plaintext};
   end
 
 endmodule

@@ -12,7 +12,7 @@ package pqa_shell_pkg;
   } command_t;
 
   // The core's answer to a command: whether it can run it, and its set's sizes in bytes.
-  // An output's size is that of the whole batch.
+  // An output's size is that of the whole batch. For DECRYPT, secret_bytes is the plaintext field's.
   typedef struct packed {
     logic  has_set;
     logic  has_opcode;
