@@ -8,7 +8,9 @@
 //   8 add, candidates_i   9 fold, zero test   10 work write, capture   10-12 select   13 selection_o
 module pqa_m31_array
   import pqa_m31_pkg::*;
-(
+#(
+    parameter bit HlsMultiplier = 1'b0
+) (
     input logic clk_i,
 
     input array_op_t            op_i,
@@ -98,7 +100,9 @@ module pqa_m31_array
       end
     end
 
-    pqa_m31_lane u_lane (
+    pqa_m31_lane #(
+        .HlsMultiplier(HlsMultiplier)
+    ) u_lane (
         .clk_i,
         .control_i(control),
         .key_read_address_i(g_group[Group].copy_q.key_read),

@@ -3,7 +3,9 @@
 // All of its data is secret. The registers keep nothing: idle operations flush them.
 module pqa_m31_lane
   import pqa_m31_pkg::*;
-(
+#(
+    parameter bit HlsMultiplier = 1'b0
+) (
     input logic clk_i,
 
     input lane_control_t control_i,
@@ -63,12 +65,21 @@ module pqa_m31_lane
 
   element_t key_q, y_q, work_q, product;
 
-  pqa_m31_multiplier u_multiplier (
-      .clk_i,
-      .a_i(x_o),
-      .b_i(y_q),
-      .product_o(product)
-  );
+  if (HlsMultiplier) begin : g_hls
+    pqa_hls_m31_multiplier u_multiplier (
+        .clk_i,
+        .a_i(x_o),
+        .b_i(y_q),
+        .product_o(product)
+    );
+  end else begin : g_rtl
+    pqa_m31_multiplier u_multiplier (
+        .clk_i,
+        .a_i(x_o),
+        .b_i(y_q),
+        .product_o(product)
+    );
+  end
 
   // The sum is at most 2q. Its top bit goes round as the next addition's carry, so the loop has
   // one carry chain.

@@ -6,7 +6,10 @@ module pqa_smes
   import pqa_shell_pkg::*;
   import pqa_m31_pkg::*;
   import pqa_smes_pkg::*;
-(
+#(
+    // The 32 lanes multiply with the kernel from hls/, whose files must then be added to the sources.
+    parameter bit HlsMultiplier = 1'b0
+) (
     input  logic clk_i,
     input  logic rst_i,
     input  logic abort_i,
@@ -236,7 +239,9 @@ module pqa_smes
 
   assign scalar_op = '{shared: {SharedWords{key_pair[0]}}, side: key_pair[1] | product, default: '0};
 
-  pqa_m31_array u_array (
+  pqa_m31_array #(
+      .HlsMultiplier(HlsMultiplier)
+  ) u_array (
       .clk_i,
       .op_i        (wiper_op | walker_op | scalar_op | streamer_op | eliminator_op),
       .ring_i      (ring),
