@@ -76,43 +76,49 @@ INLINE void apply_round(divsteps_lane *lane, const packed_lane *s, bool first, b
     transition t;
     unpack_row(&t.u, &t.v, 2 * s->half_f);
     unpack_row(&t.q, &t.r, s->g);
-    lane->zeta = s->zeta;
     if (!last) {
         lane->f = ((limb)t.u * f + (limb)t.v * g) >> ROUND_STEPS;
         lane->g = ((limb)t.q * f + (limb)t.r * g) >> ROUND_STEPS;
     }
+    lane->zeta = s->zeta;
     lane->effect = first ? t
                          : (transition){t.u * all.u + t.v * all.q, t.u * all.v + t.v * all.r,
                                         t.q * all.u + t.r * all.q, t.q * all.v + t.r * all.r};
 }
 
-INLINE void run_batch(divsteps_lane *lanes, int lane_count, int rounds, bool native) {
-    for (int round = 0; round < rounds; round++) {
+INLINE void step_lanes(packed_lane *packed, int lane_count, bool native) {
+    UNROLL for (int i = 0; i < lane_count; i++) {
+        native ? native_step(&packed[i]) : portable_step(&packed[i]);
+    }
+}
+
+// A round that stops k steps early leaves its entries 2^k times too large. So every round divides
+// by 2^20, even one of no steps.
+INLINE void run_batch(divsteps_lane *lanes, int lane_count, int steps, bool native) {
+    UNROLL for (int round = 0; round < BATCH_ROUNDS; round++, steps -= ROUND_STEPS) {
         packed_lane packed[MAX_LANES];
         UNROLL for (int i = 0; i < lane_count; i++) {
             packed[i] = pack(&lanes[i]);
         }
-        UNROLL for (int step = 0; step < ROUND_STEPS; step++) {
-            UNROLL for (int i = 0; i < lane_count; i++) {
-                native ? native_step(&packed[i]) : portable_step(&packed[i]);
+        if (steps >= ROUND_STEPS) {
+            UNROLL for (int step = 0; step < ROUND_STEPS; step++) {
+                step_lanes(packed, lane_count, native);
+            }
+        } else {
+            for (int step = 0; step < steps; step++) {
+                step_lanes(packed, lane_count, native);
             }
         }
         UNROLL for (int i = 0; i < lane_count; i++) {
-            apply_round(&lanes[i], &packed[i], round == 0, round == rounds - 1);
+            apply_round(&lanes[i], &packed[i], round == 0, round == BATCH_ROUNDS - 1);
         }
     }
-    // A short batch is scaled up, so that every batch divides by 2^60.
-    for (int i = 0; i < lane_count && rounds < BATCH_ROUNDS; i++) {
-        const int64_t scale = (int64_t)1 << ROUND_STEPS * (BATCH_ROUNDS - rounds);
-        const transition t = lanes[i].effect;
-        lanes[i].effect = (transition){scale * t.u, scale * t.v, scale * t.q, scale * t.r};
-    }
 }
 
-void pqa_divsteps_portable(divsteps_lane *lanes, int lane_count, int rounds) {
-    lane_count == 1 ? run_batch(lanes, 1, rounds, false) : run_batch(lanes, 2, rounds, false);
+void pqa_divsteps_portable(divsteps_lane *lanes, int lane_count, int steps) {
+    lane_count == 1 ? run_batch(lanes, 1, steps, false) : run_batch(lanes, 2, steps, false);
 }
 
-void pqa_divsteps_native(divsteps_lane *lanes, int lane_count, int rounds) {
-    lane_count == 1 ? run_batch(lanes, 1, rounds, true) : run_batch(lanes, 2, rounds, true);
+void pqa_divsteps_native(divsteps_lane *lanes, int lane_count, int steps) {
+    lane_count == 1 ? run_batch(lanes, 1, steps, true) : run_batch(lanes, 2, steps, true);
 }

@@ -14,7 +14,7 @@ enum { ROUND_STEPS = 20, BATCH_ROUNDS = 3, BATCH_STEPS = ROUND_STEPS * BATCH_ROU
 enum { MAX_LANES = 2 };
 
 // The effect of a batch, up to a common sign: 2^60 f' = u f + v g and 2^60 g' = q f + r g.
-// The magnitudes in each row add up to at most 2^60.
+// The magnitudes in each row add up to at most 2^60. A short batch is scaled up to match.
 typedef struct transition {
     int64_t u, v, q, r;
 } transition;
@@ -25,8 +25,8 @@ typedef struct divsteps_lane {
     transition effect; // out
 } divsteps_lane;
 
-// Runs 1 to BATCH_ROUNDS rounds on 1 to MAX_LANES lanes.
-typedef void divsteps_batch(divsteps_lane *lanes, int lane_count, int rounds);
+// Runs 1 to BATCH_STEPS steps on 1 to MAX_LANES lanes.
+typedef void divsteps_batch(divsteps_lane *lanes, int lane_count, int steps);
 
 divsteps_batch pqa_divsteps_portable;
 // Needs BMI2 on x86-64. Elsewhere it is portable C.

@@ -1,170 +1,190 @@
-// Division steps take (f, g) from (modulus, x) to (+-gcd, 0), while d x = f and e x = g hold
-// modulo the modulus. Each batch divides by 2^60, so the numbers are kept in base 2^60.
+// Division steps take (f, g) from (modulus, x) to (+-gcd, 0). If b is the top right entry of the
+// product of all n batches' matrices, then b x = 2^(60 n) f modulo the modulus. Only that entry is
+// worked out, in exact integers, and it is reduced once. Numbers are kept in base 2^60.
 #include "cpu/arithmetic/invert.h"
 
 __extension__ typedef __int128 signed_double_limb;
 
-enum { DIGIT_BITS = BATCH_STEPS };
+enum { DIGIT_BITS = BATCH_STEPS, MAX_BATCHES = 11, MAX_HALF = (MAX_BATCHES + 1) / 2 };
 #define DIGIT_MASK (((limb)1 << DIGIT_BITS) - 1)
 
-// The top digit carries the sign, and the others are in [0, 2^60).
-typedef int64_t digits[RING_LIMBS];
+// The top digit of a number carries the sign, and the others are in [0, 2^60).
+typedef int64_t digit;
 
 // ceil((9437 bits + 1) / 4096) steps suffice for 0 <= g <= f <= 2^bits. The bound is Bernstein's,
 // and Harrison proved it in HOL Light.
-static int rounds_for(int bytes) {
-    const int steps = (9437 * 8 * bytes + 1 + 4095) / 4096;
-    return (steps + ROUND_STEPS - 1) / ROUND_STEPS;
+INLINE int steps_for(int bytes) {
+    return (9437 * 8 * bytes + 1 + 4095) / 4096;
 }
 
-INLINE void to_digits(digits out, const limb *x, int count) {
+INLINE void to_digits(digit *out, const limb *x, int count) {
     UNROLL for (int i = 0; i < count; i++) {
-        out[i] = (int64_t)limbs_bits(x, count, DIGIT_BITS * i, DIGIT_BITS);
+        out[i] = (digit)limbs_bits(x, count, DIGIT_BITS * i, DIGIT_BITS);
     }
 }
 
-// out = sign * x + addend as limbs, where the sign is 1 or -1 and the result is not negative.
-INLINE void to_limbs(limb *out, const digits x, int64_t sign, const digits addend, int count) {
+// out = sign * x + (addend & mask) as limbs, where the sign is 1 or -1 and the result is not
+// negative.
+INLINE void to_limbs(limb *out, const digit *x, int64_t sign, const digit *addend, int64_t mask,
+                     int count) {
     int64_t carry = 0;
     UNROLL for (int i = 0; i < count; i++) {
-        carry += sign * x[i] + addend[i];
-        const limb digit = (limb)carry & DIGIT_MASK;
+        carry += sign * x[i] + (addend[i] & mask);
+        const limb low = (limb)carry & DIGIT_MASK;
         carry >>= DIGIT_BITS;
         const int spilt = (LIMB_BITS - DIGIT_BITS) * i; // bits that belong in the limb below
-        out[i] = digit >> spilt;
+        out[i] = low >> spilt;
         if (i > 0) {
-            out[i - 1] |= digit << (LIMB_BITS - spilt);
+            out[i - 1] |= low << (LIMB_BITS - spilt);
         }
     }
 }
 
-// out = (a x + b y + c z) / 2^60, which is exact.
-INLINE void combine(digits out, int64_t a, const digits x, int64_t b, const digits y, int64_t c,
-                    const digits z, int count) {
+INLINE signed_double_limb product(int64_t a, int64_t b) {
+    return (signed_double_limb)a * b;
+}
+
+// Removes the lowest digit from a sum below 2^123 in magnitude, so that the rest fits one limb.
+// Written as sum >> 60 it would become a slow double shift.
+INLINE digit take_digit(signed_double_limb *sum) {
+    const limb low = (limb)*sum;
+    const limb high = opaque((limb)(*sum >> LIMB_BITS) << (LIMB_BITS - DIGIT_BITS));
+    *sum = (int64_t)(high + (low >> DIGIT_BITS));
+    return (digit)opaque(low & DIGIT_MASK);
+}
+
+// (x, y) = (u x + v y, q x + r y) / 2^(60 * dropped). With `dropped` 1 the division must be exact,
+// and with 0 the numbers grow by a digit.
+INLINE void transform(digit *x, digit *y, transition t, int count, int dropped) {
+    signed_double_limb x_sum = 0, y_sum = 0;
+    UNROLL for (int i = 0; i < count; i++) {
+        x_sum += product(t.u, x[i]) + product(t.v, y[i]);
+        const digit next_x = take_digit(&x_sum);
+        y_sum += product(t.q, x[i]) + product(t.r, y[i]);
+        const digit next_y = take_digit(&y_sum);
+        if (i >= dropped) {
+            x[i - dropped] = next_x;
+            y[i - dropped] = next_y;
+        }
+    }
+    x[count - dropped] = (digit)opaque((limb)x_sum);
+    y[count - dropped] = (digit)opaque((limb)y_sum);
+}
+
+// out = b / 2^(60 n) modulo the modulus, in [-1, modulus].
+//
+// b is the top row of the later batches' product times the right column of the earlier ones'.
+// Building the two from opposite ends keeps the numbers short: k batches give entries of at most
+// 2^(60 k), which is k digits. Montgomery's reduction runs in the same pass over the digits of b.
+// It adds less than 2^(60 n) moduli to |b| <= 2^(60 n), which gives the range.
+INLINE void reduced_entry(digit *out, const transition *effects, int n, const digit *modulus,
+                          limb minus_inverse, int count) {
+    const int early = n / 2, late = n - early;
+    digit column[2][MAX_HALF], row[2][MAX_HALF], multiple[MAX_BATCHES];
+    column[0][0] = effects[0].v;
+    column[1][0] = effects[0].r;
+    UNROLL for (int k = 1; k < early; k++) {
+        transform(column[0], column[1], effects[k], k, 0);
+    }
+    row[0][0] = effects[n - 1].u;
+    row[1][0] = effects[n - 1].v;
+    UNROLL for (int k = 1; k < late; k++) {
+        const transition t = effects[n - 1 - k];
+        transform(row[0], row[1], (transition){t.u, t.q, t.v, t.r}, k, 0);
+    }
+    // A position sums at most 15 products of at most 2^120, so its carry may need two limbs.
     signed_double_limb sum = 0;
-    UNROLL for (int i = 0; i < count; i++) {
-        sum += (signed_double_limb)a * x[i] + (signed_double_limb)b * y[i] +
-               (signed_double_limb)c * z[i];
-        if (i > 0) {
-            out[i - 1] = (int64_t)opaque((limb)sum & DIGIT_MASK);
+    UNROLL for (int at = 0; at < n + count - 1; at++) {
+        UNROLL for (int i = 0; i < early; i++) {
+            if (at - i >= 0 && at - i < late) {
+                sum += product(column[0][i], row[0][at - i]);
+                sum += product(column[1][i], row[1][at - i]);
+            }
         }
-        // The carry fits one limb. Written as sum >> 60 it would become a slow double shift.
-        const limb high = opaque((limb)(sum >> LIMB_BITS) << (LIMB_BITS - DIGIT_BITS));
-        sum = (int64_t)(high + ((limb)sum >> DIGIT_BITS));
-    }
-    out[count - 1] = (int64_t)opaque((limb)sum);
-}
-
-// out = (a d + b e) / 2^60 modulo the modulus. The multiple of the modulus that makes the division
-// exact is within 2^59, so each batch adds at most half the modulus to the bound on d and e.
-INLINE void combine_modular(digits out, int64_t a, const digits d, int64_t b, const digits e,
-                            const digits modulus, limb minus_inverse, int count) {
-    const limb multiple = ((limb)a * (limb)d[0] + (limb)b * (limb)e[0]) * minus_inverse;
-    const int spare = LIMB_BITS - DIGIT_BITS;
-    combine(out, a, d, b, e, (int64_t)(multiple << spare) >> spare, modulus, count);
-}
-
-// At most 12 batches leave |d| under 8 moduli, so sign * d + 8 moduli is in (0, 16 moduli).
-INLINE void normalise(limb *out, const digits d, int64_t sign, const digits modulus, int count) {
-    const digits zero = {0};
-    digits multiple;
-    limb result[RING_LIMBS], subtrahend[RING_LIMBS];
-    UNROLL for (int i = 0; i < count; i++) {
-        multiple[i] = (int64_t)((limb)modulus[i] << 3 & DIGIT_MASK) |
-                      (i > 0 ? modulus[i - 1] >> (DIGIT_BITS - 3) : 0);
-    }
-    to_limbs(result, d, sign, multiple, count);
-    to_limbs(subtrahend, multiple, 1, zero, count);
-    UNROLL for (int halving = 0; halving < 4; halving++) {
-        reduce_once(result, subtrahend, count);
-        UNROLL for (int i = 0; i < count; i++) {
-            subtrahend[i] = limbs_bits(subtrahend, count, LIMB_BITS * i + 1, LIMB_BITS);
+        UNROLL for (int i = count - 1; i > 0; i--) {
+            if (at - i >= 0 && at - i < n) {
+                sum += product(modulus[i], multiple[at - i]);
+            }
         }
+        if (at < n) {
+            multiple[at] = (digit)opaque((limb)sum * minus_inverse & DIGIT_MASK);
+            sum += product(modulus[0], multiple[at]);
+        } else {
+            out[at - n] = (digit)((limb)sum & DIGIT_MASK);
+        }
+        sum >>= DIGIT_BITS;
     }
-    limbs_copy(out, result, count);
+    out[count - 1] = (digit)sum;
 }
 
 typedef struct gcd_state {
-    digits modulus, f, g, d, e;
-    limb minus_inverse;
+    digit f[RING_LIMBS], g[RING_LIMBS];
+    transition effects[MAX_BATCHES];
 } gcd_state;
 
-INLINE void start(gcd_state *s, divsteps_lane *lane, const inversion *job, int count) {
-    to_digits(s->modulus, job->modulus, count);
-    to_digits(s->f, job->modulus, count);
-    to_digits(s->g, job->value, count);
-    UNROLL for (int i = 0; i < count; i++) {
-        s->d[i] = 0;
-        s->e[i] = i == 0;
-    }
-    s->minus_inverse = -limb_inverse(job->modulus[0]);
-    lane->zeta = ~(limb)0;
-    lane->f = job->modulus[0];
-    lane->g = job->value[0];
-}
-
-// Nothing reads g or e after the last batch.
-INLINE void advance(gcd_state *s, divsteps_lane *lane, bool last, int count) {
-    const transition t = lane->effect;
-    const digits zero = {0};
-    digits next;
-    combine(next, t.u, s->f, t.v, s->g, 0, zero, count);
-    if (!last) {
-        combine(s->g, t.q, s->f, t.r, s->g, 0, zero, count);
-    }
-    limbs_copy((limb *)s->f, (const limb *)next, count);
-    lane->f = (limb)next[0];
-    lane->g = (limb)s->g[0];
-    combine_modular(next, t.u, s->d, t.v, s->e, s->modulus, s->minus_inverse, count);
-    if (!last) {
-        combine_modular(s->e, t.q, s->d, t.r, s->e, s->modulus, s->minus_inverse, count);
-    }
-    limbs_copy((limb *)s->d, (const limb *)next, count);
-}
-
-INLINE limb finish(inversion *job, const gcd_state *s, int count) {
-    const digits zero = {0};
-    const int64_t sign = (int64_t)opaque((limb)(s->f[count - 1] >> (LIMB_BITS - 1))) | 1;
+// For a unit the entry is not 0 modulo the modulus, so it is -1 or in (0, modulus). Times the sign
+// of f, it needs the modulus added just when it is negative.
+INLINE limb finish(inversion *job, const gcd_state *s, int batches, int count) {
+    const int64_t f_negative = (int64_t)opaque((limb)(s->f[count - 1] >> (LIMB_BITS - 1)));
+    digit modulus[RING_LIMBS], entry[RING_LIMBS];
     limb gcd[RING_LIMBS];
-    to_limbs(gcd, s->f, sign, zero, count);
-    normalise(job->inverse, s->d, sign, s->modulus, count);
+    to_digits(modulus, job->modulus, count);
+    reduced_entry(entry, s->effects, batches, modulus, -limb_inverse(job->modulus[0]), count);
+    const int64_t negative = (int64_t)opaque((limb)(entry[count - 1] >> (LIMB_BITS - 1)));
+    to_limbs(job->inverse, entry, f_negative | 1, modulus, negative ^ f_negative, count);
+    to_limbs(gcd, s->f, f_negative | 1, modulus, 0, count);
     gcd[0] ^= 1;
     return limbs_zero_mask(gcd, count);
 }
 
-INLINE limb invert(inversion *jobs, int job_count, int rounds, divsteps_batch *batch, int count) {
+// `widest` is a constant, and needs as many limbs and batches as `bytes` does. Its digits have at
+// least 4 bits to spare.
+INLINE limb invert(inversion *jobs, int job_count, int bytes, divsteps_batch *batch, int widest) {
+    const int count = widest / LIMB_BYTES + 1;
+    const int batches = (steps_for(widest) + BATCH_STEPS - 1) / BATCH_STEPS;
     gcd_state states[MAX_LANES];
     divsteps_lane lanes[MAX_LANES];
     for (int i = 0; i < job_count; i++) {
-        start(&states[i], &lanes[i], &jobs[i], count);
+        to_digits(states[i].f, jobs[i].modulus, count);
+        to_digits(states[i].g, jobs[i].value, count);
+        lanes[i].zeta = ~(limb)0;
+        lanes[i].f = jobs[i].modulus[0];
+        lanes[i].g = jobs[i].value[0];
     }
-    for (; rounds > 0; rounds -= BATCH_ROUNDS) {
-        const bool last = rounds <= BATCH_ROUNDS;
-        batch(lanes, job_count, last ? rounds : BATCH_ROUNDS);
+    for (int k = 0; k < batches; k++) {
+        batch(lanes, job_count, k < batches - 1 ? BATCH_STEPS : steps_for(bytes) - k * BATCH_STEPS);
         for (int i = 0; i < job_count; i++) {
-            advance(&states[i], &lanes[i], last, count);
+            gcd_state *s = &states[i];
+            s->effects[k] = lanes[i].effect;
+            transform(s->f, s->g, s->effects[k], count, 1);
+            lanes[i].f = (limb)s->f[0];
+            lanes[i].g = (limb)s->g[0];
         }
     }
     limb all_units = ~(limb)0;
     for (int i = 0; i < job_count; i++) {
-        all_units &= finish(&jobs[i], &states[i], count);
+        all_units &= finish(&jobs[i], &states[i], batches, count);
     }
     return all_units;
 }
 
 limb pqa_invert(inversion *jobs, int job_count, int bytes, divsteps_batch *batch) {
-    const int rounds = rounds_for(bytes);
-    switch (bytes / LIMB_BYTES + 1) {
-    case 1:
-        return invert(jobs, job_count, rounds, batch, 1);
-    case 2:
-        return invert(jobs, job_count, rounds, batch, 2);
-    case 3:
-        return invert(jobs, job_count, rounds, batch, 3);
+    switch (bytes) {
     case 4:
-        return invert(jobs, job_count, rounds, batch, 4);
+    case 6:
+        return invert(jobs, job_count, bytes, batch, 6);
+    case 8:
+    case 9:
+        return invert(jobs, job_count, bytes, batch, 9);
+    case 13:
+        return invert(jobs, job_count, bytes, batch, 13);
+    case 17:
+    case 18:
+        return invert(jobs, job_count, bytes, batch, 18);
+    case 26:
+        return invert(jobs, job_count, bytes, batch, 26);
     default:
-        return invert(jobs, job_count, rounds, batch, RING_LIMBS);
+        return invert(jobs, job_count, bytes, batch, 34);
     }
 }
 

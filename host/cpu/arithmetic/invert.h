@@ -1,7 +1,7 @@
 // Constant-time inversion modulo an odd number.
 //
-// Operands are below 2^(8 * bytes), and only their first bytes / 8 + 1 limbs are used. They must
-// also fit that many digits of 60 bits with 4 bits to spare, which INVERTIBLE_WIDTH checks.
+// Operands are below 2^(8 * bytes), and only their first bytes / 8 + 1 limbs are used. The code is
+// compiled for the widths that INVERTIBLE_WIDTH accepts.
 #ifndef PQA_CPU_INVERT_H
 #define PQA_CPU_INVERT_H
 
@@ -9,7 +9,8 @@
 #include "cpu/arithmetic/ring.h"
 
 #define INVERTIBLE_WIDTH(bytes)                                                                    \
-    ((bytes) <= MAX_RING_BYTES && 8 * (bytes) + 4 <= BATCH_STEPS * ((bytes) / LIMB_BYTES + 1))
+    ((bytes) == 4 || (bytes) == 6 || (bytes) == 8 || (bytes) == 9 || (bytes) == 13 ||              \
+     (bytes) == 17 || (bytes) == 18 || (bytes) == 26 || (bytes) == 34)
 
 typedef struct inversion {
     limb modulus[RING_LIMBS];
