@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from flow import job, sources
+from flow import floorplan, job, sources
 from flow.sources import ROOT, Design
 
 YOSYS_SHARE = ROOT / ".tools" / "fpga" / "share" / "yosys"
@@ -76,7 +76,10 @@ def synthesise(design: Design, folder: Path, family: str, parameters: str = "") 
             f"synth_xilinx -family xc7 -flatten -noiopad -top {design.top}",
             "check -assert",
         ]
-    return run_yosys(f"synthesising {design.top}", commands, folder / family)
+    netlist = run_yosys(f"synthesising {design.top}", commands, folder / family)
+    if family == "ecp5" and not parameters:
+        floorplan.apply(netlist["modules"][design.top], design.name)
+    return netlist
 
 
 def area(netlist: Netlist, top: str, family: str) -> dict[str, int]:

@@ -1,0 +1,88 @@
+"""Guide the placer where it would leave a core that cannot be routed.
+
+It gathers all logic in the middle of the chip, at a fixed density. Blocks that lie far from there
+then need too many long wires, so a core can pin them, and each lane's logic follows its own. Logic
+with few registers and carry chains needs more wires than that density leaves, so a core can keep
+some rows empty.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import Any
+
+from flow.job import FlowError
+
+# The ECP5-85F has its blocks in rows, each of 13 groups of four.
+DSP_ROWS = (10, 34, 58)
+RAM_ROWS = (22, 46, 70, 82)
+GROUP_COLUMNS = (4, 13, 22, 31, 40, 49, 58, 69, 78, 87, 96, 105, 114)
+LOGIC_ROWS = tuple(row for row in range(2, 94) if row not in DSP_ROWS + RAM_ROWS)
+LOGIC_COLUMNS = range(2, 125)
+LUT_SITES = tuple(f"SLICE{name}.K{half}" for name in "ABCD" for half in (0, 1))
+BLOCK_TYPES = ("MULT18X18D", "DP16KD")
+
+# The start of some cells' names, and a site for each of those cells in the order of their names.
+Plan = Iterator[tuple[str, list[str]]]
+
+
+def dsp_group(row: int, group: int) -> list[str]:
+    return [f"X{GROUP_COLUMNS[group] + k}/Y{DSP_ROWS[row]}/MULT18_{k}" for k in (0, 1, 4, 5)]
+
+
+def rams(row: int, first: int, count: int) -> list[str]:
+    """Neighbours in a row, whose 52 are numbered from the left."""
+    places = (divmod(number, 4) for number in range(first, first + count))
+    return [f"X{GROUP_COLUMNS[group] + 2 * k}/Y{RAM_ROWS[row]}/EBR{k}" for group, k in places]
+
+
+def smes() -> Plan:
+    """The lanes snake through three bands, round a gap in the middle for the controller."""
+    top = [(dsp_group(0, round(i * 4 / 3)), rams(0, 1 + 5 * i, 5)) for i in range(10)]
+    right = [(dsp_group(1, 12 - i), rams(1, 47 - 5 * i, 5)) for i in range(5)]
+    left = [(dsp_group(1, 3 - i), rams(1, 15 - 5 * i, 5)) for i in range(4)]
+    bottom = [(dsp_group(2, i), rams(2, 4 * i, 4) + rams(3, 4 * i + 1, 1)) for i in range(13)]
+    for lane, (multiplier, memories) in enumerate(top + right + left + bottom):
+        yield f"u_array.g_lane[{lane}].u_lane.g_rtl.", multiplier
+        yield f"u_array.g_lane[{lane}].u_lane.u_key.", memories[:4]
+        yield f"u_array.g_lane[{lane}].u_lane.u_work.", memories[4:]
+
+
+PLANS: dict[str, Callable[[], Plan]] = {"smes": smes}
+# One row of logic in this many gets no LUT. Carry chains run along rows, so none is cut.
+EMPTY_ROW_PERIODS = {"rainbow-17-12-12": 4, "rainbow-i": 5, "ntru": 4, "mlkem": 4}
+
+
+def pin_blocks(cells: dict[str, Any], core: str, plan: Plan) -> None:
+    blocks = sorted(name for name, cell in cells.items() if cell["type"] in BLOCK_TYPES)
+    for prefix, sites in plan:
+        names = [name for name in blocks if name.startswith(prefix)]
+        if len(names) != len(sites):
+            raise FlowError(
+                f"flow/floorplan.py has {len(sites)} sites for {prefix}*, "
+                f"and {core} has {len(names)} such blocks"
+            )
+        for name, site in zip(names, sites, strict=True):
+            cells[name]["attributes"]["BEL"] = site
+
+
+def keep_rows_empty(cells: dict[str, Any], period: int) -> None:
+    """nextpnr cannot forbid a site, so each gets a cell with no pins, which it does not count."""
+    for row, column, lut in product(LOGIC_ROWS[period - 1 :: period], LOGIC_COLUMNS, LUT_SITES):
+        site = f"X{column}/Y{row}/{lut}"
+        cells[f"$empty/{site}"] = {
+            "type": "TRELLIS_COMB",
+            "attributes": {"BEL": site},
+            "parameters": {},
+            "port_directions": {},
+            "connections": {},
+        }
+
+
+def apply(module: dict[str, Any], core: str) -> None:
+    """Add a core's floorplan, if it has one, to its synthesised module."""
+    if core in PLANS:
+        pin_blocks(module["cells"], core, PLANS[core]())
+    if core in EMPTY_ROW_PERIODS:
+        keep_rows_empty(module["cells"], EMPTY_ROW_PERIODS[core])
