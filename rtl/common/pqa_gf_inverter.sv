@@ -37,7 +37,19 @@ module pqa_gf_inverter
       localparam logic [Bits-1:0] Inverse = inverse(8'(a));
       assign inverses[a] = Inverse;
     end
-    assign inverse_o = inverses[element_i];
+
+    // A tree of choices. Yosys would make an indexed table a ROM, and move the register that feeds
+    // it to its far side.
+    always_comb begin
+      logic [2**Bits-1:0][Bits-1:0] choices;
+      choices = inverses;
+      for (int place = 0; place < Bits; place++) begin
+        for (int i = 0; i < 2 ** (Bits - 1 - place); i++) begin
+          choices[i] = element_i[place] ? choices[2*i+1] : choices[2*i];
+        end
+      end
+      inverse_o = choices[0];
+    end
   end else begin : g_tower
     assign inverse_o = inverse(8'(element_i));
   end
