@@ -49,9 +49,19 @@ def smes() -> Plan:
         yield f"u_array.g_lane[{lane}].u_lane.u_work.", memories[4:]
 
 
-PLANS: dict[str, Callable[[], Plan]] = {"smes": smes}
+def rainbow_i() -> Plan:
+    """A lane's word is 15 blocks wide, and the 9 lanes are added bit by bit. So the blocks that
+    hold the same bits lie together, along the bottom and sides, and the solver has the top."""
+    bottom = [site for pair in zip(rams(2, 1, 50), rams(3, 1, 50), strict=True) for site in pair]
+    sites = rams(1, 0, 18)[::-1] + bottom[:99] + rams(1, 34, 18)[::-1]
+    for lane in range(9):
+        in_name_order = [sites[9 * block + lane] for block in sorted(range(15), key=str)]
+        yield f"u_core.u_engine.g_lane[{lane}].u_lane.u_keys.", in_name_order
+
+
+PLANS: dict[str, Callable[[], Plan]] = {"smes": smes, "rainbow-i": rainbow_i}
 # One row of logic in this many gets no LUT. Carry chains run along rows, so none is cut.
-EMPTY_ROW_PERIODS = {"rainbow-17-12-12": 4, "rainbow-i": 5, "ntru": 4, "mlkem": 4}
+EMPTY_ROW_PERIODS = {"rainbow-17-12-12": 4, "rainbow-i": 4, "ntru": 4, "mlkem": 4}
 
 
 def pin_blocks(cells: dict[str, Any], core: str, plan: Plan) -> None:
