@@ -82,6 +82,7 @@ def keep_rows_empty(cells: dict[str, Any], period: int) -> None:
     for row, column, lut in product(LOGIC_ROWS[period - 1 :: period], LOGIC_COLUMNS, LUT_SITES):
         site = f"X{column}/Y{row}/{lut}"
         cells[f"$empty/{site}"] = {
+            "hide_name": 1,
             "type": "TRELLIS_COMB",
             "attributes": {"BEL": site},
             "parameters": {},
