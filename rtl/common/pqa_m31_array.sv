@@ -49,6 +49,8 @@ module pqa_m31_array
     work_address_t work_read, work_write;
     element_t [SharedWords-1:0] shared;
     element_t side;
+    lane_control_t control;  // as far as it is the same for all
+    held_address_t [1:0] held_address;
   } broadcast_t;
 
   broadcast_t broadcast;
@@ -59,11 +61,25 @@ module pqa_m31_array
           work_read: op_q[Add-3].work_address,
           work_write: op_q[Add+1].work_address,
           shared: op_q[2].shared,
-          side: op_q[2].write_key ? op_q[2].side : op_q[1].side
+          side: op_q[2].write_key ? op_q[2].side : op_q[1].side,
+          control: '{
+              from_key: op_i.from_key,
+              key_half: op_i.key_half,
+              rotate: op_q[1].rotate,
+              store_result: op_q[Add].capture,
+              store_address: op_q[Add].capture ? op_q[Add].store_address : op_i.store_address,
+              add_work: op_q[Add-3].add_work,
+              add_previous: op_q[Add-2].add_previous,
+              nonzero_only: op_q[Add-1].nonzero_only,
+              default: '0
+          },
+          held_address: op_q[1].held_address
       };
 
   for (genvar g = 0; g < Lanes / GroupLanes; g++) begin : g_group
+    // verilator lint_off UNUSEDSIGNAL
     broadcast_t copy_q;
+    // verilator lint_on UNUSEDSIGNAL
 
     (* keep *) always_ff @(posedge clk_i) copy_q <= broadcast;
   end
@@ -76,22 +92,21 @@ module pqa_m31_array
 
     lane_control_t control;
     element_t neighbour;
+    logic write_key_q, store_q, report_q, write_work_q;
 
-    assign control = '{
-            from_key: op_q[1].from_key,
-            key_half: op_q[1].key_half,
-            write_key: op_q[2].write_key && op_q[2].lanes[l],
-            rotate: op_q[2].rotate,
-            store: op_q[Add+1].capture || (op_q[1].store_side && op_q[1].lanes[l]),
-            store_result: op_q[Add+1].capture,
-            store_address: op_q[Add+1].capture ? op_q[Add+1].store_address : op_q[1].store_address,
-            held_address: op_q[2].held_address[l/2%2],
-            add_work: op_q[Add-2].add_work,
-            add_previous: op_q[Add-1].add_previous,
-            candidate: candidates_i[l] || (op_q[Add].report && op_q[Add].lanes[l]),
-            nonzero_only: op_q[Add].nonzero_only,
-            write_work: op_q[Add+1].write_all || (op_q[Add+1].write_lanes && op_q[Add+1].lanes[l])
-        };
+    always_ff @(posedge clk_i) begin
+      write_key_q <= op_q[1].write_key && op_q[1].lanes[l];
+      store_q <= op_q[Add].capture || (op_i.store_side && op_i.lanes[l]);
+      report_q <= op_q[Add-1].report && op_q[Add-1].lanes[l];
+      write_work_q <= op_q[Add].write_all || (op_q[Add].write_lanes && op_q[Add].lanes[l]);
+    end
+
+    always_comb begin
+      control = g_group[Group].copy_q.control;
+      control.held_address = g_group[Group].copy_q.held_address[l/2%2];
+      {control.write_key, control.store, control.write_work} = {write_key_q, store_q, write_work_q};
+      control.candidate = candidates_i[l] || report_q;
+    end
 
     always_comb begin
       neighbour = x[(l+1)%Lanes];

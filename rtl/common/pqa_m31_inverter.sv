@@ -7,6 +7,8 @@
 //   otherwise:            (delta, f, g) <- (1 + delta, f, (g + (g mod 2) * f) / 2)
 //
 // Each cycle's two decisions are made in the cycle before, so the wide adders start from registers.
+// d and e need no carry chain at all: each is kept as two terms. Modulo q, a carry out of the top
+// comes in at the bottom, halving is a rotation, and negating inverts every bit.
 // All data is secret, and clear_i zeroes it.
 module pqa_m31_inverter
   import pqa_m31_pkg::*;
@@ -26,33 +28,42 @@ module pqa_m31_inverter
 
   // Four times a value below 2^31, signed.
   typedef logic signed [33:0] operand_t;
-  // A step adds at most 2^30 to the larger of |d| and |e|, so they stay below 74 * 2^30 < 2^37.
-  // Two more bits hold a sum before it is divided by 4.
-  typedef logic signed [39:0] cofactor_t;
+  // The sum of its two terms.
+  typedef element_t [1:0] cofactor_t;
   // -(delta + 1/2), which is negative exactly when delta > 0.
   typedef logic signed [7:0] zeta_t;
 
   typedef struct packed {logic odd, swap;} step_t;
 
-  function automatic cofactor_t add_term(cofactor_t sum, cofactor_t term, step_t step);
-    return cofactor_t'(({sum, step.swap} + {step.odd ? term ^ {40{step.swap}} : '0, 1'b1}) >> 1);
+  function automatic operand_t add_operand(operand_t sum, operand_t term, step_t step);
+    return operand_t'(({sum, step.swap} + {step.odd ? term ^ {34{step.swap}} : '0, 1'b1}) >> 1);
   endfunction
 
-  // Division by 2^k mod q: the k bits that fall off the bottom come back in at bit 31 - k.
-  function automatic cofactor_t halve(cofactor_t v);
-    return {{v[39], v[39:31]} + 10'(v[0]), v[30:1]};
+  // v * 2^places, for 0 < places < 31.
+  function automatic element_t rotate(element_t v, int places);
+    return v << places | v >> 31 - places;
   endfunction
 
-  function automatic cofactor_t quarter(cofactor_t v);
-    return {{{2{v[39]}}, v[39:31]} + 11'(v[1:0]), v[30:2]};
+  function automatic cofactor_t scale(cofactor_t v, int places);
+    return {rotate(v[1], places), rotate(v[0], places)};
+  endfunction
+
+  function automatic cofactor_t add_element(cofactor_t v, element_t x);
+    return {rotate(v[0] & v[1] | x & (v[0] | v[1]), 1), v[0] ^ v[1] ^ x};
+  endfunction
+
+  function automatic cofactor_t add_cofactor(cofactor_t sum, cofactor_t term, step_t step);
+    cofactor_t chosen;
+    chosen = step.odd ? term ^ {62{step.swap}} : '0;
+    return add_element(add_element(sum, chosen[0]), chosen[1]);
   endfunction
 
   function automatic zeta_t next_zeta(zeta_t zeta, logic swap);
     return (swap ? ~zeta : zeta) - 8'sd1;
   endfunction
 
-  operand_t f_q, g_q, f_middle, f_d, g_d;
-  cofactor_t d_q, e_q, d_middle, g_once, g_twice, e_once, e_twice;
+  operand_t f_q, g_q, f_middle, f_d, g_d, g_once, g_twice;
+  cofactor_t d_q, e_q, d_middle, e_once, e_twice;
   zeta_t zeta_q, zeta_d;
   step_t first_q, second_q, first_d, second_d;
   logic [5:0] rounds_q;
@@ -60,14 +71,14 @@ module pqa_m31_inverter
 
   always_comb begin
     f_middle = first_q.swap ? g_q : f_q;
-    g_once = add_term(cofactor_t'(g_q), cofactor_t'(f_q), first_q);
-    g_twice = add_term(g_once, cofactor_t'(f_middle) <<< 1, second_q);
-    f_d = second_q.swap ? operand_t'(g_once >>> 1) : f_middle;
-    g_d = operand_t'(g_twice >>> 2);
+    g_once = add_operand(g_q, f_q, first_q);
+    g_twice = add_operand(g_once, f_middle <<< 1, second_q);
+    f_d = second_q.swap ? g_once >>> 1 : f_middle;
+    g_d = g_twice >>> 2;
 
     d_middle = first_q.swap ? e_q : d_q;
-    e_once = add_term(e_q, d_q, first_q);
-    e_twice = add_term(e_once, d_middle <<< 1, second_q);
+    e_once = add_cofactor(e_q, d_q, first_q);
+    e_twice = add_cofactor(e_once, scale(d_middle, 1), second_q);
 
     zeta_d = next_zeta(next_zeta(zeta_q, first_q.swap), second_q.swap);
     first_d.odd = g_d[0];
@@ -91,18 +102,17 @@ module pqa_m31_inverter
       running_q <= 1'b1;
     end else if (running_q) begin
       {f_q, g_q, zeta_q, first_q, second_q} <= {f_d, g_d, zeta_d, first_d, second_d};
-      d_q <= second_q.swap ? halve(e_once) : d_middle;
-      e_q <= quarter(e_twice);
+      d_q <= second_q.swap ? scale(e_once, 30) : d_middle;
+      e_q <= scale(e_twice, 29);
       rounds_q <= rounds_q - 1'b1;
       running_q <= rounds_q != 1;
     end
   end
 
-  // d mod q in two folds. After the first, the part above bit 30 is -1, 0 or 1.
-  logic signed [32:0] folded_q;
+  logic [31:0] sum_q;
 
-  always_ff @(posedge clk_i) folded_q <= $signed({2'b00, d_q[30:0]}) + 33'($signed(d_q[39:31]));
+  always_ff @(posedge clk_i) sum_q <= 32'(d_q[0]) + 32'(d_q[1]);
 
-  assign inverse_o = (folded_q[30:0] + 31'($signed(folded_q[32:31]))) ^ {31{f_q < 0}};
+  assign inverse_o = fold(sum_q) ^ {31{f_q < 0}};
 
 endmodule

@@ -38,7 +38,7 @@ module pqa_smes_streamer
 
   assign in_fire = word_valid_i && word_ready_o;
   assign ends_round = word_q == n_i - 1'b1;
-  assign slot_free_o = claimed_q != 3'(Slots);
+  assign slot_free_o = !claimed_q[$clog2(Slots)];  // no more than Slots are claimed
   assign busy_o = running_q || op_o.write_all;
 
   always_comb begin

@@ -72,15 +72,15 @@ module pqa_smes_walker
     if (start_i) begin
       reads_input_q <= walk_i.kind inside {WalkLoadKey, WalkCiphertext, WalkCoins};
       {makes_monomials_q, needs_slot} <= {2{walk_i.kind == WalkMonomials}};
+      is_key_o <= walk_i.kind == WalkLoadKey;
       slot_q <= '0;
     end
-    if (clear_i) {reads_input_q, makes_monomials_q, needs_slot, slot_q} <= '0;
+    if (clear_i) {reads_input_q, makes_monomials_q, is_key_o, needs_slot, slot_q} <= '0;
   end
 
   assign advance = running && (reads_input_q ? available_i : !needs_slot || slot_free_i);
   assign slot_claimed_o = running && needs_slot && slot_free_i;
   assign want_o = running && reads_input_q;
-  assign is_key_o = walk.kind == WalkLoadKey;
   assign is_coin_o = walk.kind == WalkCoins;
   assign want_two_o = is_key_o && !(a_ends && walk.odd_rows);
   assign checked_o = is_key_o || (walk.kind == WalkCiphertext && a < {shape_i.n, 1'b0});
