@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import os
 import random
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 
-from cocotb.triggers import FallingEdge
+from cocotb.triggers import FallingEdge, RisingEdge
 
 from api.protocol import Opcode
 from api.sets import RAINBOW_SETS, RainbowSet
 from cocotb_tests.api_driver import ApiDriver
 from cocotb_tests.api_packets import Split, fewest_segments, random_segments
 from cocotb_tests.helpers import Handle
+from flow.sources import ROOT
 from golden import model
 
 SET_VARIABLE = "RAINBOW_SET"
+STATES = re.findall(r"^    St(\w+)", (ROOT / "rtl/rainbow/pqa_rainbow_control.sv").read_text(), re.M)
 
 
 def set_under_test() -> RainbowSet:
@@ -119,7 +122,18 @@ class Bench:
         core, solver = self.core, self.core.u_solver
         signs = (core.step, core.u_engine.steps_q, solver.loading_q, solver.phase_q, solver.done_o)
         count = 0
+        await RisingEdge(core.start)
         while not core.done.value:
             await FallingEdge(core.clk_i)
             count += any(int(signal.value) for signal in signs)
         return count
+
+    async def log_states(self) -> None:
+        """Log the cycles that the next instruction spends in each state of the controller."""
+        spent: Counter[str] = Counter()
+        await RisingEdge(self.core.start)
+        while not self.core.done.value:
+            await FallingEdge(self.core.clk_i)
+            spent[STATES[int(self.core.u_control.state_q.value)]] += 1
+        del spent["Idle"], spent["Done"]
+        self.core._log.info(f"cycles by state: {dict(spent)}")

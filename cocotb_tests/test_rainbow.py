@@ -56,7 +56,9 @@ async def check_equal_cycles(bench):
     size = 8 * bench.entry.signature_bytes
     for bit in (0, size - 8 * bench.entry.salt_bytes - 1, size - 1):
         message = random.randbytes(32)
+        cocotb.start_soon(bench.log_states())
         sig = (await bench.sign(message, bench.coins(message))).sig
+        cocotb.start_soon(bench.log_states())
         assert (await bench.verify(message, sig)).ok
         assert (await bench.verify(message, flipped(sig, bit))).cause is Cause.REFUSED
     assert (await bench.verify(flipped(message, 9), sig)).cause is Cause.REFUSED
