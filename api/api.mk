@@ -4,3 +4,9 @@ API_GENERATED := $(GEN)/pqa_protocol_pkg.sv $(GEN)/pqa_protocol.h $(GEN)/pqa_set
 
 $(API_GENERATED) &: $(wildcard api/*.py)
 	@$(SYSTEM_PYTHON) -m api.generate $(GEN)
+
+LINK_GENERATED := $(GEN)/pqa_link_pkg.sv $(GEN)/pqa_frames.h
+API_GENERATED += $(LINK_GENERATED)
+
+$(LINK_GENERATED) &: $(wildcard api/*.py)
+	@$(SYSTEM_PYTHON) -m api.link $(GEN)

@@ -27,23 +27,29 @@ PINS = ROOT / "constraints" / "pnr_harness.lpf"
 TOP = "pqa_pnr_top"
 
 
+def black_box(module: str, ports: dict[str, Any]) -> str:
+    """Return an empty module with the ports of a netlist."""
+    declarations = (
+        f"{port['direction']} logic [{len(port['bits']) - 1}:0] {name}"
+        for name, port in ports.items()
+    )
+    return f"(* blackbox *) module {module} ({', '.join(declarations)});\nendmodule\n"
+
+
 def harness_top(module: str, ports: dict[str, Any]) -> str:
     """Return a top module that wires every port of a design to the harness."""
     buses = {"input": "stimulus", "output": "response"}
     widths = {"input": 0, "output": 0}
-    declarations, connections = [], []
+    connections = []
     for name, port in ports.items():
         direction, width = port["direction"], len(port["bits"])
-        declarations.append(f"{direction} logic [{width - 1}:0] {name}")
         if name == "clk_i":
             connections.append(".clk_i")
         else:
             connections.append(f".{name}({buses[direction]}[{widths[direction]}+:{width}])")
             widths[direction] += width
     return f"""\
-(* blackbox *) module {module} ({", ".join(declarations)});
-endmodule
-
+{black_box(module, ports)}
 module {TOP} (input logic clk_i, input logic serial_i, output logic serial_o);
   logic [{widths["input"] - 1}:0] stimulus;
   logic [{widths["output"] - 1}:0] response;
@@ -66,16 +72,14 @@ def add_harness(netlist: Netlist, design: Design, folder: Path) -> Netlist:
     return wrapped
 
 
-def route(netlist: Netlist, folder: Path, seed: int) -> tuple[int, dict[str, Any]]:
+def run_nextpnr(
+    netlist: Netlist, folder: Path, seed: int, options: list[str]
+) -> tuple[int, dict[str, Any]]:
     """Return nextpnr's count of LUT4s and its report."""
     (folder / "netlist.json").write_text(json.dumps(netlist))
-    shutil.copy(PINS, folder)
     command = [
-        *(NEXTPNR, "--85k", "--package", PACKAGE, "--speed", str(SPEED_GRADE)),
-        *("--freq", str(TARGET_MHZ), "--timing-allow-fail", "--seed", str(seed)),
-        *PLACE_AND_ROUTE,
-        *("--json", "netlist.json", "--lpf", PINS.name),
-        *("--report", "report.json", "--detailed-timing-report"),
+        *(NEXTPNR, *options, "--timing-allow-fail", "--seed", str(seed), *PLACE_AND_ROUTE),
+        *("--json", "netlist.json", "--report", "report.json", "--detailed-timing-report"),
     ]
     log = folder / "nextpnr.log"
     job.run(f"placing and routing with seed {seed}", command, log)
@@ -85,6 +89,14 @@ def route(netlist: Netlist, folder: Path, seed: int) -> tuple[int, dict[str, Any
     if total is None or len(report["fmax"]) != 1:
         raise job.FlowError(f"expected a LUT4 count and exactly one clock in {log}")
     return int(total[1]), report
+
+
+def route(netlist: Netlist, folder: Path, seed: int) -> tuple[int, dict[str, Any]]:
+    shutil.copy(PINS, folder)
+    part = ["--85k", "--package", PACKAGE, "--speed", str(SPEED_GRADE)]
+    return run_nextpnr(
+        netlist, folder, seed, [*part, "--freq", str(TARGET_MHZ), "--lpf", PINS.name]
+    )
 
 
 def conditions(design: Design) -> results.Entry:

@@ -13,6 +13,7 @@ from flow import job, sources
 from flow.sources import ROOT, Design
 
 YOSYS_SHARE = ROOT / ".tools" / "fpga" / "share" / "yosys"
+ECP5_OPTIONS = ("-D PQA_ECP5", f"-v {YOSYS_SHARE / 'lattice' / 'cells_bb_ecp5.v'}")
 
 Netlist = dict[str, Any]  # Yosys's JSON format
 
@@ -63,9 +64,8 @@ def synthesise(design: Design, folder: Path, family: str, parameters: str = "") 
     """Synthesise a snapshot. Under PQA_ECP5 a leaf module may instantiate an ECP5 primitive."""
     options = [f"-G {setting}" for setting in parameters.split()]
     if family == "ecp5":
-        primitives = YOSYS_SHARE / "lattice" / "cells_bb_ecp5.v"
         commands = [
-            read_command(design, folder, [*options, "-D PQA_ECP5", f"-v {primitives}"]),
+            read_command(design, folder, [*options, *ECP5_OPTIONS]),
             # Before mapping: `check` cannot follow a loop through mapped cells.
             "check -assert",
             *ecp5_commands(design.top),

@@ -45,7 +45,7 @@ def _label(labels: dict[str, str], cell: str) -> str:
 
 
 def _critical_path(report: Report, labels: dict[str, str]) -> list[str]:
-    (path,) = (p["path"] for p in report["critical_paths"] if p["from"] == p["to"])
+    (path,) = (p["path"] for p in report["critical_paths"] if p["from"] == p["to"] != "<async>")
     rows: list[tuple[str, float, float]] = []  # a run of like cells, its logic and its wire delay
     for step in path:
         label = _label(labels, step["to"]["cell"])

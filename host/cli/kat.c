@@ -88,11 +88,20 @@ static int test_set(tally *total, pqa_device *device, const pqa_set *set) {
     return status;
 }
 
+// A board holds one core. Unless sets are named, it is tested on that core's.
+static bool is_left_out(pqa_device *device, const arguments *args, const pqa_set *set) {
+    const char *name = args->values[OPT_DEVICE];
+    unsigned in_rtl;
+    return args->set_count == 0 && name && strncmp(name, "serial:", strlen("serial:")) == 0 &&
+           pqa_device_rtl_operations(device, &in_rtl, set) == PQA_OK && in_rtl == 0;
+}
+
 int run_selftest(const arguments *args) {
     session self;
     tally total = {0};
     int status = session_open(&self, args);
     for (size_t i = 0; status == EXIT_DONE && chosen_set(args, i); i++)
-        status = test_set(&total, self.device, chosen_set(args, i));
+        if (!is_left_out(self.device, args, chosen_set(args, i)))
+            status = test_set(&total, self.device, chosen_set(args, i));
     return conclude(&self, args, "selftest", &total, status);
 }

@@ -1,6 +1,7 @@
 #include "device.h"
 
 #include "driver.h"
+#include "serial.h"
 #include "sets.h"
 #include "sim.h"
 #include "wipe.h"
@@ -91,16 +92,32 @@ pqa_status pqa_device_attach(pqa_device **device, pqa_error *error, pqa_transpor
     return status;
 }
 
+static pqa_status open_board(pqa_device **device, pqa_error *error, const char *port,
+                             const pqa_options *given) {
+    pqa_options options;
+    pqa_transport *transport = NULL;
+    pqa_status status = read_options(&options, error, given);
+    if (status == PQA_OK)
+        status = pqa_serial_open(&transport, error, port, options.timeout_ms);
+    if (status == PQA_OK)
+        status = pqa_device_attach(device, error, transport, given);
+    if (status == PQA_OK)
+        (*device)->is_board = true;
+    return status;
+}
+
 static pqa_status open_named(pqa_device **device, pqa_error *error, const char *name,
                              const pqa_options *options) {
     if (!device || !name)
         return PQA_FAIL(error, PQA_ERR_ARGUMENT, "the device pointer or name is NULL");
+    if (strncmp(name, "serial:", strlen("serial:")) == 0)
+        return open_board(device, error, name + strlen("serial:"), options);
     if (strcmp(name, "cpu") == 0)
         return create(device, error, options, false);
     if (strcmp(name, "sim") == 0 && pqa_sim_is_built())
         return create(device, error, options, true);
     return PQA_FAIL(error, PQA_ERR_UNKNOWN_DEVICE, "unknown device '%.100s': this build has %s",
-                    name, pqa_sim_is_built() ? "sim and cpu" : "only cpu");
+                    name, pqa_sim_is_built() ? "sim, cpu and serial:PATH" : "only cpu and serial:PATH");
 }
 
 pqa_status pqa_device_open(pqa_device **device, char *error, size_t error_len, const char *name,
@@ -175,6 +192,11 @@ pqa_status pqa_device_choose(pqa_device *device, pqa_engine **engine, const pqa_
     pqa_status status = find_driver(device, engine, set);
     if (status != PQA_OK)
         return status;
+    if (device->is_board && !*engine && operations & pqa_set_entry_of(set)->rtl_operations)
+        return PQA_FAIL(&device->context.error, PQA_ERR_WRONG_CORE,
+                        "wrong bitstream: the board's core lacks %s. Load the %s core with `make "
+                        "program CORE=%s`, or use the cpu device",
+                        set->name, set->core, set->core);
     unsigned missing = operations & ~(*engine ? pqa_set_entry_of(set)->rtl_operations : 0);
     if (missing && device->flags & PQA_REQUIRE_RTL)
         return PQA_FAIL(&device->context.error, PQA_ERR_NOT_IN_RTL,

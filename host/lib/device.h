@@ -15,6 +15,7 @@ struct pqa_device {
     pqa_context context;
     uint32_t flags;
     bool simulates; // each core's model starts when one of its sets is first used
+    bool is_board;  // a set of another core means the wrong bitstream, not work for the CPU
     FILE *trace;    // until a model takes it
     pqa_engine *cpu;
     pqa_core *cores;

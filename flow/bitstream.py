@@ -1,0 +1,210 @@
+"""Build the bitstream of a core on a board and record its figures, or load it."""
+
+from __future__ import annotations
+
+import argparse
+import hashlib
+import json
+import math
+import re
+import shutil
+import subprocess
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from api import link
+from api.render import write_whole
+from flow import board, job, pnr, results, sources, synth, timing
+from flow.board import Board, Clock
+from flow.sources import ROOT, Design
+from flow.synth import Netlist
+
+RECORDS = Path("flow/bitstreams.json")
+# Speed grade 6 runs at about 0.77 of grade 8, which leaves a tenth for the luck of a placement.
+SHARE_OF_CORE_CLOCK = Fraction(70, 100)
+# With fewer, a cycle's doubt about where a bit starts leaves a real line too little margin.
+LEAST_CLOCKS_PER_BIT = 8
+NEXTPNR_DEVICES = {"LFE5U-12F": "12k", "LFE5U-25F": "25k", "LFE5U-45F": "45k", "LFE5U-85F": "85k"}
+LOADER = "openFPGALoader"
+
+
+def source_hash(core: Design, around: Design) -> str:
+    return hashlib.sha256((core.digest() + around.digest()).encode()).hexdigest()
+
+
+def with_pins(target: Board) -> Design:
+    around = target.design()
+    return around._replace(files=(*around.files, target.pins))
+
+
+def choose_clock(target: Board, core: str, asked_mhz: str, root: Path = ROOT) -> Clock:
+    if asked_mhz:
+        if not re.fullmatch(r"[1-9]\d*(\.\d+)?", asked_mhz):
+            raise job.FlowError(f"MHZ must be a number such as 62.5, not '{asked_mhz}'")
+        return board.slowest_clock(target.reference_mhz, Fraction(asked_mhz))
+    routed = results.load(root).get(core)
+    if not routed:
+        raise job.FlowError(
+            f"{results.RESULTS} has no clock for {core}. Run `make pnr CORE={core}`, or give MHZ="
+        )
+    if not results.is_current(core, root):
+        print(f"the clock follows from a route of older sources of {core}")
+    least = SHARE_OF_CORE_CLOCK * Fraction(str(routed["fmax_mhz"]))
+    return board.slowest_clock(target.reference_mhz, least)
+
+
+def surround(
+    netlist: Netlist, core: Design, around: Design, folder: Path, parameters: dict[str, int]
+) -> Netlist:
+    """Synthesise a board's top around an empty core, then put the finished netlist in its place."""
+    module = netlist["modules"][core.top]
+    shell = folder / "core.sv"
+    shell.write_text(pnr.black_box(core.top, module["ports"]))
+    files = (shell, *(path for path in around.files if path.suffix == ".sv"))
+    options = [
+        *(f"-G {name}={value}" for name, value in parameters.items()),
+        *board.defines(core),
+        *synth.ECP5_OPTIONS,
+    ]
+    commands = [
+        synth.read_command(around._replace(files=files), folder, options),
+        "check -assert",
+        *synth.ecp5_commands(around.top),
+    ]
+    whole = synth.run_yosys(f"synthesising {around.top}", commands, folder / "board")
+    # Under this name, the timing report finds the core's registers.
+    cells = whole["modules"][around.top]["cells"]
+    (instance,) = (name for name, cell in cells.items() if cell["type"] == core.top)
+    cells[timing.INSTANCE.rstrip(".")] = cells.pop(instance)
+    module["attributes"].pop("top", None)
+    whole["modules"][core.top] = module
+    return whole
+
+
+def check_timing(report: timing.Report, clock: Clock) -> float:
+    """Return the fastest clock that the routed design allows, if that is enough."""
+    (timed,) = report["fmax"].values()
+    achieved: float = math.floor(timed["achieved"] * 100) / 100
+    # nextpnr works the clock out from the PLL's settings by itself, so this checks ours.
+    if not math.isclose(timed["constraint"], clock.mhz, rel_tol=1e-3):
+        raise job.FlowError(
+            f"nextpnr finds a clock of {timed['constraint']:.2f} MHz, not {float(clock.mhz):.2f}. "
+            "Do the board's top and its constraints agree on the reference?"
+        )
+    if timed["achieved"] < clock.mhz:
+        raise job.FlowError(
+            f"timing is not met: the clock is {float(clock.mhz):.2f} MHz, and the design reaches "
+            f"{achieved} MHz. No bitstream was written. Try another SEED=, or a lower MHZ="
+        )
+    return achieved
+
+
+def build(
+    core: Design, target: Board, clock: Clock, work: Path, output: Path, baud: int, seed: int
+) -> results.Entry:
+    """Write `output`, and its figures beside it, only if timing is met."""
+    if target.device not in NEXTPNR_DEVICES:
+        raise job.FlowError(f"{target.pins}: the devices are {', '.join(NEXTPNR_DEVICES)}")
+    if not 0 < baud * LEAST_CLOCKS_PER_BIT <= clock.mhz * 10**6:
+        raise job.FlowError(
+            f"BAUD={baud} does not suit {float(clock.mhz):.2f} MHz: a bit must last "
+            f"{LEAST_CLOCKS_PER_BIT} cycles or more"
+        )
+    core, core_folder = job.snapshot(core, work)
+    netlist = synth.synthesise(core, core_folder, "ecp5")
+    variant = f"{core_folder.name} {clock.multiplier} {clock.divider} {baud} {seed}"
+    around, folder = job.snapshot(with_pins(target), work, variant)
+    parameters = {"Multiplier": clock.multiplier, "Divider": clock.divider, "Baud": baud}
+
+    with job.locked(folder / "lock"):
+        whole = surround(netlist, core, around, folder, parameters)
+        shutil.copy(around.files[-1], folder)
+        options = [
+            *(f"--{NEXTPNR_DEVICES[target.device]}", "--package", target.package),
+            *("--speed", str(target.speed_grade), "--lpf", target.pins.name),
+            *("--textcfg", "routed.config"),
+        ]
+        lut4, report = pnr.run_nextpnr(whole, folder, seed, options)
+        paths = timing.describe(report, netlist, core.top)
+        (folder / "timing.txt").write_text(paths)
+        print(paths)
+        achieved = check_timing(report, clock)
+        pack = ["yowasp-ecppack", "--compress", "routed.config", "packed.bit"]
+        job.run("packing", pack, folder / "ecppack.log")
+        entry = {
+            "clock_mhz": round(float(clock.mhz), 2),
+            "fmax_mhz": achieved,
+            "baud": baud,
+            "lut4": lut4,
+            "ff": report["utilization"]["TRELLIS_FF"]["used"],
+            "dsp": report["utilization"]["MULT18X18D"]["used"],
+            "bram": report["utilization"]["DP16KD"]["used"],
+            "seed": seed,
+            **pnr.conditions(core),
+            "device": target.device,
+            "speed_grade": target.speed_grade,
+            "source_hash": source_hash(core, around),
+        }
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.with_suffix(".json").unlink(missing_ok=True)
+        (folder / "packed.bit").replace(output)
+        write_whole(output.with_suffix(".json"), [json.dumps(entry, indent=2)])
+    return entry
+
+
+def record(target: str, core: str, entry: results.Entry, root: Path = ROOT) -> None:
+    path = root / RECORDS
+    boards: dict[str, Any] = json.loads(path.read_text()) if path.exists() else {}
+    routed = results.load(root).get(core, {})
+    cores = {**boards.get(target, {}), core: {**entry, "core_fmax_mhz": routed.get("fmax_mhz")}}
+    boards[target] = dict(sorted(cores.items()))
+    write_whole(path, [json.dumps(dict(sorted(boards.items())), indent=2)])
+
+
+def program(core: Design, target: Board, bitstream: Path) -> None:
+    if not shutil.which(LOADER):
+        raise job.FlowError(
+            f"{LOADER} is not installed, and make does not install it. Get it from your system's "
+            "packages, for example with `apt install openfpgaloader`"
+        )
+    remake = f"Run `make bitstream CORE={core.name} BOARD={target.name}`"
+    figures = bitstream.with_suffix(".json")
+    if not (bitstream.exists() and figures.exists()):
+        raise job.FlowError(f"there is no {bitstream}. {remake}")
+    if json.loads(figures.read_text())["source_hash"] != source_hash(core, with_pins(target)):
+        raise job.FlowError(f"{bitstream} was built from other sources. {remake}")
+    if subprocess.run([LOADER, "-b", target.loader, bitstream], check=False).returncode != 0:
+        raise job.FlowError(f"{LOADER} failed. Is the board plugged in, and its port not in use?")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("action", choices=("build", "program"))
+    parser.add_argument("--core", required=True)
+    parser.add_argument("--board", required=True)
+    parser.add_argument("--build", type=Path, required=True, help="make's BUILD")
+    parser.add_argument("--mhz", default="", help="the least clock, if not 70 %% of the core's")
+    parser.add_argument("--baud", type=int, default=link.BAUD)
+    parser.add_argument("--seed", type=int, default=1)
+    given = parser.parse_args()
+    if not given.core:
+        raise job.FlowError(f"give CORE= ({', '.join(sources.core_names())})")
+    core, target = sources.core(given.core), board.find(given.board)
+    output = given.build / "bitstreams" / f"{core.name}-{target.name}.bit"
+    if given.action == "program":
+        program(core, target, output)
+        return
+
+    work = given.build / "fpga"
+    clock = choose_clock(target, core.name, given.mhz)
+    print(f"{core.name} on {target.name} at {float(clock.mhz):.2f} MHz", flush=True)
+    entry = build(core, target, clock, work, output, given.baud, given.seed)
+    with job.locked(work / "lock"):
+        record(target.name, core.name, entry)
+    used = synth.describe({key.upper(): entry[key] for key in ("lut4", "ff", "dsp", "bram")})
+    print(f"{output}: {used}; runs at {entry['clock_mhz']} MHz, routed to {entry['fmax_mhz']} MHz")
+
+
+if __name__ == "__main__":
+    job.main(main)

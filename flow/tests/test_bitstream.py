@@ -1,0 +1,97 @@
+"""The bitstream flow, on a core that is small enough to route in a test."""
+
+import json
+from fractions import Fraction
+
+import pytest
+
+from api import link
+from flow import bitstream, board, job, sources
+from flow.sources import ROOT, Design
+
+ULX3S = board.find("ulx3s")
+ECHO = Design("echo", "pqa_echo", (ROOT / "cocotb_tests/tops/pqa_echo.sv",))
+
+
+def test_the_link_is_small_and_leaves_the_critical_path_to_the_core(tmp_path):
+    output, clock = tmp_path / "echo.bit", bitstream.choose_clock(ULX3S, "echo", "90")
+    entry = bitstream.build(ECHO, ULX3S, clock, tmp_path / "work", output, link.BAUD, seed=1)
+    assert entry["fmax_mhz"] >= entry["clock_mhz"] >= 90
+    assert (entry["speed_grade"], entry["bram"], entry["dsp"]) == (6, 2, 0)
+    assert entry["lut4"] < 2000
+    assert b"LFE5U-85F-6CABGA381" in output.read_bytes()[:100]
+    assert json.loads(output.with_suffix(".json").read_text()) == entry
+    assert entry["source_hash"] == bitstream.source_hash(ECHO, bitstream.with_pins(ULX3S))
+
+
+@pytest.mark.parametrize(
+    ("constraint", "achieved", "words"), [(75, 74.999, "not met"), (25, 99, "clock of 25.00")]
+)
+def test_a_missed_or_misread_clock_writes_nothing(
+    tmp_path, monkeypatch, constraint, achieved, words
+):
+    report = {"fmax": {"clk": {"constraint": constraint, "achieved": achieved}}}
+    monkeypatch.setattr(bitstream.synth, "synthesise", lambda *_: {})
+    monkeypatch.setattr(bitstream, "surround", lambda *_: {})
+    monkeypatch.setattr(bitstream.pnr, "run_nextpnr", lambda *_: (0, report))
+    monkeypatch.setattr(bitstream.timing, "describe", lambda *_: "")
+    clock = bitstream.choose_clock(ULX3S, "echo", "75")
+    with pytest.raises(job.FlowError, match=words):
+        bitstream.build(ECHO, ULX3S, clock, tmp_path, tmp_path / "echo.bit", link.BAUD, seed=1)
+    assert not list(tmp_path.rglob("*.bit"))
+
+
+@pytest.fixture
+def root(tmp_path):
+    (tmp_path / "flow").mkdir()
+    (tmp_path / "flow/results.json").write_text(
+        '{"a": {"fmax_mhz": 100}, "b": {"fmax_mhz": 107.15}}'
+    )
+    return tmp_path
+
+
+def test_the_clock_is_the_slowest_at_seven_tenths_of_the_cores(root):
+    assert bitstream.choose_clock(ULX3S, "a", "", root) == (Fraction(70), 28, 10)
+    assert bitstream.choose_clock(ULX3S, "b", "", root) == (Fraction(775, 10), 31, 10)
+    assert bitstream.choose_clock(ULX3S, "b", "75", root).mhz == 75
+    for core, mhz, words in ("c", "", "make pnr"), ("a", "fast", "number"), ("a", "401", "cannot"):
+        with pytest.raises(job.FlowError, match=words):
+            bitstream.choose_clock(ULX3S, core, mhz, root)
+
+
+def test_records_keep_each_other(root):
+    for core, mhz in ("b", 1), ("a", 2), ("b", 3):
+        bitstream.record("ulx3s", core, {"clock_mhz": mhz}, root)
+    assert json.loads((root / bitstream.RECORDS).read_text())["ulx3s"] == {
+        "a": {"clock_mhz": 2, "core_fmax_mhz": 100},
+        "b": {"clock_mhz": 3, "core_fmax_mhz": 107.15},
+    }
+
+
+def test_boards_and_ports_are_found():
+    with pytest.raises(job.FlowError, match="no board 'pnr_harness'. The boards are: .*ulx3s"):
+        board.find("pnr_harness")
+    assert "-DPQA_CORE_HAS_KDI" in board.defines(sources.core("smes"))
+    assert board.defines(sources.core("hppk")) == ["-DPQA_CORE=pqa_hppk"]
+
+
+def test_program_loads_only_a_current_bitstream(tmp_path, monkeypatch):
+    def refused(words):
+        with pytest.raises(job.FlowError, match=words):
+            bitstream.program(ECHO, ULX3S, output)
+
+    output, loader = tmp_path / "echo.bit", tmp_path / bitstream.LOADER
+    monkeypatch.setenv("PATH", str(tmp_path))
+    refused("not installed")
+    loader.write_text(f'#!/bin/sh\necho "$@" > {tmp_path}/arguments\n')
+    loader.chmod(0o755)
+    refused("there is no .* Run `make bitstream CORE=echo")
+    output.touch()
+    output.with_suffix(".json").write_text('{"source_hash": "old"}')
+    refused("other sources")
+    current = bitstream.source_hash(ECHO, bitstream.with_pins(ULX3S))
+    output.with_suffix(".json").write_text(json.dumps({"source_hash": current}))
+    bitstream.program(ECHO, ULX3S, output)
+    assert (tmp_path / "arguments").read_text() == f"-b ulx3s {output}\n"
+    loader.write_text("#!/bin/sh\nexit 1\n")
+    refused("failed")

@@ -1,0 +1,134 @@
+#include "serial_line.h"
+
+#include <sys/random.h>
+#include <time.h>
+
+#include "framing.h"
+#include "wipe.h"
+
+enum {
+    WORD = PQA_WIRE_WORD_BYTES,
+    BITS_PER_BYTE = 10,
+    // The board replies within a millisecond, and a USB adapter may add 16. A needless retry does
+    // no harm, but it takes time, so the wait grows with each one and shrinks with each reply.
+    SHORTEST_RETRY_MS = 100,
+    LONGEST_RETRY_MS = 2000,
+    POLL_MS = 20,
+};
+
+static uint64_t now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
+
+// With no table and no branch, because the bytes may be secret.
+static uint32_t checksum(const uint8_t *bytes, size_t len) {
+    uint32_t sum = UINT32_MAX;
+    for (size_t i = 0; i < len; i++) {
+        sum ^= bytes[i];
+        for (unsigned bit = 0; bit < 8; bit++)
+            sum = sum >> 1 ^ (-(sum & 1) & PQA_FRAME_CRC_POLYNOMIAL);
+    }
+    return ~sum;
+}
+
+pqa_status pqa_line_open(pqa_line *line, pqa_error *error, const char *name) {
+    // The board may be in the middle of a dead host's frame, or of its reply to that.
+    *line = (pqa_line){.waiting = true, .retry_ms = SHORTEST_RETRY_MS};
+    if (getrandom(&line->number, sizeof line->number, 0) != sizeof line->number)
+        return PQA_FAIL(error, PQA_ERR_SYSTEM, "the operating system gave no random bytes");
+    memset(line->out, PQA_FRAME_FILLER, PQA_FRAME_FILLER_BYTES);
+    return pqa_port_open(&line->port, error, name);
+}
+
+static void drop_input(pqa_line *line, size_t len) {
+    line->in_len -= len;
+    memmove(line->in, line->in + len, line->in_len);
+    pqa_clear(line->in + line->in_len, len);
+}
+
+void pqa_line_ask(pqa_line *line, uint64_t fields, const uint64_t *words, size_t count) {
+    uint8_t *frame = line->out + PQA_FRAME_FILLER_BYTES;
+    const size_t len = (1 + count) * WORD;
+    line->number++;
+    const uint64_t header = fields | PQA_PUT(REQUEST_SYNC, PQA_FRAME_REQUEST_SYNC) |
+                            PQA_PUT(REQUEST_WORDS, count) | PQA_PUT(REQUEST_NUMBER, line->number);
+    pqa_clear(frame, PQA_FRAME_MOST_BYTES);
+    memcpy(frame, &header, WORD);
+    if (count > 0)
+        memcpy(frame + WORD, words, count * WORD);
+    const uint32_t sum = checksum(frame, len);
+    memcpy(frame + len, &sum, sizeof sum);
+
+    line->out_next = line->waiting ? 0 : PQA_FRAME_FILLER_BYTES;
+    line->out_end = PQA_FRAME_FILLER_BYTES + len + sizeof sum;
+    line->waiting = true;
+    line->strays = line->spoilt = 0;
+    line->active_ms = now_ms();
+    drop_input(line, line->in_len);
+}
+
+// Passes over strays and replies to earlier requests, until the input holds no whole frame.
+static void find_reply(pqa_line *line, pqa_reply *reply) {
+    while (line->waiting && line->in_len >= WORD) {
+        uint64_t header;
+        uint32_t sum = 0;
+        memcpy(&header, line->in, WORD);
+        const size_t count = PQA_GET(REPLY_WORDS, header), len = (1 + count) * WORD;
+        const bool plausible =
+            PQA_GET(REPLY_SYNC, header) == PQA_FRAME_REPLY_SYNC && count <= PQA_FRAME_MOST_WORDS;
+        if (plausible && line->in_len < len + sizeof sum)
+            return;
+        if (plausible)
+            memcpy(&sum, line->in + len, sizeof sum);
+        if (!plausible || sum != checksum(line->in, len)) {
+            line->strays++;
+            drop_input(line, 1);
+            continue;
+        }
+        if (PQA_GET(REPLY_NUMBER, header) == line->number) {
+            reply->header = header;
+            memcpy(reply->words, line->in + WORD, count * WORD);
+            pqa_clear(line->out + PQA_FRAME_FILLER_BYTES, PQA_FRAME_MOST_BYTES);
+            line->retry_ms -= (line->retry_ms - SHORTEST_RETRY_MS) / 8;
+            line->waiting = false;
+        }
+        drop_input(line, len + sizeof sum);
+    }
+}
+
+static bool is_overdue(const pqa_line *line) {
+    // What the kernel has taken may still have all its way to go.
+    const uint64_t wire_ms = line->out_end * BITS_PER_BYTE * 1000 / line->port.baud;
+    return line->out_next == line->out_end && now_ms() - line->active_ms > wire_ms + line->retry_ms;
+}
+
+static void send_again(pqa_line *line) {
+    if (line->strays + line->in_len > 0)
+        line->spoilt++;
+    else
+        line->retry_ms =
+            2 * line->retry_ms < LONGEST_RETRY_MS ? 2 * line->retry_ms : LONGEST_RETRY_MS;
+    line->strays = line->out_next = 0;
+    drop_input(line, line->in_len);
+}
+
+pqa_status pqa_line_wait(pqa_line *line, pqa_error *error, pqa_reply *reply, unsigned limit_ms) {
+    const uint64_t began = now_ms();
+    do {
+        size_t written = line->out_end - line->out_next, received = sizeof line->in - line->in_len;
+        pqa_status status = pqa_port_move(&line->port, error, line->out + line->out_next, &written,
+                                          line->in + line->in_len, &received, POLL_MS);
+        if (status != PQA_OK)
+            return status;
+        line->out_next += written;
+        line->in_len += received;
+        if (written + received > 0)
+            line->active_ms = now_ms();
+        find_reply(line, reply);
+        if (line->waiting && is_overdue(line))
+            send_again(line);
+    } while (line->waiting && now_ms() - began + POLL_MS <= limit_ms);
+    return PQA_OK;
+}

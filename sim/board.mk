@@ -1,0 +1,45 @@
+# The virtual board: the board's logic, Verilated once, beside the sim device's model of each core.
+
+# The receiver's least. The ULX3S has about 25.
+CLOCKS_PER_BIT ?= 2
+BOARD_SIM := $(SIM_DIR)/board-$(CLOCKS_PER_BIT)
+VIRTUAL_BOARD := $(BOARD_SIM)/virtual-board
+BOARD_SIM_FLAGS := -iquote host/lib -Ihost/include -I$(GEN) -isystem $(BOARD_SIM) \
+    -DPQA_CLOCKS_PER_BIT=$(CLOCKS_PER_BIT)
+BOARD_SIM_HEADERS := sim/board_logic.h sim/model.h host/lib/transport.h $(GEN)/pqa_protocol.h
+
+BOARD_SIM_PACKAGES := $(GEN)/pqa_link_pkg.sv rtl/board/pqa_board_pkg.sv
+$(BOARD_SIM)/verilated.done: $(BOARD_SIM_PACKAGES) $(wildcard rtl/board/*.sv) rtl/common/pqa_ram.sv \
+        sim/board.mk $(TOOLS_BUILD)
+	@rm -rf $(@D) && mkdir -p $(@D)
+	@verilator $(filter-out --trace%,$(SIM_VERILATOR_FLAGS)) -Mdir $(@D) -y rtl/board -y rtl/common \
+	    -GClockHz=$(CLOCKS_PER_BIT)000000 -GBaud=1000000 --top-module pqa_board_logic \
+	    $(BOARD_SIM_PACKAGES) rtl/board/pqa_board_logic.sv
+	@touch $@
+
+$(BOARD_SIM)/Vpqa_board_logic__ALL.a: $(BOARD_SIM)/verilated.done
+	+@$(MAKE) -s -C $(@D) -f Vpqa_board_logic.mk CXX=$(TOOL_CXX) AR=$(TOOL_AR) OPT_FAST=-O1 \
+	    USER_CPPFLAGS='$(SIM_SHARED_FLAGS)' $(@F) >/dev/null
+
+$(BOARD_SIM)/board_logic.o: sim/board_logic.cpp $(BOARD_SIM_HEADERS) $(BOARD_SIM)/verilated.done
+	@$(TOOL_CXX) $(SIM_CXXFLAGS) $(SIM_WARNINGS) $(BOARD_SIM_FLAGS) -c $< -o $@
+
+$(BOARD_SIM)/virtual_board.o: sim/virtual_board.c $(BOARD_SIM_HEADERS) $(wildcard rtl/*/sources.f) \
+        $(BOARD_SIM)/verilated.done
+	@$(PINNED_CC) $(BOARD_SIM_FLAGS) -c $< -o $@
+
+$(VIRTUAL_BOARD): $(addprefix $(BOARD_SIM)/,virtual_board.o board_logic.o Vpqa_board_logic__ALL.a) \
+        $(call host_objects,release,host/lib/error.c) $(SIM_OBJECTS)
+	@$(TOOL_CXX) $(LINK_FLAGS) $^ $(SIM_LDLIBS) -o $@
+
+TEST_NEEDS += $(VIRTUAL_BOARD)
+
+lint-tidy/sim/board_logic.cpp lint-tidy/sim/virtual_board.c: LINT_FLAGS += $(BOARD_SIM_FLAGS)
+lint-tidy/sim/board_logic.cpp: $(BOARD_SIM)/verilated.done
+
+.PHONY: virtual-board link-times
+virtual-board: $(VIRTUAL_BOARD) ## run CORE= behind the serial link on a pseudo-terminal, [CLOCKS_PER_BIT=]
+	@$(VIRTUAL_BOARD) $(CORE)
+
+link-times: $(VIRTUAL_BOARD) $(COMMAND) ## count each operation's traffic on the serial link, [SETS=]
+	@PQA_BUILD=$(abspath $(BUILD)) $(PYTHON) -m sim.link_times $(SETS)

@@ -1,0 +1,110 @@
+"""Count what each instruction puts on the serial link, and print the table of docs/board.md.
+
+The command and its serial driver run against the virtual board. Times follow from the counts.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import subprocess
+import tempfile
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from api import link
+from api.protocol import INSTRUCTION, Opcode
+from flow import job
+from sim.board_tools import BUILD, Frame, relay, virtual_board
+
+COMMAND = BUILD / "bin/pqaccel"
+BITS_PER_BYTE = 10
+# An assumption: the adapter's latency timer at its least.
+TURN_MS = 1
+MESSAGE = bytes(32)
+STEPS = {
+    "keygen": "--pk pk --sk sk --force",
+    "encaps": "--pk pk --ct ct --ss ss --force",
+    "decaps": "--sk sk --ct ct --ss ss --force",
+    "sign": "--sk sk --in message --sig sig --force",
+    "verify": "--pk pk --in message --sig sig",
+}
+
+
+class Tally:
+    """Charges each request and its reply to the instruction that is open. Retries do not count."""
+
+    def __init__(self) -> None:
+        self.bytes: Counter[Opcode] = Counter()
+        self.turns: Counter[Opcode] = Counter()
+        self._opcode: Opcode | None = None
+        self._request: Frame | None = None
+        self._number = -1
+
+    def on_request(self, frame: Frame) -> bytes:
+        if frame.header["number"] != self._number:
+            self._request, self._number = frame, frame.header["number"]
+            if self._opcode is None and frame.words:
+                self._opcode = Opcode(INSTRUCTION.unpack(frame.words[0])["opcode"])
+        return frame.raw
+
+    def on_reply(self, frame: Frame) -> bytes:
+        if self._request and self._opcode and frame.header["number"] == self._number:
+            self.bytes[self._opcode] += len(self._request.raw) + len(frame.raw)
+            self.turns[self._opcode] += 1
+            self._request = None
+            if frame.header["last"] and not frame.header["secret"]:
+                self._opcode = None
+        return frame.raw
+
+
+def pqaccel(folder: Path, line: str) -> Any:
+    command = [str(COMMAND), *line.split(), "--json"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        raise job.FlowError(done.stderr)
+    return json.loads(done.stdout)
+
+
+def measure(entry: dict[str, Any], folder: Path) -> None:
+    name = entry["name"]
+    with virtual_board(entry["core"]) as board:
+        for step in (step for step in STEPS if step in entry["operations"]):
+            tally = Tally()
+            line = f"{step} {name} {STEPS[step]}"
+            alone = pqaccel(folder, f"{line} --device sim")
+            with relay(board, tally.on_request, tally.on_reply) as port:
+                pqaccel(folder, f"{line} --device serial:{port} --timeout 60")
+            for opcode in (opcode for opcode in tally.bytes if opcode is not Opcode.IDENTIFY):
+                cycles = alone["key_load_cycles" if "LOAD" in opcode.name else "cycles"]
+                wire_ms = tally.bytes[opcode] * BITS_PER_BYTE * 1000 / link.BAUD
+                print(
+                    f"| `{name}` | `{opcode.name}` | {cycles:,} | {tally.bytes[opcode]:,} "
+                    f"| {tally.turns[opcode]:,} | {wire_ms:,.1f} "
+                    f"| {wire_ms + tally.turns[opcode] * TURN_MS:,.0f} |",
+                    flush=True,
+                )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sets", nargs="*", help="by default, the first of each scheme on each core")
+    names = parser.parse_args().sets
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        (folder / "message").write_bytes(MESSAGE)
+        known = {entry["name"]: entry for entry in pqaccel(folder, "list") if entry["core"]}
+        if unknown := set(names) - set(known):
+            raise job.FlowError(f"no core runs {', '.join(sorted(unknown))}")
+        firsts: dict[tuple[str, str], str] = {}
+        for name, entry in known.items():
+            firsts.setdefault((entry["core"], entry["scheme"]), name)
+        print("| set | instruction | core's cycles | bytes | turns | wire, ms | with turns, ms |")
+        print("|---|---|--:|--:|--:|--:|--:|")
+        for name in names or firsts.values():
+            measure(known[name], folder)
+
+
+if __name__ == "__main__":
+    job.main(main)
