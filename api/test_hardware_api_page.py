@@ -1,15 +1,16 @@
-"""The encodings in docs/hardware-api.md are those of api/protocol.py."""
+"""The encodings in docs/hardware-api.md and docs/serial-link.md are those of api/."""
 
 import re
 from pathlib import Path
 
 import pytest
 
-from api import protocol
+from api import link, protocol
 from api.protocol import HEADER, STATUS, Opcode, Outcome, Segment
 from cocotb_tests.api_packets import INPUTS, PUBLIC_OUTPUT, SECRET_OUTPUT, request
 
-PAGE = (Path(__file__).parent.parent / "docs" / "hardware-api.md").read_text()
+DOCS = Path(__file__).parent.parent / "docs"
+PAGE = (DOCS / "hardware-api.md").read_text() + (DOCS / "serial-link.md").read_text()
 
 
 def table(heading):
@@ -29,15 +30,16 @@ def table(heading):
         ("outcome", Outcome),
         ("cause", protocol.Cause),
         ("core", protocol.Core),
+        ("kind", link.Request),
     ],
 )
 def test_values(heading, values):
     assert [(row[0], int(row[1])) for row in table(heading)] == [(v.name, v) for v in values]
 
 
-@pytest.mark.parametrize("word", ["instruction", "header", "status", "identity"])
+@pytest.mark.parametrize("word", ["instruction", "header", "status", "identity", *link.LAYOUTS])
 def test_layouts(word):
-    fields = getattr(protocol, word.upper()).fields
+    fields = (link.LAYOUTS.get(word) or getattr(protocol, word.upper())).fields
     assert [row[:2] for row in table(f"{word} field")] == [
         [name, f"{lsb + width - 1}:{lsb}" if width > 1 else str(lsb)]
         for name, (lsb, width) in fields.items()
@@ -61,6 +63,12 @@ def test_constants():
         f"`IDENTITY` has {protocol.IDENTITY_BYTES} bytes",
         f"at {protocol.SEGMENT_BYTES:,} bytes",
         f"| {protocol.DRAW_LIMIT} draws",
+        f"| {link.REQUEST_SYNC:#x} |",
+        f"| {link.REPLY_SYNC:#x} |",
+        f"the link's version, {link.VERSION} |",
+        f"up to {link.MOST_WORDS} more words",
+        f"{link.FILLER_BYTES:,} bytes of {link.FILLER:#x}",
+        f"{link.PATIENCE_CYCLES:,} cycles after the request",
     ):
         assert text in PAGE
 

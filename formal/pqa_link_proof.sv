@@ -103,4 +103,36 @@ module pqa_link_proof
     end
   end
 
+  // For the induction: how the server's state follows from the above.
+  logic feeding, collecting, pending;
+  assign feeding = u_dut.u_feeder.run_i;
+  assign collecting = u_dut.u_collector.run_i;
+  assign pending = (may_signal_q || may_feed_q) &&
+                   !(listen_o || feeding || request_wipe_o || collecting || send_o);
+
+  always_comb begin
+    age_only_grows : assert ((age_q & (age_q + 1'b1)) == '0);
+    if (booted) begin
+      if (!listen_o) begin
+        same_verdict : assert (u_dut.answer_q == intact_q);
+        new_verdict : assert (may_take_q == (intact_q && u_dut.new_q));
+        signal_verdict : assert (may_signal_q == (intact_q && is_signal));
+        signal_is_new : assert (may_take_q || !may_signal_q);
+        feed_verdict : assert (may_feed_q == (may_take_q && u_dut.attached_q && !is_signal));
+      end
+      if (pending) number_is_due : assert (attached_q && number_q == request_i.number);
+      else same_number : assert (u_dut.attached_q == attached_q &&
+                                 (!attached_q || u_dut.number_q == number_q));
+      forgets_for_a_reason : assert (!reply_wipe_o || may_take_q || !intact_q);
+      feeds_a_stream : assert (!feeding || (may_feed_q && request_i.kind <= RequestKdi));
+      collects_after_the_wipe : assert (!collecting || (may_take_q && wiped_q));
+      reads_into_a_free_port :
+      assert (!u_dut.u_feeder.reading || (feeding && !core_o.valid[request_i.kind[1:0]]));
+      pushes_whole_words :
+      assert (reply_push_o ? collecting && to_push_q == 4'd8 - u_dut.u_collector.byte_q :
+                             u_dut.u_collector.byte_q == 0);
+      count_fits : assert (reply_o.words <= count_t'(LinkMostWords));
+    end
+  end
+
 endmodule

@@ -41,5 +41,5 @@ lint-tidy/sim/board_logic.cpp: $(BOARD_SIM)/verilated.done
 virtual-board: $(VIRTUAL_BOARD) ## run CORE= behind the serial link on a pseudo-terminal, [CLOCKS_PER_BIT=]
 	@$(VIRTUAL_BOARD) $(CORE)
 
-link-times: $(VIRTUAL_BOARD) $(COMMAND) ## count each operation's traffic on the serial link, [SETS=]
-	@PQA_BUILD=$(abspath $(BUILD)) $(PYTHON) -m sim.link_times $(SETS)
+link-times: $(VIRTUAL_BOARD) $(COMMAND) ## count each operation's traffic on the serial link, [SETS=] [LARGE_KEYS=1]
+	@PQA_BUILD=$(abspath $(BUILD)) $(PYTHON) -m sim.link_times $(SETS) $(if $(LARGE_KEYS),--large-keys)

@@ -19,6 +19,8 @@ from flow.sources import ROOT
 
 BUILD = ROOT / os.environ.get("PQA_BUILD", "build")
 PROGRAM = BUILD / "sim" / f"board-{os.environ.get('CLOCKS_PER_BIT', 2)}" / "virtual-board"
+# A longer key keeps the simulated UART busy for minutes.
+MOST_KEY_BYTES = 70_000
 FILLER = bytes([link.FILLER]) * link.FILLER_BYTES
 
 

@@ -16,7 +16,7 @@ from typing import Any
 from api import link
 from api.protocol import INSTRUCTION, Opcode
 from flow import job
-from sim.board_tools import BUILD, Frame, relay, virtual_board
+from sim.board_tools import BUILD, MOST_KEY_BYTES, Frame, relay, virtual_board
 
 COMMAND = BUILD / "bin/pqaccel"
 BITS_PER_BYTE = 10
@@ -67,15 +67,18 @@ def pqaccel(folder: Path, line: str) -> Any:
     return json.loads(done.stdout)
 
 
-def measure(entry: dict[str, Any], folder: Path) -> None:
+def measure(entry: dict[str, Any], folder: Path, large_keys: bool) -> None:
     name = entry["name"]
     with virtual_board(entry["core"]) as board:
         for step in (step for step in STEPS if step in entry["operations"]):
             tally = Tally()
             line = f"{step} {name} {STEPS[step]}"
             alone = pqaccel(folder, f"{line} --device sim")
+            key = "public_key_bytes" if "--pk" in line else "private_key_bytes"
+            if alone["ran_on"] != "rtl" or (entry[key] > MOST_KEY_BYTES and not large_keys):
+                continue
             with relay(board, tally.on_request, tally.on_reply) as port:
-                pqaccel(folder, f"{line} --device serial:{port} --timeout 60")
+                pqaccel(folder, f"{line} --device serial:{port} --timeout 120")
             for opcode in (opcode for opcode in tally.bytes if opcode is not Opcode.IDENTIFY):
                 cycles = alone["key_load_cycles" if "LOAD" in opcode.name else "cycles"]
                 wire_ms = tally.bytes[opcode] * BITS_PER_BYTE * 1000 / link.BAUD
@@ -90,7 +93,9 @@ def measure(entry: dict[str, Any], folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", help="by default, the first of each scheme on each core")
-    names = parser.parse_args().sets
+    parser.add_argument("--large-keys", action="store_true", help="spend minutes on each of those")
+    arguments = parser.parse_args()
+    names = arguments.sets
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         (folder / "message").write_bytes(MESSAGE)
@@ -103,7 +108,7 @@ def main() -> None:
         print("| set | instruction | core's cycles | bytes | turns | wire, ms | with turns, ms |")
         print("|---|---|--:|--:|--:|--:|--:|")
         for name in names or firsts.values():
-            measure(known[name], folder)
+            measure(known[name], folder, arguments.large_keys)
 
 
 if __name__ == "__main__":

@@ -117,7 +117,8 @@ static pqa_status open_named(pqa_device **device, pqa_error *error, const char *
     if (strcmp(name, "sim") == 0 && pqa_sim_is_built())
         return create(device, error, options, true);
     return PQA_FAIL(error, PQA_ERR_UNKNOWN_DEVICE, "unknown device '%.100s': this build has %s",
-                    name, pqa_sim_is_built() ? "sim, cpu and serial:PATH" : "only cpu and serial:PATH");
+                    name,
+                    pqa_sim_is_built() ? "sim, cpu and serial:PATH" : "only cpu and serial:PATH");
 }
 
 pqa_status pqa_device_open(pqa_device **device, char *error, size_t error_len, const char *name,

@@ -6,7 +6,7 @@
 #include "wipe.h"
 
 enum {
-    // Time for four tries at the slowest rate. No core has work to finish before it answers.
+    // Time for three tries at the slowest rate. No core has work to finish before it answers.
     GREETING_MS = 3000,
     MOST_SPOILT_REPLIES = 8,
 };

@@ -9,10 +9,11 @@
 enum {
     WORD = PQA_WIRE_WORD_BYTES,
     BITS_PER_BYTE = 10,
-    // The board replies within a millisecond, and a USB adapter may add 16. A needless retry does
-    // no harm, but it takes time, so the wait grows with each one and shrinks with each reply.
+    // The board replies within a millisecond, and a USB adapter may add 16. A simulated one
+    // may take seconds, and needless retries would swamp it, so the wait follows the replies.
     SHORTEST_RETRY_MS = 100,
-    LONGEST_RETRY_MS = 2000,
+    FIRST_RETRY_MS = 400,
+    LONGEST_RETRY_MS = 30000,
     POLL_MS = 20,
 };
 
@@ -34,8 +35,8 @@ static uint32_t checksum(const uint8_t *bytes, size_t len) {
 }
 
 pqa_status pqa_line_open(pqa_line *line, pqa_error *error, const char *name) {
-    // The board may be in the middle of a dead host's frame, or of its reply to that.
-    *line = (pqa_line){.waiting = true, .retry_ms = SHORTEST_RETRY_MS};
+    *line = (pqa_line){.retry_ms = FIRST_RETRY_MS};
+    // The reply to a dead host's request may still come, and must not pass for ours.
     if (getrandom(&line->number, sizeof line->number, 0) != sizeof line->number)
         return PQA_FAIL(error, PQA_ERR_SYSTEM, "the operating system gave no random bytes");
     memset(line->out, PQA_FRAME_FILLER, PQA_FRAME_FILLER_BYTES);
@@ -65,8 +66,12 @@ void pqa_line_ask(pqa_line *line, uint64_t fields, const uint64_t *words, size_t
     line->out_end = PQA_FRAME_FILLER_BYTES + len + sizeof sum;
     line->waiting = true;
     line->strays = line->spoilt = 0;
-    line->active_ms = now_ms();
+    line->active_ms = line->sent_ms = now_ms();
     drop_input(line, line->in_len);
+}
+
+static void set_retry(pqa_line *line, uint64_t wait_ms) {
+    line->retry_ms = wait_ms < LONGEST_RETRY_MS ? (unsigned)wait_ms : LONGEST_RETRY_MS;
 }
 
 // Passes over strays and replies to earlier requests, until the input holds no whole frame.
@@ -91,7 +96,9 @@ static void find_reply(pqa_line *line, pqa_reply *reply) {
             reply->header = header;
             memcpy(reply->words, line->in + WORD, count * WORD);
             pqa_clear(line->out + PQA_FRAME_FILLER_BYTES, PQA_FRAME_MOST_BYTES);
-            line->retry_ms -= (line->retry_ms - SHORTEST_RETRY_MS) / 8;
+            const uint64_t fitting = SHORTEST_RETRY_MS + 3 * (now_ms() - line->sent_ms);
+            const uint64_t shrunk = line->retry_ms - line->retry_ms / 4;
+            set_retry(line, fitting > shrunk ? fitting : shrunk);
             line->waiting = false;
         }
         drop_input(line, len + sizeof sum);
@@ -108,8 +115,8 @@ static void send_again(pqa_line *line) {
     if (line->strays + line->in_len > 0)
         line->spoilt++;
     else
-        line->retry_ms =
-            2 * line->retry_ms < LONGEST_RETRY_MS ? 2 * line->retry_ms : LONGEST_RETRY_MS;
+        set_retry(line, 2 * (uint64_t)line->retry_ms);
+    line->sent_ms = now_ms();
     line->strays = line->out_next = 0;
     drop_input(line, line->in_len);
 }

@@ -19,6 +19,7 @@ typedef struct pqa_line {
     uint64_t strays;    // bytes that were part of no intact reply, since it was last sent
     unsigned spoilt;    // the times that it was sent and only strays came back
     unsigned retry_ms;  // the silence after which it is sent again, on top of its time on the wire
+    uint64_t sent_ms;   // when its latest try began
     uint64_t active_ms; // when a byte last moved
     // Filler, and then the request. A first try starts after the filler.
     size_t out_next, out_end;

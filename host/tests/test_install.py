@@ -92,6 +92,7 @@ def test_destdir_stages_an_install(tmp_path):
     install(f"DESTDIR={tmp_path}", "PREFIX=/opt/pq")
     assert (tmp_path / "opt/pq/lib/pkgconfig/pqaccel.pc").read_text().startswith("prefix=/opt/pq\n")
     assert (tmp_path / "opt/pq/include/pqaccel.h").read_text() == HEADER
+    assert "latency_timer" in (tmp_path / "opt/pq/lib/udev/rules.d/70-pqaccel.rules").read_text()
 
 
 def test_make_lib_needs_none_of_the_pinned_tools(tmp_path):

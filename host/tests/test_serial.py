@@ -1,0 +1,253 @@
+"""The command and its serial driver, against the virtual board and against ports that misbehave."""
+
+import ctypes
+import fcntl
+import itertools
+import json
+import os
+import random
+import signal
+import subprocess
+import threading
+from contextlib import contextmanager
+
+import pytest
+
+from api import link, sets
+from api.link import REPLY, Request
+from flow import sources
+from golden import model
+from host.tests.support import COMMANDS, ENVIRONMENT, KEM, SIGNER, Workspace, run
+from sim.board_tools import MOST_KEY_BYTES, PROGRAM, pack, relay, virtual_board
+
+COINS = random.Random(7).randbytes(1 << 16)
+DECAPS = f"decaps {KEM} --sk sk --ct ct --ss out"
+
+
+@pytest.fixture(scope="module")
+def board():
+    with virtual_board("hppk") as started:
+        yield started
+
+
+def on(port, timeout=120):
+    return f"--timeout {timeout} --device serial:{port}"
+
+
+def smallest_of_each_scheme():
+    ordered = sorted(sets.SETS, key=lambda s: -s.private_key_bytes)
+    chosen = {(s.core, s.scheme): s.name for s in ordered if s.core in sources.core_names()}
+    return sorted((core, name) for (core, _), name in chosen.items())
+
+
+@pytest.mark.parametrize(("core", "name"), smallest_of_each_scheme())
+def test_each_scheme_gives_the_cpus_bytes(tmp_path, core, name):
+    space = Workspace(tmp_path, COMMANDS["release"])
+    space["coins"], space["msg"] = COINS, COINS[:1500]
+    (entry,) = (e for e in json.loads(space.run("list --json").stdout) if e["name"] == name)
+    steps = {
+        "keygen": ("", "--coins coins", ["pk", "sk"]),
+        "encaps": ("public", "--pk pk --coins coins", ["ct", "ss"]),
+        "decaps": ("private", "--sk sk --ct ct", ["ss"]),
+        "sign": ("private", "--sk sk --in msg --coins coins", ["sig"]),
+        "verify": ("public", "--pk pk --in msg --sig sig", []),
+    }
+    with virtual_board(core) as started:
+        listed = json.loads(space.run(f"list --json {on(started.path)}").stdout)
+        assert entry in listed
+        for step, (key, inputs, outputs) in steps.items():
+            if step not in entry["operations"]:
+                continue
+            line = f"{step} {name} {inputs} {'--force' * bool(outputs)} --json"
+            space.run(line + "".join(f" --{o} {o}" for o in outputs) + " --device cpu")
+            too_large = entry.get(f"{key}_key_bytes", 0) > MOST_KEY_BYTES
+            if step not in entry["rtl_operations"] or too_large:
+                continue
+            line += "".join(f" --{o} {o}.board" for o in outputs)
+            assert json.loads(space.run(f"{line} {on(started.path)}").stdout)["ran_on"] == "rtl"
+            assert all(space[f"{o}.board"] == space[o] for o in outputs)
+
+
+def test_a_refusal_and_a_selftest(cli, board):
+    cli["msg"] = b"another message"
+    cli.run(f"verify {SIGNER} --pk ds.pk --in msg --sig sig {on(board.path)}@115200", status=1)
+    assert b"ran on rtl" in cli.run(f"selftest {KEM} {on(board.path)}").stdout
+
+
+# ---- Noise ----
+
+FAULTS = {
+    "dropped": lambda raw, at: raw[:at] + raw[at + 1 :],
+    "repeated": lambda raw, at: raw[: at + 1] + raw[at:],
+    "changed": lambda raw, at: raw[:at] + bytes([raw[at] ^ 1 << at % 8]) + raw[at + 1 :],
+    "lost frame": lambda raw, at: b"",
+    "repeated frame": lambda raw, at: raw + raw,
+}
+
+
+@pytest.mark.parametrize("direction", ["on_request", "on_reply"])
+@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("cli", ["sanitized"], indirect=True)
+def test_a_fault_in_every_frame_of_data_is_mended(cli, board, fault, direction):
+    chance, seen = random.Random(fault + direction), set()
+
+    def meddle(frame):
+        if len(frame.words) < 2 or frame.header["number"] in seen:
+            return frame.raw
+        seen.add(frame.header["number"])
+        return FAULTS[fault](frame.raw, chance.randrange(len(frame.raw)))
+
+    with relay(board, **{direction: meddle}) as port:
+        cli.run(f"encaps {KEM} --pk pk --coins coins --ct ct2 --ss ss2 {on(port)}")
+    assert len(seen) >= 2 and (cli["ct2"], cli["ss2"]) == (cli["ct"], cli["ss"])
+
+
+@pytest.mark.parametrize("cli", ["sanitized"], indirect=True)
+def test_a_secret_that_never_arrives_whole_is_an_error(cli, board):
+    def spoil(frame):
+        return FAULTS["changed"](frame.raw, 20) if frame.header["secret"] else frame.raw
+
+    with relay(board, on_reply=spoil) as port:
+        cli.fail(f"{DECAPS} {on(port)}", "too noisy", status=3)
+    cli.run(f"{DECAPS} {on(board.path)}")
+    assert cli["out"] == cli["ss"]
+
+
+# ---- A host or a board that stops ----
+
+
+@pytest.mark.parametrize("cut", ["between frames", "within a frame", "before the secret"])
+@pytest.mark.parametrize("cli", ["release"], indirect=True)
+def test_the_next_host_carries_on_after_one_died(cli, board, cut):
+    reached, requests = threading.Event(), []
+
+    def on_request(frame):
+        if reached.is_set():
+            return b""
+        if frame.header["kind"] == Request.SDI and cut != "before the secret":
+            reached.set()
+            return frame.raw[:30] if cut == "within a frame" else b""
+        return frame.raw
+
+    def on_reply(frame):
+        if frame.header["secret"]:
+            reached.set()
+        return b"" if reached.is_set() else frame.raw
+
+    with relay(board, on_request, on_reply) as port:
+        line = [cli.command, *f"{DECAPS} {on(port)}".split()]
+        with subprocess.Popen(line, cwd=cli.folder, env=ENVIRONMENT) as host:
+            assert reached.wait(60)
+            host.kill()
+    with relay(board, lambda frame: requests.append(frame) or frame.raw) as port:
+        cli.run(f"{DECAPS} {on(port)}")
+    assert cli["out"] == cli["ss"]
+    assert requests[0].header["kind"] == requests[-1].header["kind"] == Request.ZEROISE
+
+
+def test_a_reset_in_mid_operation(cli, board):
+    presses = itertools.count()
+
+    def press(frame):
+        if frame.header["kind"] == Request.SDI and next(presses) == 0:
+            board.process.send_signal(signal.SIGUSR1)
+            return b""
+        return frame.raw
+
+    with relay(board, press) as port:
+        cli.fail(f"{DECAPS} {on(port)}", "the board was reset", status=3)
+
+
+def test_silence_in_mid_operation(cli, board):
+    with relay(board, lambda f: b"" if f.header["kind"] == Request.SDI else f.raw) as port:
+        cli.fail(f"{DECAPS} {on(port, 3)}", "timed out", status=3)
+
+
+def test_an_unplugged_cable(cli):
+    cli["msg"] = bytes(1 << 20)
+    with virtual_board("hppk") as doomed:
+        line = f"sign {SIGNER} --sk ds.sk --in - --sig out {on(doomed.path)}"
+        pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+        with subprocess.Popen([cli.command, *line.split()], cwd=cli.folder, **pipes) as host:
+            # More than the pipe holds, so this returns once the host has the port and is signing.
+            room = fcntl.fcntl(host.stdin, fcntl.F_SETPIPE_SZ, 4096)
+            host.stdin.write(bytes(2 * room))
+            host.stdin.flush()
+            cli.fail(f"list {on(doomed.path)}", "in use by another", status=3)
+            doomed.process.kill()
+            _, message = host.communicate(cli["msg"])
+    assert host.returncode == 3 and b"unplugged" in message and "out" not in cli.contents()
+
+
+# ---- Opening ----
+
+
+@contextmanager
+def impostor(answer):
+    """A port whose other end answers whatever it reads."""
+    far_end, port = os.openpty()
+
+    def serve():
+        try:
+            while True:
+                os.write(far_end, answer(os.read(far_end, 4096)))
+        except OSError:  # the port was closed
+            os.close(far_end)
+
+    thread = threading.Thread(target=serve)
+    thread.start()
+    try:
+        yield os.ttyname(port)
+    finally:
+        os.close(port)
+        thread.join()
+
+
+def test_ports_that_cannot_be_used(cli):
+    def as_an_ordinary_user():  # drops root's CAP_DAC_OVERRIDE, with PR_CAPBSET_DROP
+        ctypes.CDLL(None).prctl(24, 1, 0, 0, 0)
+
+    cli.fail(f"list {on('absent')}", "absent: no such port", status=3)
+    cli.fail(f"list {on('pk')}", "pk: not a serial port", status=3)
+    cli.fail(f"list {on('')}", "needs the path")
+    cli.fail(f"list {on('absent@9')}", "9 baud is not supported")
+    with impostor(lambda heard: b"") as port:
+        cli.fail(f"list {on(port, 1)}", "the board is silent", status=3)
+        os.chmod(port, 0)
+        cli.fail(f"list {on(port)}", "no permission", status=3, preexec_fn=as_an_ordinary_user)
+
+
+@pytest.mark.parametrize("answer", [lambda heard: heard, lambda heard: b"login: "])
+@pytest.mark.parametrize("cli", ["sanitized"], indirect=True)
+def test_another_design_answers(cli, answer):
+    with impostor(answer) as port:
+        cli.fail(f"list {on(port, 1)}", "wrong bitstream or baud rate", status=3)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"version": link.VERSION + 1}, "wrong bitstream: its link has version"),
+        ({"taken": 200}, "took 200 words"),
+        ({}, "not a pqaccel core"),
+    ],
+)
+def test_a_link_that_answers_wrongly(cli, board, change, words):
+    def rewrite(frame):
+        fields = {k: v for k, v in frame.header.items() if k not in ("sync", "words")}
+        body = [word ^ (n == 1) << 63 for n, word in enumerate(frame.words)]  # the magic
+        return pack(REPLY, body, **fields | change)
+
+    with relay(board, on_reply=rewrite) as port:
+        cli.fail(f"list {on(port)}", words, status=3)
+
+
+def test_the_bitstream_of_another_core(cli, board):
+    name = "rainbow-17-12-12"
+    cli["other.sk"] = model.keygen(name, COINS).sk
+    line = f"sign {name} --sk other.sk --in msg --sig out {on(board.path)}"
+    cli.fail(line, "wrong bitstream", f"make program CORE={name}", status=3)
+
+
+def test_the_virtual_board_names_its_cores():
+    assert b" hppk" in run(PROGRAM, "absent", status=2).stderr
