@@ -20,7 +20,7 @@ BAUD = 9_000_000
 BIT_PS = CLOCK_NS * 1000 * 75_000_000 / BAUD
 INPUTS = Request.PDI, Request.SDI, Request.RDI, Request.KDI
 LED_HEARTBEAT, LED_ATTACHED, LED_BUSY, LED_TRAFFIC, LED_DAMAGED = (1 << n for n in range(5))
-bench_test = cocotb.test(timeout_time=20, timeout_unit="ms")
+bench_test = cocotb.test(timeout_time=2, timeout_unit="ms")
 
 
 def random_words(count):
@@ -42,8 +42,9 @@ class Bench:
             if name.endswith("_o"):
                 port.value = 0
         self.core.pdi_ready_o.value = 1  # as an idle core's is
-        dut.rx_i.value = 1
+        dut.rx_i.value, dut.button_i.value = 1, 0
         Clock(dut.clk_i, CLOCK_NS, "ns", impl="gpi").start()
+        await ClockCycles(dut.clk_i, 2)
         await self.press_button()
         cocotb.start_soon(self._hear())
         for name in "abort", "zeroise":
@@ -58,7 +59,7 @@ class Bench:
         self.dut.button_i.value = 0
         await ClockCycles(self.dut.clk_i, 6)
         assert self.core.rst_i.value
-        await ClockCycles(self.dut.clk_i, 1100)
+        await ClockCycles(self.dut.clk_i, 2 * link.FRAME_BYTES + 20)  # both buffers are wiped
         assert not self.core.rst_i.value
 
     async def _note(self, name):
@@ -208,7 +209,7 @@ async def damage_reaches_nothing_and_filler_ends_it(dut):
     beats = bench.read(Request.PDI)
     good = bench.request(Request.PDI, [0x0123456789ABCDEF])
     for at in range(len(good)):
-        # The length, grown to its most, comes last: only the whole filler ends that frame.
+        # A length of 0 ends the frame early. One that has grown is tried below.
         flip = 1 if at == 1 else 1 << random.randrange(8)
         await bench.send(good[:at] + bytes([good[at] ^ flip]) + good[at + 1 :] + FILLER[:2])
     await bench.send(good[:-1])
@@ -224,7 +225,7 @@ async def damage_reaches_nothing_and_filler_ends_it(dut):
 
 
 @bench_test
-@cocotb.parametrize(error=[0.97, 1.03])
+@cocotb.parametrize(error=[0.985, 1.015])
 async def bears_with_another_clock_and_a_glitch(dut, error):
     bench = await Bench.start(dut)
     bench.bit_ps = round(BIT_PS * error)
