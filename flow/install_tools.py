@@ -51,6 +51,11 @@ GROUPS = {
             "cryptography_vectors==50.0.2",
         ),
     ),
+    "soc": Group(
+        "FuseSoC and cocotb's AXI models",
+        60,
+        pip=("cocotbext-axi==0.1.28", "cocotb-bus==0.3.0", "fusesoc==2.4.7", "edalize==0.6.8"),
+    ),
     "fpga": Group(
         "Yosys, nextpnr, SymbiYosys and the solvers",
         800,

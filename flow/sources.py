@@ -97,6 +97,11 @@ def unit(name: str, root: Path = ROOT) -> Design:
     return Design(name, f"pqa_{name}", with_dependencies([UNITS / f"pqa_{name}.sv"], root))
 
 
+def names_in(path: Path) -> set[str]:
+    """The words of a source, outside its comments and strings."""
+    return set(re.findall(r"\w+", _COMMENT_OR_STRING.sub(" ", path.read_text())))
+
+
 def add_design_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--core", default="", help="a folder of rtl/ that has a sources.f")
     parser.add_argument("--unit", default="", help="a module of rtl/common/, without pqa_")

@@ -111,7 +111,7 @@ INSTALL_ROOT = $(DESTDIR)$(INSTALL_PREFIX)
 
 # $(call install_library,file)
 define install_library
-@install -D -m 644 -t "$(INSTALL_ROOT)/include" host/include/pqaccel.h
+@install -D -m 644 -t "$(INSTALL_ROOT)/include" $(wildcard host/include/*.h) $(GEN)/pqaccel_nist_sets.h
 @install -D -m 755 -t "$(INSTALL_ROOT)/lib" $(1)
 @$(call link_names,$(INSTALL_ROOT)/lib)
 @{ printf 'prefix=%s\n' "$(INSTALL_PREFIX)" | sed 's/ /\\ /g'; \
@@ -121,9 +121,10 @@ define install_library
 endef
 
 .PHONY: install install-lib
-install: all ## install the command, header, library and pkg-config file; [PREFIX=] [DESTDIR=]
+install: all ## install the command, manual page, headers, library and pkg-config file; [PREFIX=] [DESTDIR=]
 	@install -D -m 755 -t "$(INSTALL_ROOT)/lib/pqaccel" $(BUNDLED)
 	@install -D -m 755 -t "$(INSTALL_ROOT)/bin" $(COMMAND)
+	@install -D -m 644 -t "$(INSTALL_ROOT)/share/man/man1" $(MANUAL)
 	$(call install_library,$(LIBRARY))
 
 install-lib: lib ## install what `make lib` builds; [PREFIX=] [DESTDIR=]

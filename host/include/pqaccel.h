@@ -134,6 +134,21 @@ PQA_API PQA_MUST_CHECK pqa_status pqa_device_open(pqa_device **device, char *err
                                                   size_t error_len, const char *name,
                                                   const pqa_options *options);
 
+/* The 32-bit registers of the AXI4-Lite wrapper, at byte offsets from its base. Each call makes one
+ * access, in order, and returns 0 on success. Neither may use the device that is calling it. */
+typedef struct pqa_registers {
+    void *context; /* must stay valid until the device is closed */
+    int (*read)(void *context, uint32_t offset, uint32_t *value);
+    int (*write)(void *context, uint32_t offset, uint32_t value);
+} pqa_registers;
+
+/* Opens a wrapped core through the caller's own functions. pqa_device_open() does it for
+ * "mmio:PATH", a UIO device or a PCIe resource file. The other arguments are as there. */
+PQA_API PQA_MUST_CHECK pqa_status pqa_device_open_registers(pqa_device **device, char *error,
+                                                            size_t error_len,
+                                                            const pqa_registers *registers,
+                                                            const pqa_options *options);
+
 /* Zeroises the hardware and wipes the device's keys, which can then only be freed. Takes NULL. */
 PQA_API void pqa_device_close(pqa_device *device);
 

@@ -1,6 +1,7 @@
 #include "device.h"
 
 #include "driver.h"
+#include "mmio.h"
 #include "sets.h"
 #include "sim.h"
 #include "wipe.h"
@@ -95,12 +96,14 @@ static pqa_status open_named(pqa_device **device, pqa_error *error, const char *
                              const pqa_options *options) {
     if (!device || !name)
         return PQA_FAIL(error, PQA_ERR_ARGUMENT, "the device pointer or name is NULL");
+    if (strncmp(name, "mmio:", strlen("mmio:")) == 0)
+        return pqa_mmio_open_file(device, error, name + strlen("mmio:"), options);
     if (strcmp(name, "cpu") == 0)
         return create(device, error, options, false);
     if (strcmp(name, "sim") == 0 && pqa_sim_is_built())
         return create(device, error, options, true);
     return PQA_FAIL(error, PQA_ERR_UNKNOWN_DEVICE, "unknown device '%.100s': this build has %s",
-                    name, pqa_sim_is_built() ? "sim and cpu" : "only cpu");
+                    name, pqa_sim_is_built() ? "sim, cpu and mmio:PATH" : "only cpu and mmio:PATH");
 }
 
 pqa_status pqa_device_open(pqa_device **device, char *error, size_t error_len, const char *name,

@@ -5,6 +5,8 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
+from api.sets import SETS
+
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("PQA_BUILD", "build")
 VECTORS = ROOT / "vectors"
@@ -13,6 +15,7 @@ DEVICES = ("sim", "cpu")
 COMMANDS = {"release": BUILD / "bin/pqaccel", "sanitized": BUILD / "host-tests/sanitized/pqaccel"}
 KEM = "hppk-kem-64-m2"
 SIGNER = "hppk-ds-64"
+ONE_SET_OF_EACH_SCHEME = sorted({s.scheme: s.name for s in reversed(SETS) if s.core}.values())
 
 # A sanitizer's usual status, 1, would pass for a refusal.
 ENVIRONMENT = {**os.environ, "ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}

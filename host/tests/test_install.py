@@ -4,10 +4,12 @@ import os
 import re
 import shlex
 import shutil
+import sys
 
 import pytest
 
-from host.tests.support import BUILD, ROOT, run
+from api.sets import SETS
+from host.tests.support import BUILD, ONE_SET_OF_EACH_SCHEME, ROOT, run
 
 TOOLS = ROOT / ".tools/build"
 PINNED = f"{TOOLS}/bin/x86_64-conda-linux-gnu-"
@@ -19,24 +21,25 @@ ENVIRONMENT = {
     **({} if SYSTEM_CC else {"CPPFLAGS": f"-I{TOOLS}/include", "LDFLAGS": f"-L{TOOLS}/lib"}),
     **({} if SYSTEM_CC else {"LD_LIBRARY_PATH": f"{TOOLS}/lib"}),
 }
+PROGRAMS = ROOT / "host/tests/programs"
 HEADER = (ROOT / "host/include/pqaccel.h").read_text()
+DECLARED = set(re.findall(r"^PQA_API[^(]*?(pqa_\w+)\(", HEADER, re.MULTILINE))
 
 
-def make(*arguments, **options):
-    return run("make", "-C", ROOT, *arguments, env=ENVIRONMENT, **options)
+def make(*arguments, launcher=(), **options):
+    return run(*launcher, "make", "-C", ROOT, *arguments, env=ENVIRONMENT, **options)
 
 
 def install(*arguments):
     make("--old-file=all", "install", f"BUILD={BUILD}", *arguments)
 
 
-def build_example(prefix, *extra):
+def build_example(prefix, *extra, source=ROOT / "host/examples/kem.c"):
     query = (f"{TOOLS}/bin/pkg-config", "--cflags", "--libs", "pqaccel")
     flags = run(*query, env={**ENVIRONMENT, "PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig"}).stdout
     program = prefix / "kem"
     strict = ("-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror")
-    sources = (ROOT / "host/examples/kem.c", *extra)
-    run(CC, *strict, *sources, *shlex.split(flags.decode()), "-o", program, env=ENVIRONMENT)
+    run(CC, *strict, source, *extra, *shlex.split(flags.decode()), "-o", program, env=ENVIRONMENT)
     return program
 
 
@@ -55,6 +58,14 @@ def test_the_example_runs_on_both_devices(prefix):
     program = build_example(prefix)
     assert b"secrets agree on rtl" in run(program, env=ENVIRONMENT).stdout
     assert b"secrets agree on cpu" in run(program, "cpu", env=ENVIRONMENT).stdout
+
+
+def test_the_nist_header_serves_every_set(prefix):
+    program = build_example(prefix, source=PROGRAMS / "nist.c")
+    for device, names in (("cpu", [s.name for s in SETS]), ("sim", ONE_SET_OF_EACH_SCHEME[:2])):
+        assert run(program, device, *names, env=ENVIRONMENT).stdout.decode().split() == names
+    strict = ("-std=c++11", "-Wall", "-Wextra", "-pedantic", "-Werror", "-fsyntax-only")
+    run(f"{PINNED}g++", *strict, f"-I{prefix}/include", "-x", "c++", PROGRAMS / "nist.c")
 
 
 def test_a_program_keeps_its_own_openssl(prefix):
@@ -83,8 +94,7 @@ def test_nothing_installed_looks_into_the_checkout(prefix):
 
 
 def test_the_library_exports_exactly_its_header(prefix):
-    declared = set(re.findall(r"^PQA_API[^(]*?(pqa_\w+)\(", HEADER, re.MULTILINE))
-    assert exported(prefix / "lib/libpqaccel.so") == declared
+    assert exported(prefix / "lib/libpqaccel.so") == DECLARED
     assert b"golden" not in (prefix / "lib/libpqaccel.so").read_bytes()
 
 
@@ -94,11 +104,19 @@ def test_destdir_stages_an_install(tmp_path):
     assert (tmp_path / "opt/pq/include/pqaccel.h").read_text() == HEADER
 
 
-def test_make_lib_needs_none_of_the_pinned_tools(tmp_path):
-    elsewhere = (f"BUILD={tmp_path}/build", f"TOOLS={tmp_path}/tools")
+def test_make_lib_needs_no_pinned_tool_and_no_network(tmp_path):
+    offline = tmp_path / "offline"
+    run(CC, PROGRAMS / "offline.c", "-o", offline, env=ENVIRONMENT)
+    denied = run(offline, sys.executable, "-c", "import socket; socket.socket()", status=1)
+    assert b"Network is down" in denied.stderr
+
+    elsewhere = [f"{name}={tmp_path}/{name.lower()}" for name in ("BUILD", "GEN", "TOOLS")]
     assert b"needs a C compiler" in make("lib", "CC=absent", *elsewhere, status=2).stderr
-    make("install-lib", f"CC={CC}", "CFLAGS=-Og", f"PREFIX={tmp_path}", *elsewhere)
+    settings = (f"CC={CC}", "CFLAGS=-Og", f"PREFIX={tmp_path}", *elsewhere)
+    make("install-lib", *settings, launcher=[offline])
     assert not (tmp_path / "tools").exists()
+    assert exported(tmp_path / "lib/libpqaccel.so") == DECLARED
+    assert (tmp_path / "include/pqaccel_nist_sets.h").exists()
     program = build_example(tmp_path)
     assert b"secrets agree on cpu" in run(program, "cpu", env=ENVIRONMENT).stdout
     assert b"only cpu" in run(program, status=1, env=ENVIRONMENT).stderr
