@@ -40,6 +40,8 @@ static int study_smes(const arguments *args) {
 int run_bench(const arguments *args) {
     if (args->values[OPT_SMES_CPU])
         return study_smes(args);
+    if (cycles_include_waits(args))
+        say("warning: on this device, cycles and FPGA times include waits for the host");
     size_t set_count = 0;
     while (chosen_set(args, set_count))
         set_count++;

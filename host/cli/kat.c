@@ -37,6 +37,8 @@ static void print_json(const arguments *args, const tally *total) {
     if (total->on_rtl > 0)
         printf(", \"cycles\": %" PRIu64 ", \"key_load_cycles\": %" PRIu64, total->cycles,
                total->key_load_cycles);
+    if (total->on_rtl > 0 && cycles_include_waits(args))
+        printf(", \"cycles_include_waits\": true");
     if (total->keys_from_cpu > 0)
         printf(", \"keys_remade_on_cpu\": %zu", total->keys_from_cpu);
     puts("}");

@@ -76,6 +76,11 @@ static const char *why_on_cpu(const arguments *args, const pqa_set *set) {
     return set->no_core_note ? set->no_core_note : "this device's hardware lacks the operation";
 }
 
+bool cycles_include_waits(const arguments *args) {
+    const char *device = args->values[OPT_DEVICE];
+    return device && strcmp(device, "sim") != 0 && strcmp(device, "cpu") != 0;
+}
+
 void print_result(const session *self, const arguments *args, const pqa_set *set,
                   const pqa_report *report, bool refused) {
     const char *operation = args->command->name;
@@ -89,6 +94,8 @@ void print_result(const session *self, const arguments *args, const pqa_set *set
         if (in_rtl)
             fprintf(stream, ", \"cycles\": %" PRIu64 ", \"key_load_cycles\": %" PRIu64,
                     report->cycles, report->key_load_cycles);
+        if (in_rtl && cycles_include_waits(args))
+            fputs(", \"cycles_include_waits\": true", stream);
         if (reason)
             fprintf(stream, ", \"cpu_reason\": \"%s\"", reason);
         if (has_cipher)
@@ -102,6 +109,8 @@ void print_result(const session *self, const arguments *args, const pqa_set *set
         fprintf(stream, " in %" PRIu64 " cycles", report->cycles);
     if (in_rtl && report->key_load_cycles > 0)
         fprintf(stream, ", after %" PRIu64 " to load the key", report->key_load_cycles);
+    if (in_rtl && cycles_include_waits(args))
+        fputs(", counting waits for the host", stream);
     if (reason)
         fprintf(stream, " because %s", reason);
     fputs(has_cipher ? "; AES-128-GCM ran on cpu\n" : "\n", stream);

@@ -100,6 +100,10 @@ def test_a_path_that_cannot_be_mapped(cli):
     cli.fail(OPEN + "./resource2_wc", "without _wc", status=3)
 
 
+def test_the_benchmark_warns_that_cycles_include_waits(cli):
+    cli.fail("bench --device mmio:absent", "include waits for the host", status=3)
+
+
 def test_a_file_in_use(cli):
     cli["bar"] = window()
     with (cli.folder / "bar").open() as held:
