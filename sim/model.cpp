@@ -4,12 +4,17 @@
 
 #include <exception>
 #include <memory>
+#include <mutex>
 
 #include PQA_CORE_HEADER
 #include "verilated_vcd_c.h"
 
 #define PASTE(prefix, core) prefix##core
 #define NAMED(prefix, core) PASTE(prefix, core)
+
+// Making, entering or destroying a context writes a global of Verilator's, which has no lock of its
+// own. This one is shared by all cores, and is not held while a model runs.
+inline std::mutex pqa_verilator_lock;
 
 namespace {
 
@@ -134,6 +139,7 @@ class Model {
 
 void *create(int seed, FILE *trace, pqa_error *error) {
     try {
+        const std::lock_guard held(pqa_verilator_lock);
         return new Model(seed, trace);
     } catch (const std::exception &failure) {
         pqa_error_set(error, "the simulator could not start: %s", failure.what());
@@ -144,7 +150,10 @@ void *create(int seed, FILE *trace, pqa_error *error) {
 bool cycle(void *opaque, pqa_pins *pins, pqa_error *error) {
     auto *model = static_cast<Model *>(opaque);
     try {
-        model->enter();
+        {
+            const std::lock_guard held(pqa_verilator_lock);
+            model->enter();
+        }
         model->cycle(*pins);
         return true;
     } catch (const std::exception &failure) {
@@ -155,6 +164,7 @@ bool cycle(void *opaque, pqa_pins *pins, pqa_error *error) {
 
 void destroy(void *opaque) {
     auto *model = static_cast<Model *>(opaque);
+    const std::lock_guard held(pqa_verilator_lock);
     model->enter();
     delete model;
 }

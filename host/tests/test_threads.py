@@ -4,11 +4,12 @@ import os
 
 import pytest
 
-from host.tests.support import BUILD, DEVICES, KEM, ONE_SET_OF_EACH_SCHEME, run
+from host.tests.support import BUILD, DEVICES, KEM, ONE_SET_OF_EACH_SCHEME, ROOT, run
 
 PROGRAM = BUILD / "host-tests/threads/threads"
 RACE = 66
-ENVIRONMENT = {**os.environ, "TSAN_OPTIONS": f"halt_on_error=1 exitcode={RACE}"}
+OPTIONS = f"halt_on_error=1 exitcode={RACE} suppressions={ROOT}/host/tests/programs/threads.supp"
+ENVIRONMENT = {**os.environ, "TSAN_OPTIONS": OPTIONS}
 
 
 @pytest.mark.parametrize("device", DEVICES)
