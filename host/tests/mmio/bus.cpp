@@ -33,12 +33,13 @@ struct bus {
 
     // Returns after the edge at which `ready` is high.
     void await(const CData &ready) {
-        for (int waited = 0; !ready; waited++) {
-            if (waited == kLongestWait)
-                abort();
+        for (int waited = 0; waited <= kLongestWait; waited++) {
+            const bool is_taken = ready;
             cycle();
+            if (is_taken)
+                return;
         }
-        cycle();
+        abort();
     }
 
   private:
