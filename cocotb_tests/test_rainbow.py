@@ -19,7 +19,7 @@ from golden import known_answers, model
 
 # For a message of 32 bytes and no retry: signing, verifying. docs/rainbow.md accounts for them.
 CYCLES = {"rainbow-17-12-12": (278, 211), "rainbow-i": (963, 1240)}
-BUSY_CYCLES_AT_ONE_A_PIVOT = 0
+BUSY_CYCLES_AT_ONE_A_PIVOT = 176
 
 
 def flipped(data, bit):
