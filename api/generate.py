@@ -122,6 +122,15 @@ def c_sets() -> list[str]:
     )
     for name in "seed_bytes", "salt_bytes", "attempt_limit":
         lines += [f"#define PQA_RAINBOW_{name.upper()} {getattr(sets.RainbowSet, name)}u", ""]
+    lines += c_rows(
+        "PQA_NTRU_SETS",
+        "id, name, N, OID, d, dg, B, L, IGF and MGF blocks",
+        [
+            (s.id, f'"{s.name}"', s.n, f"{s.oid:#08x}", s.d, s.dg, s.b_bytes, s.message_bytes)
+            + (s.igf_blocks, s.mgf_blocks)
+            for s in sets.NTRU_SETS
+        ],
+    )
     return c_header("PQA_SET_TABLE_H", lines)
 
 

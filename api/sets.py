@@ -17,6 +17,7 @@ class Scheme(Enum):
     MPPK = "mppk"
     SMES = "smes"
     RAINBOW = "rainbow"
+    NTRU = "ntru"
 
 
 SECURITY = {
@@ -25,6 +26,7 @@ SECURITY = {
     Scheme.MPPK: "research",
     Scheme.SMES: "research",
     Scheme.RAINBOW: "broken",
+    Scheme.NTRU: "legacy",
 }
 
 
@@ -189,6 +191,54 @@ class RainbowSet:
         return self.bytes_of(self.n) + self.salt_bytes
 
 
+@dataclass(frozen=True)
+class NtruSet:
+    """A set of NTRUEncrypt SVES, in the symbols of docs/ntru-formats.md."""
+
+    id: int
+    name: str
+    n: int  # coefficients
+    oid: int  # three bytes, the most significant first
+    d: int  # dF, dr and dm0
+    dg: int
+    b_bytes: int  # B
+    message_bytes: int  # L, the longest message
+    # Hash blocks that are always computed. Each count falls short less than once in 2^40.
+    igf_blocks: int
+    mgf_blocks: int
+
+    scheme = Scheme.NTRU
+    core = "ntru"
+    q = 2048
+    bits = 11  # of a coefficient, and of a position in a private key
+    candidate_bits = 13  # c
+    header_bytes = 5
+    secret_bytes = SECRET_BYTES
+    signature_bytes = 0
+
+    @property
+    def candidate_limit(self) -> int:
+        """T: an index candidate at or above it is dropped."""
+        return (1 << self.candidate_bits) // self.n * self.n
+
+    @property
+    def ciphertext_bytes(self) -> int:
+        return -(-self.n * self.bits // 8)
+
+    @property
+    def plaintext_bytes(self) -> int:
+        """Of the PLAINTEXT field."""
+        return self.message_bytes + 1
+
+    @property
+    def public_key_bytes(self) -> int:
+        return self.header_bytes + self.ciphertext_bytes
+
+    @property
+    def private_key_bytes(self) -> int:
+        return self.public_key_bytes + -(-2 * self.d * self.bits // 8)
+
+
 def _pairs(variables: int) -> int:
     return variables * (variables + 1) // 2
 
@@ -257,9 +307,14 @@ RAINBOW_SETS = (
     RainbowSet(42, "rainbow-iii", 8, 68, 32, 48, hash_bytes=48, core=None),
     RainbowSet(43, "rainbow-v", 8, 96, 36, 64, hash_bytes=64, core=None),
 )
-SETS: tuple[HiddenRingSet | SimpleMatrixSet | RainbowSet, ...] = (
+NTRU_SETS = (
+    NtruSet(44, "ntru-ees1087ep1", 1087, 0x000505, 63, 362, 24, 178, igf_blocks=10, mgf_blocks=9),
+    NtruSet(45, "ntru-ees1499ep1", 1499, 0x000605, 79, 499, 32, 247, igf_blocks=12, mgf_blocks=12),
+)
+SETS: tuple[HiddenRingSet | SimpleMatrixSet | RainbowSet | NtruSet, ...] = (
     *HIDDEN_RING_SETS,
     *SMES_SETS,
     *RAINBOW_SETS,
+    *NTRU_SETS,
 )
 BY_NAME = {entry.name: entry for entry in SETS}

@@ -35,7 +35,7 @@ struct golden_private_key {
     void *own;
 };
 
-extern const family hidden_ring_family, smes_family, rainbow_family;
+extern const family hidden_ring_family, smes_family, rainbow_family, ntru_family;
 
 // Like GMP, the model aborts if memory runs out.
 static inline void *must_exist(void *allocation) {

@@ -60,6 +60,14 @@ golden_result golden_smes_map(const golden_public_key *key, uint8_t *c, const ui
 golden_result golden_smes_invert(const golden_private_key *key, uint8_t *preimages,
                                  const uint8_t *c);
 
+// NTRUEncrypt's own short messages. `plaintext` is the wire's field of L + 1 bytes: the length, the
+// message, and zeros. `trace` may be NULL, and ntru.h defines it.
+typedef struct ntru_trace ntru_trace;
+golden_result golden_encrypt(const golden_public_key *key, uint8_t *ct, const uint8_t *message,
+                             size_t message_len, golden_coins *coins, ntru_trace *trace);
+golden_result golden_decrypt(const golden_private_key *key, uint8_t *plaintext, const uint8_t *ct,
+                             ntru_trace *trace);
+
 // GF(2^31 - 1). Operands may be any 32-bit value, and results are below q.
 
 uint32_t golden_gf31_mul_add(uint32_t a, uint32_t b, uint32_t c);

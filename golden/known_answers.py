@@ -27,6 +27,7 @@ class Case:
     msg: bytes | None = None
     sign_coins: bytes | None = None
     sig: bytes | None = None
+    encrypt_coins: bytes | None = None
     # Of a sealed file, whose message is `length` times the letter a.
     length: int | None = None
     sealed: bytes | None = None

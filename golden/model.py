@@ -26,6 +26,11 @@ class Result:
     ss: bytes = b""
     sig: bytes = b""
     preimages: bytes = b""
+    plaintext: bytes = b""  # the PLAINTEXT field: a length byte, the message, and zeros
+
+    @property
+    def msg(self) -> bytes:
+        return self.plaintext[1 : 1 + self.plaintext[0]] if self.plaintext else b""
 
     @property
     def ok(self) -> bool:
