@@ -84,7 +84,7 @@ def c_rows(macro: str, columns: str, rows: list[tuple[object, ...]]) -> list[str
 def c_sets() -> list[str]:
     lines = c_rows(
         "PQA_SETS",
-        "id, name, scheme, core, security, pk, sk, ct, ss and signature bytes",
+        "id, name, scheme, core, security, bytes of pk, sk, ct, ss, signature, message, long sk",
         [
             (
                 s.id,
@@ -97,6 +97,8 @@ def c_sets() -> list[str]:
                 s.ciphertext_bytes,
                 s.secret_bytes,
                 s.signature_bytes,
+                s.message_bytes if isinstance(s, sets.NtruSet) else 0,
+                s.long_private_key_bytes if isinstance(s, sets.NtruSet) else 0,
             )
             for s in sets.SETS
         ],

@@ -238,6 +238,11 @@ class NtruSet:
     def private_key_bytes(self) -> int:
         return self.public_key_bytes + -(-2 * self.d * self.bits // 8)
 
+    @property
+    def long_private_key_bytes(self) -> int:
+        """With F as trits, five to a byte. Only the host takes this form."""
+        return self.public_key_bytes + -(-self.n // 5)
+
 
 def _pairs(variables: int) -> int:
     return variables * (variables + 1) // 2

@@ -7,7 +7,7 @@
 #include "error.h"
 
 enum {
-    BENCH_ROWS_PER_SET = 4,
+    BENCH_ROWS_PER_SET = 5,
     BENCH_MESSAGE_BYTES = 32,
     // Key generation redraws, so it needs more inputs for its median to settle.
     BENCH_KEYGEN_INPUTS = 51,

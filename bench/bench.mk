@@ -11,6 +11,7 @@ DEMO_SETS_hppk := hppk-kem-32-m2 hppk-kem-48-m2 hppk-kem-64-m2 hppk-ds-64 hppk-d
 DEMO_SETS_smes := smes-80 smes-112 smes-128
 DEMO_SETS_rainbow-17-12-12 := rainbow-17-12-12
 DEMO_SETS_rainbow-i := rainbow-i
+DEMO_SETS_ntru := ntru-ees1087ep1 ntru-ees1499ep1
 DEMO_CORES := $(if $(filter all,$(CORE)),$(CORES),$(or $(CORE),hppk))
 ifneq ($(and $(filter demo,$(MAKECMDGOALS)),$(filter-out $(CORES),$(DEMO_CORES))),)
 $(error there is no core '$(DEMO_CORES)'. The cores are: $(CORES), or all)
@@ -36,4 +37,4 @@ demo: $(DEMO_COMMAND) ## run a core's RTL, check it and compare its speed; [CORE
 bench: $(COMMAND) ## the same for every set; ARGS goes to pqaccel bench
 	@$(COMMAND) bench $(ARGS)
 
-include bench/peers/peers.mk
+include bench/peers/peers.mk bench/peers/ntru.mk

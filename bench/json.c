@@ -24,6 +24,8 @@ static void print_row(const bench_results *results, const bench_row *row) {
            pqa_operation_name(row->operation), row->in_rtl ? "rtl" : "cpu");
     if (row->batch > 1)
         printf(", \"batch\": %zu", row->batch);
+    if (row->operation & (PQA_OP_ENCRYPT | PQA_OP_DECRYPT))
+        printf(", \"message_bytes\": %zu", row->set->max_message_bytes);
     if (row->in_rtl)
         printf(", \"cycles\": %.0f, \"key_load_cycles\": %.0f", row->cycles, row->key_load_cycles);
     if (costs.rtl.us > 0)

@@ -12,17 +12,25 @@ static int name_width(const bench_results *results) {
     return (int)widest;
 }
 
+// Only the longest names of operations need a seventh column.
+static int operation_width(const bench_results *results) {
+    for (size_t i = 0; i < results->row_count; i++)
+        if (results->rows[i].operation == PQA_OP_ENCRYPT)
+            return (int)strlen("encrypt");
+    return (int)strlen("encaps");
+}
+
 static void print_name(const bench_results *results, const bench_row *row) {
     printf("%-*s ", name_width(results), row->set->name);
     if (row->batch > 1)
-        printf("enc x%zu", row->batch);
+        printf("enc x%-*zu", operation_width(results) - (int)strlen("enc x"), row->batch);
     else
-        printf("%-6s", pqa_operation_name(row->operation));
+        printf("%-*s", operation_width(results), pqa_operation_name(row->operation));
 }
 
 static void print_heading(const bench_results *results, const char *groups, const char *columns) {
-    printf("%-*s %-6s%s\n", name_width(results), "", "", groups);
-    printf("%-*s %-6s%s\n", name_width(results), "set", "op", columns);
+    printf("%-*s %-*s%s\n", name_width(results), "", operation_width(results), "", groups);
+    printf("%-*s %-*s%s\n", name_width(results), "set", operation_width(results), "op", columns);
 }
 
 static const char *mark_of(const bench_published *source) {
@@ -219,5 +227,11 @@ void bench_print_tables(const bench_results *results) {
     printf("Both    Keys are already loaded, messages have %d bytes, and making the coins is not\n"
            "        included.\n",
            BENCH_MESSAGE_BYTES);
+    for (size_t i = 0; i < results->row_count; i++) {
+        const pqa_set *set = results->rows[i].set;
+        if (results->rows[i].operation == PQA_OP_ENCRYPT)
+            printf("        But %s encrypts its longest message, of %zu bytes.\n", set->name,
+                   set->max_message_bytes);
+    }
     print_paper_notes(results);
 }

@@ -42,7 +42,8 @@ bool workload_make(workload *work, const pqa_set *set) {
     work->pk = malloc(workload_output_bytes(work));
     // An encapsulation writes its secret after its ciphertext.
     work->inputs = malloc(work->other_inputs * input_bytes(work) + set->secret_bytes);
-    if (!work->coins || !work->pk || !work->inputs)
+    work->encrypted = malloc(work->other_inputs * input_bytes(work));
+    if (!work->coins || !work->pk || !work->inputs || !work->encrypted)
         return false;
     work->sk = work->pk + set->public_key_bytes;
     workload_fill(work->coins, coin_sets * work->coin_bytes, id);
@@ -53,6 +54,9 @@ bool workload_make(workload *work, const pqa_set *set) {
     pqa_operation maker = set->signature_bytes ? PQA_OP_SIGN : PQA_OP_ENCAPS;
     for (size_t i = 0; made && i < work->other_inputs; i++)
         made = workload_run_golden(work, maker, i, work->inputs + i * input_bytes(work));
+    for (size_t i = 0; made && set->operations & PQA_OP_ENCRYPT && i < work->other_inputs; i++)
+        made =
+            workload_run_golden(work, PQA_OP_ENCRYPT, i, work->encrypted + i * input_bytes(work));
     return made;
 }
 
@@ -62,6 +66,7 @@ void workload_free(workload *work) {
     free(work->coins);
     free(work->pk);
     free(work->inputs);
+    free(work->encrypted);
 }
 
 bool workload_run_golden(const workload *work, pqa_operation operation, size_t input,
@@ -81,6 +86,13 @@ bool workload_run_golden(const workload *work, pqa_operation operation, size_t i
     case PQA_OP_DECAPS:
         result = golden_decaps(work->private_key, out, work->inputs + offset);
         break;
+    case PQA_OP_ENCRYPT:
+        result = golden_encrypt(work->public_key, out, coins.bytes, set->max_message_bytes, &coins,
+                                NULL);
+        break;
+    case PQA_OP_DECRYPT:
+        result = golden_decrypt(work->private_key, out, work->encrypted + offset, NULL);
+        break;
     case PQA_OP_SIGN:
         result = golden_sign(work->private_key, out, coins.bytes, BENCH_MESSAGE_BYTES, &coins);
         break;
@@ -90,6 +102,16 @@ bool workload_run_golden(const workload *work, pqa_operation operation, size_t i
         break;
     }
     return result == PQA_CAUSE_NONE;
+}
+
+// Gives the golden model's form: the length, then the message.
+static pqa_status decrypt(const workload *work, const contender *who, const uint8_t *ct,
+                          uint8_t *out) {
+    size_t len;
+    pqa_status status = pqa_decrypt(who->private_key, out + 1, work->set->max_message_bytes, &len,
+                                    ct, input_bytes(work));
+    out[0] = (uint8_t)len;
+    return status;
 }
 
 pqa_status workload_run(const workload *work, const contender *who, pqa_operation operation,
@@ -107,6 +129,11 @@ pqa_status workload_run(const workload *work, const contender *who, pqa_operatio
     case PQA_OP_DECAPS:
         return pqa_decaps(who->private_key, out, set->secret_bytes, work->inputs + input * len,
                           len);
+    case PQA_OP_ENCRYPT:
+        return pqa_encrypt(who->public_key, out, len, coins, set->max_message_bytes, coins,
+                           work->coin_bytes);
+    case PQA_OP_DECRYPT:
+        return decrypt(work, who, work->encrypted + input * len, out);
     case PQA_OP_SIGN:
         return pqa_sign(who->private_key, out, len, coins, BENCH_MESSAGE_BYTES, coins,
                         work->coin_bytes);

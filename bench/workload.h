@@ -13,7 +13,8 @@ typedef struct {
     uint8_t *coins;    // each input's coins, which begin with its message
     uint8_t *pk;
     uint8_t *sk;
-    uint8_t *inputs; // each input's ciphertext or signature
+    uint8_t *inputs;    // each input's ciphertext or signature
+    uint8_t *encrypted; // each input's encryption of the set's longest message
     golden_public_key *public_key;
     golden_private_key *private_key;
 } workload;

@@ -93,4 +93,8 @@ def _case(set_name: str, keys: dict[str, bytes], record: dict[str, str]) -> Case
     ok = {"ok": True, "fail": False}[record.pop("result")]
     length = int(record.pop("length")) if "length" in record else None
     fields = keys | {name: bytes.fromhex(value) for name, value in record.items()}
+    if "msg" in fields and "encaps_coins" in fields:
+        # With `ss` the case is also an encapsulation, whose first coins are that secret.
+        coins = fields["encaps_coins"] if "ss" in fields else fields.pop("encaps_coins")
+        fields["encrypt_coins"] = coins[len(fields.get("ss", b"")) :]
     return Case(set_name, count, ok, length=length, **fields)

@@ -1,6 +1,7 @@
 """Write vectors/ntru/ with the golden model. Every input comes from a fixed seed."""
 
 from collections.abc import Iterator
+from hashlib import sha256
 
 from api.render import write_whole
 from api.sets import NTRU_SETS, NtruSet
@@ -13,15 +14,13 @@ Case = tuple[str, bool, dict[str, bytes]]
 
 
 def encrypted(entry: NtruSet, pk: bytes, msg: bytes, coins: bytes) -> dict[str, bytes]:
-    return {"msg": msg, "encrypt_coins": coins, "ct": ntru.encrypt(entry.name, pk, msg, coins).ct}
+    return {"msg": msg, "encaps_coins": coins, "ct": ntru.encrypt(entry.name, pk, msg, coins).ct}
 
 
 def cases(entry: NtruSet, pk: bytes, sk: bytes) -> Iterator[Case]:
     coins = derive(entry.secret_bytes + entry.b_bytes, entry.name, "encaps")
     sent = model.encaps(entry.name, pk, coins)
-    both = {"encaps_coins": coins, "ss": sent.ss} | encrypted(
-        entry, pk, sent.ss, coins[len(sent.ss) :]
-    )
+    both = {"msg": sent.ss, "encaps_coins": coins, "ct": sent.ct, "ss": sent.ss}
     yield "an encapsulation, which is the encryption of its secret", True, both
 
     # SHA-256 pads an sData of 55 bytes modulo 64 within its block, and one of 56 with another.
@@ -46,11 +45,13 @@ def lines_of(entry: NtruSet) -> Iterator[str]:
     keys = model.keygen(entry.name, coins)
     yield f"# {entry.name}"
     yield "# Made with this project's golden model, by golden/make_ntru_answers.py."
-    yield from ("", f"pk = {keys.pk.hex()}", f"sk = {keys.sk.hex()}")
+    yield from ("", f"keygen_coins = {coins.hex()}")
+    yield from (
+        f"{name}_sha256 = {sha256(getattr(keys, name)).hexdigest()}" for name in ("pk", "sk")
+    )
     for number, (title, ok, fields) in enumerate(cases(entry, keys.pk, keys.sk)):
-        own = {"keygen_coins": coins} if number == 0 else {}
         yield from ("", f"# {title}", f"count = {number}")
-        yield from (f"{name} = {value.hex()}".rstrip() for name, value in (own | fields).items())
+        yield from (f"{name} = {value.hex()}".rstrip() for name, value in fields.items())
         yield f"result = {'ok' if ok else 'fail'}"
 
 

@@ -16,9 +16,15 @@ CRATES = {
         "0.3.0",
         "72022fc0deb051cef2561928a84a989146f4e994fb4ac2c4a819c27f67f92ac3",
     ),
+    "ntru": ("0.5.6", "1529ecefb499c128db3cfdcff1f30106ed379b00443cd674e7a9afc49962a987"),
+    "cryptography-rs": (
+        "0.8.0",
+        "4588671f293e51d8bb4f9fa9d22c206727e95fae40fb59723cb50539048dd6bb",
+    ),
+    "rust-mp": ("0.3.0", "f273b83e3762a6a96c9de5a8d3b278260355fe4ac71dbe0b319bc1e514a7a385"),
 }
-# cargo also reads the manifests of a crate's dependencies, and some are of the 2024 edition.
-OLDEST_CARGO = (1, 85)
+# cryptography-rs, which build_sves_peer.py compiles, asks for this.
+OLDEST_CARGO = (1, 87)
 INSTALLER = Path(__file__).resolve().parents[2] / "flow" / "install_tools.py"
 MANIFEST = """\
 [workspace]

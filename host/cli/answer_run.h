@@ -11,6 +11,7 @@ typedef struct {
     const pqa_set *set;
     const char *name;
     rsp_case now;
+    bool is_reference;     // the file is in libntruencrypt's layout
     unsigned inherited;    // its fields that stood before the first case
     blob made[RSP_FIELDS]; // what the device gave for each field
 } run;
@@ -30,6 +31,10 @@ int judge(const run *self, const char *operation, bool must_fail, pqa_status sta
 // `common`.
 int derive_common_keys(run *self, rsp_case *common, blob *keys);
 bool has_sha256(const uint8_t *data, size_t len, const rsp_value *expected);
+
+// answer_reference.c. If the text is in the layout of libntruencrypt's answers, rewrites it line
+// for line in this program's.
+int translate_reference(run *self, blob *text);
 
 // answer_sealed.c
 #define SEALED_FIELDS (FIELD(LENGTH) | FIELD(SEALED) | FIELD(SEALED_SHA256))

@@ -18,6 +18,8 @@ static const step steps[] = {
     {PQA_OP_KEYGEN, FIELD(KEYGEN_COINS), FIELD(PK) | FIELD(SK), false, 0},
     {PQA_OP_ENCAPS, FIELD(PK) | FIELD(ENCAPS_COINS), FIELD(CT) | FIELD(SS), false, 0},
     {PQA_OP_DECAPS, FIELD(SK) | FIELD(CT), FIELD(SS), true, 0},
+    {PQA_OP_ENCRYPT, FIELD(PK) | FIELD(MSG) | FIELD(ENCAPS_COINS), FIELD(CT), false, 0},
+    {PQA_OP_DECRYPT, FIELD(SK) | FIELD(CT), FIELD(MSG), true, 0},
     {PQA_OP_SIGN, FIELD(SK) | FIELD(MSG), FIELD(SIG), false, FIELD(SIGN_COINS)},
     {PQA_OP_VERIFY, FIELD(PK) | FIELD(MSG) | FIELD(SIG), 0, true, 0},
 };
@@ -42,6 +44,13 @@ static bool applies(const run *self, const step *next) {
     // A signature that must be refused is not the one that signing makes.
     if (next->operation == PQA_OP_SIGN && self->now.must_fail)
         return false;
+    // Where a set also encrypts, an accepted case is about whichever it has of `msg` and `ss`.
+    unsigned subjects = fields_present(self) & (FIELD(MSG) | FIELD(SS));
+    if (self->set->operations & PQA_OP_ENCRYPT && subjects == FIELD(MSG) &&
+        next->outputs & FIELD(SS))
+        return false;
+    if (next->operation == PQA_OP_DECRYPT && subjects == FIELD(SS))
+        return false;
     return self->set->operations & next->operation && (next->inputs & ~fields_present(self)) == 0;
 }
 
@@ -49,7 +58,9 @@ static int check_sizes(const run *self) {
     for (size_t i = 0; i < COUNT_OF(objects); i++) {
         const rsp_value *value = &self->now.values[objects[i].field];
         size_t expected = object_bytes(self->set, objects[i].kind);
-        if (!value->line || expected == 0 || value->len == expected)
+        if (!value->line || expected == 0 || object_fits(self->set, objects[i].kind, value->len))
+            continue;
+        if (self->is_reference && self->now.must_fail && objects[i].field == RSP_CT)
             continue;
         char place[PATH_MAX + 32];
         char found[32];
@@ -87,6 +98,14 @@ static int check_complete(const run *self) {
     return EXIT_DONE;
 }
 
+// An encapsulation encrypts its secret with the coins that follow it.
+static pqa_status encrypt_case(run *self, pqa_key *key) {
+    const rsp_value *coins = &self->now.values[RSP_ENCAPS_COINS];
+    size_t secret_len = self->now.values[RSP_SS].len;
+    size_t skipped = secret_len < coins->len ? secret_len : coins->len;
+    return pqa_encrypt(key, MADE(CT), GIVEN(MSG), coins->data + skipped, coins->len - skipped);
+}
+
 static pqa_status call(run *self, pqa_key **key, const step *next) {
     pqa_status status = PQA_OK;
     if (next->inputs & FIELD(PK))
@@ -102,6 +121,11 @@ static pqa_status call(run *self, pqa_key **key, const step *next) {
         return pqa_encaps(*key, MADE(CT), MADE(SS), GIVEN(ENCAPS_COINS));
     case PQA_OP_DECAPS:
         return pqa_decaps(*key, MADE(SS), GIVEN(CT));
+    case PQA_OP_ENCRYPT:
+        return encrypt_case(self, *key);
+    case PQA_OP_DECRYPT:
+        return pqa_decrypt(*key, self->made[RSP_MSG].data, self->set->max_message_bytes,
+                           &self->made[RSP_MSG].len, GIVEN(CT));
     case PQA_OP_SIGN:
         // A case without coins gives none, rather than the operating system's.
         if (!(fields_present(self) & FIELD(SIGN_COINS)))
@@ -117,7 +141,8 @@ static int compare(const run *self, const step *next) {
     for (rsp_field field = 0; field < RSP_RESULT; field++) {
         const rsp_value *value = &self->now.values[field];
         if (next->outputs >> field & 1 &&
-            memcmp(value->data, self->made[field].data, value->len) != 0)
+            (value->len != self->made[field].len ||
+             memcmp(value->data, self->made[field].data, value->len) != 0))
             return COMPLAIN(EXIT_REFUSED, "%s:%zu: %s gave another %s", self->name, value->line,
                             pqa_operation_name(next->operation), rsp_field_name(field));
     }
@@ -133,7 +158,7 @@ static void count_operation(const run *self) {
 }
 
 int judge(const run *self, const char *operation, bool must_fail, pqa_status status) {
-    bool refused = status == PQA_REFUSED || status == PQA_ERR_KEY;
+    bool refused = status == PQA_REFUSED || status == PQA_ERR_KEY || status == PQA_ERR_LENGTH;
     count_operation(self);
     if (status == PQA_OK && must_fail)
         return COMPLAIN(EXIT_REFUSED, "%s:%zu: %s accepted what it must refuse", self->name,
@@ -183,9 +208,11 @@ static int run_case(run *self, const rsp_case *common) {
 int check_answers(tally *total, pqa_device *device, const pqa_set *set, const char *name,
                   blob *text) {
     run self = {.total = total, .device = device, .set = set, .name = name};
+    int status = set->operations & PQA_OP_ENCRYPT ? translate_reference(&self, text) : EXIT_DONE;
     rsp_reader reader = rsp_begin(name, text);
     blob keys = {0};
-    int status = EXIT_DONE;
+    if (status == EXIT_DONE)
+        status = blob_allocate(&self.made[RSP_MSG], set->max_message_bytes);
     for (size_t i = 0; i < COUNT_OF(objects) && status == EXIT_DONE; i++)
         status = blob_allocate(&self.made[objects[i].field], object_bytes(set, objects[i].kind));
     if (status == EXIT_DONE)

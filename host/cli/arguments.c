@@ -92,8 +92,11 @@ static int check_operands(const arguments *args) {
         return with_usage(args, COMPLAIN(EXIT_USAGE, "%s needs a file", chosen->name));
     const pqa_set *set = chosen_set(args, 0);
     if (chosen->operation && args->set_count > 0 && !(set->operations & chosen->operation))
-        return COMPLAIN(EXIT_USAGE, "%s has no %s operation: it is a %s scheme", set->name,
-                        chosen->name, set->signature_bytes ? "signature" : "key encapsulation");
+        return COMPLAIN(EXIT_USAGE, "%s has no %s operation: it is a %s scheme%s", set->name,
+                        chosen->name, set->signature_bytes ? "signature" : "key encapsulation",
+                        chosen->operation & (PQA_OP_ENCRYPT | PQA_OP_DECRYPT) && set->secret_bytes
+                            ? ". `pqaccel seal` and `open` encrypt files with it"
+                            : "");
     return EXIT_DONE;
 }
 

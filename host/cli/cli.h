@@ -92,6 +92,8 @@ int run_list(const arguments *args);
 int run_keygen(const arguments *args);
 int run_encaps(const arguments *args);
 int run_decaps(const arguments *args);
+int run_encrypt(const arguments *args);
+int run_decrypt(const arguments *args);
 int run_sign(const arguments *args);
 int run_verify(const arguments *args);
 int run_seal(const arguments *args);

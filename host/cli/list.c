@@ -18,9 +18,10 @@ static void print_object(const pqa_set *set, unsigned in_rtl) {
     printf("\"security\": \"%s\", "
            "\"security_note\": \"%s\", \"public_key_bytes\": %zu, \"private_key_bytes\": %zu, "
            "\"ciphertext_bytes\": %zu, \"secret_bytes\": %zu, \"signature_bytes\": %zu, "
-           "\"operations\": [",
+           "\"max_message_bytes\": %zu, \"operations\": [",
            pqa_security_label(set->security), set->security_note, set->public_key_bytes,
-           set->private_key_bytes, set->ciphertext_bytes, set->secret_bytes, set->signature_bytes);
+           set->private_key_bytes, set->ciphertext_bytes, set->secret_bytes, set->signature_bytes,
+           set->max_message_bytes);
     print_operations(set->operations, "\"", ", ");
     fputs("], \"rtl_operations\": [", stdout);
     print_operations(in_rtl, "\"", ", ");
@@ -46,6 +47,10 @@ static void print_row(const pqa_set *set, unsigned in_rtl) {
 
 static void print_security_notes(void) {
     puts("\nSizes are in bytes.");
+    for (size_t i = 0; pqa_set_at(i); i++)
+        if (pqa_set_at(i)->max_message_bytes > 0)
+            printf("%s encrypts a message of up to %zu.\n", pqa_set_at(i)->name,
+                   pqa_set_at(i)->max_message_bytes);
     for (size_t i = 0; pqa_set_at(i); i++) {
         const pqa_set *set = pqa_set_at(i);
         if (i == 0 || strcmp(set->scheme, pqa_set_at(i - 1)->scheme) != 0)

@@ -19,11 +19,16 @@ size_t object_bytes(const pqa_set *set, object_kind kind) {
     return sizes[kind];
 }
 
+bool object_fits(const pqa_set *set, object_kind kind, size_t size) {
+    return size == object_bytes(set, kind) ||
+           (kind == PRIVATE_KEY && size > 0 && size == set->long_private_key_bytes);
+}
+
 static void name_sets_with_size(size_t size) {
     for (object_kind kind = PUBLIC_KEY; kind < SHARED_SECRET && size > 0; kind++) {
         bool named = false;
         for (size_t i = 0; pqa_set_at(i); i++) {
-            if (object_bytes(pqa_set_at(i), kind) != size)
+            if (!object_fits(pqa_set_at(i), kind, size))
                 continue;
             if (!named)
                 fprintf(stderr, "  %zu bytes is the size of a %s of", size, kind_names[kind]);
@@ -88,7 +93,7 @@ static bool may_be_text(const blob *raw) {
 
 // Replaces the bytes of a file with those that its hex text stands for.
 static int decode(blob *raw, const char *name, const pqa_set *set, object_kind kind) {
-    size_t expected = object_bytes(set, kind);
+    bool raw_fits = object_fits(set, kind, raw->len);
     blob text = {0};
     blob decoded = {0};
     int status = blob_allocate(&text, raw->len);
@@ -97,15 +102,15 @@ static int decode(blob *raw, const char *name, const pqa_set *set, object_kind k
     if (status == EXIT_DONE) {
         text.len = text_normalise(text.data, raw->data, raw->len);
         hex_result hex = hex_decode(decoded.data, text.data, text.len);
-        if (!hex.stray && hex.digits == 2 * expected) {
-            memcpy(raw->data, decoded.data, expected);
-            raw->len = expected;
-        } else if (raw->len != expected || !hex.stray) {
+        if (!hex.stray && hex.digits % 2 == 0 && object_fits(set, kind, hex.digits / 2)) {
+            raw->len = hex.digits / 2;
+            memcpy(raw->data, decoded.data, raw->len);
+        } else if (!raw_fits || !hex.stray) {
             char found[128];
             size_t size = describe(found, sizeof found, raw, &text, hex);
             status = complain_of_size(name, set, kind, found, size);
             // Raw bytes may read as hex by chance.
-            if (size != raw->len && raw->len != expected)
+            if (size != raw->len && !raw_fits)
                 name_sets_with_size(raw->len);
         }
     }
@@ -137,7 +142,7 @@ int read_object(blob *bytes, const char *path, const pqa_set *set, object_kind k
         return complain_of_excess(path, set, kind, most);
     // Every ciphertext or signature of the right size is legal, even one that reads as text.
     bool is_key = kind == PUBLIC_KEY || kind == PRIVATE_KEY;
-    if (bytes->len == expected && !(is_key && may_be_text(bytes)))
+    if (object_fits(set, kind, bytes->len) && !(is_key && may_be_text(bytes)))
         return EXIT_DONE;
     return decode(bytes, input_name(path), set, kind);
 }

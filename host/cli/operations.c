@@ -1,4 +1,4 @@
-// keygen, encaps, decaps, sign and verify: files in, one call of the library, files out.
+// The single operations: files in, one call of the library, files out.
 #include "object.h"
 #include "session.h"
 
@@ -25,19 +25,23 @@ static const struct {
 // A file's bytes, as the pair of arguments that the library takes.
 #define BYTES(task, option) (task)->files[OPT_##option].data, (task)->files[OPT_##option].len
 
+static int allocate_output(task *self, option_id option, size_t len) {
+    int status = blob_allocate(&self->files[option], len);
+    self->session.outputs[option].data = self->files[option].data;
+    self->session.outputs[option].len = self->files[option].len;
+    return status;
+}
+
 static int read_inputs(task *self) {
     const arguments *args = self->args;
     int status = EXIT_DONE;
     for (size_t i = 0; i < COUNT_OF(objects) && status == EXIT_DONE; i++) {
         option_id option = objects[i].option;
-        blob *bytes = &self->files[option];
-        if (args->command->reads >> option & 1) {
-            status = read_object(bytes, args->values[option], self->set, objects[i].kind);
-        } else if (args->command->writes >> option & 1) {
-            status = blob_allocate(bytes, object_bytes(self->set, objects[i].kind));
-            self->session.outputs[option].data = bytes->data;
-            self->session.outputs[option].len = bytes->len;
-        }
+        if (args->command->reads >> option & 1)
+            status =
+                read_object(&self->files[option], args->values[option], self->set, objects[i].kind);
+        else if (args->command->writes >> option & 1)
+            status = allocate_output(self, option, object_bytes(self->set, objects[i].kind));
     }
     if (status == EXIT_DONE && args->values[OPT_COINS])
         status = read_front(&self->files[OPT_COINS], args->values[OPT_COINS], MOST_COINS);
@@ -56,7 +60,7 @@ static int check(task *self, pqa_status status) {
     else if (status == PQA_ERR_FEW_COINS || status == PQA_ERR_BAD_COINS)
         culprit = paths[OPT_COINS];
     else if (status == PQA_REFUSED)
-        culprit = paths[OPT_CT] ? paths[OPT_CT] : paths[OPT_SIG];
+        culprit = paths[OPT_CT] ? paths[OPT_CT] : paths[OPT_SIG] ? paths[OPT_SIG] : paths[OPT_IN];
     return complain_of_device(self->session.device, status, input_name(culprit));
 }
 
@@ -130,6 +134,35 @@ static int decaps(task *self) {
     return check(self, pqa_decaps(self->key, BYTES(self, SS), BYTES(self, CT)));
 }
 
+static int encrypt(task *self) {
+    const char *path = self->args->values[OPT_IN];
+    const size_t most = self->set->max_message_bytes;
+    int status = read_front(&self->files[OPT_IN], path, most + 1);
+    if (status == EXIT_DONE && self->files[OPT_IN].len > most)
+        return COMPLAIN(EXIT_USAGE,
+                        "%s: the message is too long: %s encrypts at most %zu bytes. `pqaccel "
+                        "seal` encrypts a file of any size with the same key",
+                        input_name(path), self->set->name, most);
+    if (status == EXIT_DONE)
+        status = allocate_output(self, OPT_OUT, self->set->ciphertext_bytes);
+    if (status != EXIT_DONE)
+        return status;
+    pqa_status result =
+        pqa_encrypt(self->key, BYTES(self, OUT), BYTES(self, IN), BYTES(self, COINS));
+    return check_with_coins(self, result, "anyone can test a guess of the message");
+}
+
+static int decrypt(task *self) {
+    int status =
+        read_object(&self->files[OPT_IN], self->args->values[OPT_IN], self->set, CIPHERTEXT);
+    if (status == EXIT_DONE)
+        status = allocate_output(self, OPT_OUT, self->set->max_message_bytes);
+    if (status != EXIT_DONE)
+        return status;
+    size_t *len = &self->session.outputs[OPT_OUT].len;
+    return check(self, pqa_decrypt(self->key, BYTES(self, OUT), len, BYTES(self, IN)));
+}
+
 static int sign(task *self) {
     int status = check(self, pqa_sign_begin(self->key, BYTES(self, COINS)));
     if (status == EXIT_DONE)
@@ -164,6 +197,14 @@ int run_encaps(const arguments *args) {
 
 int run_decaps(const arguments *args) {
     return perform(args, decaps);
+}
+
+int run_encrypt(const arguments *args) {
+    return perform(args, encrypt);
+}
+
+int run_decrypt(const arguments *args) {
+    return perform(args, decrypt);
 }
 
 int run_sign(const arguments *args) {

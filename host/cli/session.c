@@ -12,14 +12,16 @@ bool may_be_key(const pqa_set *set, const char *path) {
     if (!set || stat(path, &about) != 0)
         return false;
     size_t size = (size_t)about.st_size;
-    return (size == set->public_key_bytes || size == set->private_key_bytes) &&
+    return size > 0 &&
+           (size == set->public_key_bytes || size == set->private_key_bytes ||
+            size == set->long_private_key_bytes) &&
            size != set->ciphertext_bytes && size != set->signature_bytes &&
            size != set->secret_bytes;
 }
 
 static int open_outputs(session *self, const arguments *args) {
-    const unsigned secrets =
-        OPT(SK) | OPT(SS) | OPT(TRACE) | (args->command->run == run_open ? OPT(OUT) : 0);
+    const bool decrypts = args->command->run == run_open || args->command->run == run_decrypt;
+    const unsigned secrets = OPT(SK) | OPT(SS) | OPT(TRACE) | (decrypts ? OPT(OUT) : 0);
     bool makes_keys = args->command->operation == PQA_OP_KEYGEN;
     int status = EXIT_DONE;
     for (option_id option = 0; option < FILE_OPTIONS && status == EXIT_DONE; option++) {

@@ -19,6 +19,12 @@ static inline pqa_wire_cause pqa_cpu_no_memory(void) {
     return (pqa_wire_cause)0xff; // NOLINT(clang-analyzer-optin.core.EnumCastOutOfRange)
 }
 
+// What `shorten_private` gives for digits that are no polynomial of the set's weights. No core
+// reports this cause either.
+static inline pqa_wire_cause pqa_cpu_wrong_weights(void) {
+    return (pqa_wire_cause)0xfe; // NOLINT(clang-analyzer-optin.core.EnumCastOutOfRange)
+}
+
 // The operations of one set. Those that its scheme lacks are NULL. A loaded key is plain data in
 // storage that the caller allocates (aligned to 64 bytes) and wipes. After a failure the caller
 // also wipes the outputs.
@@ -37,6 +43,12 @@ typedef struct pqa_cpu_scheme {
     pqa_wire_cause (*sign_with_coins)(const void *key, uint8_t *sig, const uint8_t *digest,
                                       pqa_coin_source *coins);
     pqa_wire_cause (*verify)(const void *key, const uint8_t *sig, const uint8_t *digest);
+    // `plaintext` is the wire's field: a byte with the length, the message, and zeros.
+    pqa_wire_cause (*encrypt)(const void *key, uint8_t *ct, const uint8_t *message, size_t len,
+                              pqa_coin_source *coins);
+    pqa_wire_cause (*decrypt)(const void *key, uint8_t *plaintext, const uint8_t *ct);
+    // Rewrites a private key from the set's long form to the one that every device loads.
+    pqa_wire_cause (*shorten_private)(uint8_t *sk, const uint8_t *long_sk);
     // From 1 to max_batch encapsulations in one pass over the key, with their outputs end to end.
     size_t max_batch;
     pqa_wire_cause (*encaps_batch)(const void *key, size_t count, uint8_t *ct, uint8_t *ss,

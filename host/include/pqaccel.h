@@ -1,4 +1,5 @@
-/* libpqaccel: post-quantum key encapsulation and signatures on an accelerator or on the CPU.
+/* libpqaccel: post-quantum key encapsulation, encryption and signatures, on an accelerator or on
+ * the CPU.
  *
  * The library has no global state, and never prints or exits. A device and its keys belong to one
  * thread at a time; separate devices may be used from separate threads.
@@ -39,10 +40,10 @@ PQA_API const char *pqa_version(void);
 
 typedef enum {
     PQA_OK = 0,
-    PQA_REFUSED = 1,         /* a ciphertext does not decapsulate, or a signature does not verify */
-    PQA_ERR_ARGUMENT = 2,    /* a null pointer, the wrong kind of key, or a call out of order */
-    PQA_ERR_LENGTH = 3,      /* a buffer is not the size that the set gives */
-    PQA_ERR_KEY = 4,         /* a key is malformed */
+    PQA_REFUSED = 1,      /* a ciphertext is not valid, or a signature does not verify */
+    PQA_ERR_ARGUMENT = 2, /* a null pointer, the wrong kind of key, or a call out of order */
+    PQA_ERR_LENGTH = 3, /* a buffer is not the size that the set gives, or a message is too long */
+    PQA_ERR_KEY = 4,    /* a key is malformed */
     PQA_ERR_FEW_COINS = 5,   /* the caller's coins ran out */
     PQA_ERR_BAD_COINS = 6,   /* the coins are not random: one draw was rejected again and again */
     PQA_ERR_UNSUPPORTED = 7, /* the set has no such operation, or the device no such option */
@@ -65,7 +66,9 @@ typedef enum {
     PQA_OP_ENCAPS = 1 << 1,
     PQA_OP_DECAPS = 1 << 2,
     PQA_OP_SIGN = 1 << 3,
-    PQA_OP_VERIFY = 1 << 4
+    PQA_OP_VERIFY = 1 << 4,
+    PQA_OP_ENCRYPT = 1 << 5,
+    PQA_OP_DECRYPT = 1 << 6
 } pqa_operation;
 
 /* "keygen", "encaps" and so on. NULL for a value that is not exactly one operation. */
@@ -94,7 +97,9 @@ typedef struct pqa_set {
     size_t ciphertext_bytes;
     size_t secret_bytes;
     size_t signature_bytes;
-    const char *no_core_note; /* why no core runs this set, in one clause; NULL if one does */
+    const char *no_core_note;      /* why no core runs this set, in one clause; NULL if one does */
+    size_t max_message_bytes;      /* the longest message of pqa_encrypt() */
+    size_t long_private_key_bytes; /* a second size that loads: NTRU's key with F as trits */
 } pqa_set;
 
 /* Ignores letter case. NULL for an unknown name. */
@@ -177,7 +182,8 @@ PQA_API PQA_MUST_CHECK pqa_status pqa_keygen(pqa_device *device, uint8_t *pk, si
 /* Checks a key and prepares it for use on a device. The caller's bytes are not needed afterwards.
  * A device holds any number of keys, and swaps them in and out of the hardware as they are used.
  * A public key of SMES is too large for the hardware to hold, so there it is streamed and checked
- * by each encapsulation, which may give PQA_ERR_KEY. */
+ * by each encapsulation, which may give PQA_ERR_KEY. A private key may also have the set's
+ * long_private_key_bytes. */
 PQA_API PQA_MUST_CHECK pqa_status pqa_key_load_public(pqa_device *device, pqa_key **key,
                                                       const pqa_set *set, const uint8_t *pk,
                                                       size_t pk_len);
@@ -199,6 +205,20 @@ PQA_API PQA_MUST_CHECK pqa_status pqa_encaps(pqa_key *public_key, uint8_t *ct, s
 
 PQA_API PQA_MUST_CHECK pqa_status pqa_decaps(pqa_key *private_key, uint8_t *ss, size_t ss_len,
                                              const uint8_t *ct, size_t ct_len);
+
+/* ---- Short messages ----
+ *
+ * NTRUEncrypt's own encryption, of 0 to max_message_bytes bytes. pqa_seal() takes any length. */
+
+PQA_API PQA_MUST_CHECK pqa_status pqa_encrypt(pqa_key *public_key, uint8_t *ct, size_t ct_len,
+                                              const uint8_t *message, size_t message_len,
+                                              const uint8_t *coins, size_t coins_len);
+
+/* `message_room` is at least max_message_bytes, and zeros fill it after the message. Whichever
+ * check a ciphertext fails, the refusal is the same. */
+PQA_API PQA_MUST_CHECK pqa_status pqa_decrypt(pqa_key *private_key, uint8_t *message,
+                                              size_t message_room, size_t *message_len,
+                                              const uint8_t *ct, size_t ct_len);
 
 /* ---- Signatures ---- */
 
@@ -251,6 +271,16 @@ PQA_API PQA_MUST_CHECK pqa_status pqa_encaps_batch(pqa_key *public_key, size_t c
 PQA_API PQA_MUST_CHECK pqa_status pqa_decaps_batch(pqa_key *private_key, size_t count,
                                                    pqa_status *verdicts, uint8_t *ss, size_t ss_len,
                                                    const uint8_t *ct, size_t ct_len);
+
+PQA_API PQA_MUST_CHECK pqa_status pqa_encrypt_batch(pqa_key *public_key, size_t count, uint8_t *ct,
+                                                    size_t ct_len, const pqa_bytes *messages,
+                                                    const uint8_t *coins, size_t coins_len);
+
+/* Each item of `messages` has max_message_bytes, and `lengths` receives `count` lengths. */
+PQA_API PQA_MUST_CHECK pqa_status pqa_decrypt_batch(pqa_key *private_key, size_t count,
+                                                    pqa_status *verdicts, uint8_t *messages,
+                                                    size_t messages_len, size_t *lengths,
+                                                    const uint8_t *ct, size_t ct_len);
 
 PQA_API PQA_MUST_CHECK pqa_status pqa_sign_batch(pqa_key *private_key, size_t count, uint8_t *sig,
                                                  size_t sig_len, const pqa_bytes *messages,

@@ -14,8 +14,9 @@ pqa_status pqa_check_buffer(pqa_device *device, const pqa_set *set, unsigned seg
         return pqa_check_bytes(device, pqa_segment_name(segment), data, len);
     if (count == 1)
         return PQA_FAIL(&device->context.error, PQA_ERR_LENGTH,
-                        "a %s of %s has %zu bytes, but the buffer has %zu",
-                        pqa_segment_name(segment), set->name, item, len);
+                        "a %s of %s has %s%zu bytes, but the buffer has %zu",
+                        pqa_segment_name(segment), set->name,
+                        segment == PQA_SEGMENT_MESSAGE ? "up to " : "", item, len);
     return PQA_FAIL(&device->context.error, PQA_ERR_LENGTH,
                     "the %s buffer has %zu bytes, but a batch of %s needs %zu times %zu",
                     pqa_segment_name(segment), len, set->name, count, item);

@@ -92,6 +92,11 @@ static pqa_wire_cause compute(const pqa_engine *engine, const pqa_job *job, cons
         return key->scheme->encaps(key->loaded, job->public_out, job->secret_out, coins);
     case PQA_OPCODE_DECAPS:
         return key->scheme->decaps(key->loaded, job->secret_out, job->input);
+    case PQA_OPCODE_ENCRYPT:
+        return key->scheme->encrypt(key->loaded, job->public_out, job->input, job->message_len,
+                                    coins);
+    case PQA_OPCODE_DECRYPT:
+        return key->scheme->decrypt(key->loaded, job->secret_out, job->input);
     case PQA_OPCODE_SIGN:
         if (key->scheme->sign_with_coins)
             return key->scheme->sign_with_coins(key->loaded, job->public_out, digest, coins);

@@ -121,7 +121,10 @@ static void frame_inputs(driver *self, const pqa_job *job) {
                   PQA_END_OF_PACKET);
     if (shape->secret_in)
         pqa_frame(&self->link.lanes[PQA_SDI], shape->secret_in, job->input,
-                  pqa_segment_bytes(job->set, shape->secret_in), PQA_END_OF_PACKET);
+                  shape->secret_in == PQA_SEGMENT_MESSAGE
+                      ? job->message_len
+                      : pqa_segment_bytes(job->set, shape->secret_in),
+                  PQA_END_OF_PACKET);
     if (job->key && is_streamed(job->key)) {
         pqa_lane *kdi = &self->link.lanes[PQA_KDI];
         *kdi = (pqa_lane){.words = kdi->words, .count = kdi_words(job), .last = true};

@@ -19,7 +19,7 @@ typedef enum { PQA_KEY_PUBLIC, PQA_KEY_PRIVATE, PQA_KEY_NONE } pqa_key_kind;
 typedef struct pqa_shape {
     pqa_operation operation;
     pqa_key_kind key;
-    bool has_message;
+    bool has_message; // a public one, of any length
     bool takes_coins;
     unsigned public_in;
     unsigned secret_in;
@@ -28,6 +28,7 @@ typedef struct pqa_shape {
 } pqa_shape;
 
 const pqa_shape *pqa_shape_of(pqa_wire_opcode opcode);
+// For a message to encrypt, the most.
 size_t pqa_segment_bytes(const pqa_set *set, unsigned segment);
 const char *pqa_segment_name(unsigned segment);
 
@@ -38,6 +39,7 @@ typedef struct pqa_job {
     pqa_key *key;
     pqa_coins *coins;
     const uint8_t *input;
+    size_t message_len; // of an input that is a message to encrypt
     uint8_t *public_out;
     uint8_t *secret_out;
     size_t further_items; // beyond the first, in the same pass over the key; outputs are end to end

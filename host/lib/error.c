@@ -45,10 +45,11 @@ static pqa_status rejected(pqa_error *error, const char *fault) {
 pqa_status pqa_fail_cause(pqa_error *error, pqa_wire_cause cause, pqa_wire_opcode opcode) {
     switch (cause) {
     case PQA_CAUSE_REFUSED:
-        return PQA_FAIL(error, PQA_REFUSED, "%s",
-                        opcode == PQA_OPCODE_VERIFY
-                            ? "the signature does not verify for this message and key"
-                            : "the ciphertext does not decapsulate under this key");
+        return PQA_FAIL(
+            error, PQA_REFUSED, "%s",
+            opcode == PQA_OPCODE_VERIFY ? "the signature does not verify for this message and key"
+            : opcode == PQA_OPCODE_DECRYPT ? "the ciphertext does not decrypt under this key"
+                                           : "the ciphertext does not decapsulate under this key");
     case PQA_CAUSE_DRAW_LIMIT:
         if (opcode == PQA_OPCODE_SIGN)
             return PQA_FAIL(
@@ -68,6 +69,17 @@ pqa_status pqa_fail_cause(pqa_error *error, pqa_wire_cause cause, pqa_wire_opcod
         return malformed(error, "a multiplier W is 0, or not below its modulus");
     case PQA_CAUSE_KEY_PROPORTIONAL:
         return malformed(error, "the polynomials f and h are proportional");
+    case PQA_CAUSE_KEY_HEADER:
+        return malformed(error,
+                         "its first bytes name another kind of key, another form or another set");
+    case PQA_CAUSE_KEY_POSITION:
+        return malformed(error, "a position is beyond the polynomial");
+    case PQA_CAUSE_KEY_REPEAT:
+        return malformed(error, "a position is listed twice");
+    case PQA_CAUSE_KEY_HASH:
+        return malformed(error, "its stored hash is not that of its public key");
+    case PQA_CAUSE_TOO_LONG:
+        return rejected(error, "the message is too long");
     case PQA_CAUSE_BAD_OPCODE:
         return rejected(error, "it lacks this operation");
     case PQA_CAUSE_BAD_SET:

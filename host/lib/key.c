@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "checks.h"
+#include "sets.h"
+#include "wipe.h"
 
 void pqa_key_detach(pqa_key *key) {
     pqa_message_cancel(key);
@@ -22,7 +24,8 @@ static pqa_status load(pqa_device *device, pqa_key **loaded, pqa_key_kind kind, 
                        const uint8_t *bytes, size_t len) {
     bool is_private = kind == PQA_KEY_PRIVATE;
     unsigned segment = is_private ? PQA_SEGMENT_PRIVATE_KEY : PQA_SEGMENT_PUBLIC_KEY;
-    unsigned uses = is_private ? PQA_OP_DECAPS | PQA_OP_SIGN : PQA_OP_ENCAPS | PQA_OP_VERIFY;
+    unsigned uses = is_private ? PQA_OP_DECAPS | PQA_OP_DECRYPT | PQA_OP_SIGN
+                               : PQA_OP_ENCAPS | PQA_OP_ENCRYPT | PQA_OP_VERIFY;
     pqa_engine *engine = NULL;
     if (loaded)
         *loaded = NULL;
@@ -60,6 +63,31 @@ static pqa_status load(pqa_device *device, pqa_key **loaded, pqa_key_kind kind, 
     return status;
 }
 
+// The rewriting is a matter of format, so it is done on the CPU for every device.
+static pqa_status load_long_form(pqa_device *device, pqa_key **loaded, const pqa_set *set,
+                                 const uint8_t *long_sk) {
+    pqa_error *error = &device->context.error;
+    *loaded = NULL;
+    pqa_status status = pqa_device_enter(device, set);
+    if (status != PQA_OK)
+        return status;
+    uint8_t *sk = malloc(set->private_key_bytes);
+    if (!sk)
+        return PQA_FAIL_MEMORY(error);
+    const pqa_cpu_scheme *scheme = pqa_cpu_scheme_find(pqa_set_entry_of(set)->wire_id, true);
+    pqa_wire_cause cause = scheme->shorten_private(sk, long_sk);
+    if (cause == pqa_cpu_wrong_weights())
+        status = PQA_FAIL(error, PQA_ERR_KEY,
+                          "malformed key: F has the wrong number of +1 or -1 coefficients, or a "
+                          "byte that is not five trits");
+    else if (cause != PQA_CAUSE_NONE)
+        status = pqa_fail_cause(error, cause, PQA_OPCODE_LOAD_PRIVATE);
+    else
+        status = load(device, loaded, PQA_KEY_PRIVATE, set, sk, set->private_key_bytes);
+    pqa_clear_and_free(sk, set->private_key_bytes);
+    return status;
+}
+
 pqa_status pqa_key_load_public(pqa_device *device, pqa_key **key, const pqa_set *set,
                                const uint8_t *pk, size_t pk_len) {
     return load(device, key, PQA_KEY_PUBLIC, set, pk, pk_len);
@@ -67,5 +95,7 @@ pqa_status pqa_key_load_public(pqa_device *device, pqa_key **key, const pqa_set 
 
 pqa_status pqa_key_load_private(pqa_device *device, pqa_key **key, const pqa_set *set,
                                 const uint8_t *sk, size_t sk_len) {
+    if (key && sk && sk_len > 0 && pqa_set_is_known(set) && sk_len == set->long_private_key_bytes)
+        return load_long_form(device, key, set, sk);
     return load(device, key, PQA_KEY_PRIVATE, set, sk, sk_len);
 }

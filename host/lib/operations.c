@@ -16,8 +16,24 @@ typedef struct {
     pqa_bytes coins;
     output public_out;
     output secret_out;
+    size_t *lengths; // of decrypted messages
     pqa_status *verdicts;
 } batch;
+
+// The caller receives the message alone, and its length apart.
+static unsigned secret_result(const pqa_shape *shape) {
+    return shape->secret_out == PQA_SEGMENT_PLAINTEXT ? PQA_SEGMENT_MESSAGE : shape->secret_out;
+}
+
+static pqa_status check_message(pqa_device *device, const pqa_set *set, const batch *call,
+                                const pqa_bytes *message) {
+    if (call->opcode == PQA_OPCODE_ENCRYPT && message->len > set->max_message_bytes)
+        return PQA_FAIL(
+            &device->context.error, PQA_ERR_LENGTH,
+            "the message has %zu bytes, but %s encrypts at most %zu; pqa_seal() takes any length",
+            message->len, set->name, set->max_message_bytes);
+    return pqa_check_bytes(device, "message", message->data, message->len);
+}
 
 static pqa_status check(pqa_device *device, const pqa_set *set, const batch *call) {
     const pqa_shape *shape = pqa_shape_of(call->opcode);
@@ -29,14 +45,16 @@ static pqa_status check(pqa_device *device, const pqa_set *set, const batch *cal
         status = pqa_check_buffer(device, set, shape->public_out, call->count,
                                   call->public_out.data, call->public_out.len);
     if (status == PQA_OK && shape->secret_out)
-        status = pqa_check_buffer(device, set, shape->secret_out, call->count,
+        status = pqa_check_buffer(device, set, secret_result(shape), call->count,
                                   call->secret_out.data, call->secret_out.len);
-    if (status != PQA_OK || !shape->has_message)
+    if (status == PQA_OK && call->opcode == PQA_OPCODE_DECRYPT)
+        status = pqa_check_bytes(device, "length", call->lengths, call->count);
+    if (status != PQA_OK || !(shape->has_message || call->opcode == PQA_OPCODE_ENCRYPT))
         return status;
     if (!call->messages && call->count > 0)
         return PQA_FAIL(&device->context.error, PQA_ERR_ARGUMENT, "the list of messages is NULL");
     for (size_t i = 0; status == PQA_OK && i < call->count; i++)
-        status = pqa_check_bytes(device, "message", call->messages[i].data, call->messages[i].len);
+        status = check_message(device, set, call, &call->messages[i]);
     return status;
 }
 
@@ -47,13 +65,33 @@ static pqa_status run_job(pqa_engine *engine, const pqa_job *job, const pqa_byte
     return status == PQA_OK ? engine->calls->finish(engine, job) : status;
 }
 
+static pqa_status run_encryption(pqa_engine *engine, pqa_job job, const pqa_bytes *message) {
+    job.input = message->data;
+    job.message_len = message->len;
+    return run_job(engine, &job, NULL);
+}
+
+static pqa_status run_decryption(pqa_engine *engine, pqa_job job, size_t *length) {
+    uint8_t plaintext[1 + UINT8_MAX], *message = job.secret_out;
+    job.secret_out = plaintext;
+    pqa_status status = run_job(engine, &job, NULL);
+    if (status == PQA_OK && plaintext[0] > job.set->max_message_bytes)
+        status = PQA_FAIL(&engine->context->error, PQA_ERR_DEVICE,
+                          "the core's answer breaks the protocol: its message is too long");
+    *length = status == PQA_OK ? plaintext[0] : 0;
+    if (status == PQA_OK)
+        memcpy(message, plaintext + 1, job.set->max_message_bytes);
+    pqa_clear(plaintext, sizeof plaintext);
+    return status;
+}
+
 // Returns PQA_OK if every item reached a verdict, and counts the refusals.
 static pqa_status run_items(pqa_device *device, pqa_engine *engine, const pqa_set *set,
                             const batch *call, size_t *refusals) {
     const pqa_shape *shape = pqa_shape_of(call->opcode);
     size_t input_bytes = pqa_segment_bytes(set, shape->public_in);
     size_t public_bytes = pqa_segment_bytes(set, shape->public_out);
-    size_t secret_bytes = pqa_segment_bytes(set, shape->secret_out);
+    size_t secret_bytes = pqa_segment_bytes(set, secret_result(shape));
     pqa_coins coins;
     pqa_coins_init(&coins, device->pool, call->coins.data, call->coins.len);
 
@@ -71,7 +109,12 @@ static pqa_status run_items(pqa_device *device, pqa_engine *engine, const pqa_se
             .secret_out = secret_bytes ? call->secret_out.data + i * secret_bytes : NULL,
             .further_items = (call->count - i < per_job ? call->count - i : per_job) - 1,
         };
-        status = run_job(engine, &job, call->messages ? &call->messages[i] : NULL);
+        if (call->opcode == PQA_OPCODE_ENCRYPT)
+            status = run_encryption(engine, job, &call->messages[i]);
+        else if (call->opcode == PQA_OPCODE_DECRYPT)
+            status = run_decryption(engine, job, &call->lengths[i]);
+        else
+            status = run_job(engine, &job, call->messages ? &call->messages[i] : NULL);
         if (call->verdicts)
             call->verdicts[i] = status;
         if (status == PQA_REFUSED) {
@@ -93,6 +136,8 @@ static pqa_status fail(const batch *call, pqa_status status) {
     pqa_clear(call->secret_out.data, call->secret_out.len);
     for (size_t i = 0; call->verdicts && i < call->count; i++)
         call->verdicts[i] = status;
+    for (size_t i = 0; call->lengths && i < call->count; i++)
+        call->lengths[i] = 0;
     return status;
 }
 
@@ -149,6 +194,28 @@ pqa_status pqa_decaps_batch(pqa_key *private_key, size_t count, pqa_status *verd
                                  .verdicts = verdicts});
 }
 
+pqa_status pqa_encrypt_batch(pqa_key *public_key, size_t count, uint8_t *ct, size_t ct_len,
+                             const pqa_bytes *messages, const uint8_t *coins, size_t coins_len) {
+    return run_with_key(&(batch){.opcode = PQA_OPCODE_ENCRYPT,
+                                 .key = public_key,
+                                 .count = count,
+                                 .messages = messages,
+                                 .coins = {coins, coins_len},
+                                 .public_out = {ct, ct_len}});
+}
+
+pqa_status pqa_decrypt_batch(pqa_key *private_key, size_t count, pqa_status *verdicts,
+                             uint8_t *messages, size_t messages_len, size_t *lengths,
+                             const uint8_t *ct, size_t ct_len) {
+    return run_with_key(&(batch){.opcode = PQA_OPCODE_DECRYPT,
+                                 .key = private_key,
+                                 .count = count,
+                                 .input = {ct, ct_len},
+                                 .secret_out = {messages, messages_len},
+                                 .lengths = lengths,
+                                 .verdicts = verdicts});
+}
+
 pqa_status pqa_sign_batch(pqa_key *private_key, size_t count, uint8_t *sig, size_t sig_len,
                           const pqa_bytes *messages, const uint8_t *coins, size_t coins_len) {
     return run_with_key(&(batch){.opcode = PQA_OPCODE_SIGN,
@@ -184,6 +251,21 @@ pqa_status pqa_encaps(pqa_key *public_key, uint8_t *ct, size_t ct_len, uint8_t *
 pqa_status pqa_decaps(pqa_key *private_key, uint8_t *ss, size_t ss_len, const uint8_t *ct,
                       size_t ct_len) {
     return pqa_decaps_batch(private_key, 1, NULL, ss, ss_len, ct, ct_len);
+}
+
+pqa_status pqa_encrypt(pqa_key *public_key, uint8_t *ct, size_t ct_len, const uint8_t *message,
+                       size_t message_len, const uint8_t *coins, size_t coins_len) {
+    const pqa_bytes one = {message, message_len};
+    return pqa_encrypt_batch(public_key, 1, ct, ct_len, &one, coins, coins_len);
+}
+
+pqa_status pqa_decrypt(pqa_key *private_key, uint8_t *message, size_t message_room,
+                       size_t *message_len, const uint8_t *ct, size_t ct_len) {
+    const pqa_set *set = private_key ? private_key->set : NULL;
+    pqa_clear(message, message_room);
+    if (set && message_room > set->max_message_bytes)
+        message_room = set->max_message_bytes;
+    return pqa_decrypt_batch(private_key, 1, NULL, message, message_room, message_len, ct, ct_len);
 }
 
 pqa_status pqa_sign(pqa_key *private_key, uint8_t *sig, size_t sig_len, const uint8_t *message,

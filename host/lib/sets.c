@@ -3,6 +3,7 @@
 #include "pqa_set_table.h"
 
 #define KEM_OPERATIONS (PQA_OP_KEYGEN | PQA_OP_ENCAPS | PQA_OP_DECAPS)
+#define CIPHER_OPERATIONS (PQA_OP_ENCRYPT | PQA_OP_DECRYPT)
 #define SIGNATURE_OPERATIONS (PQA_OP_KEYGEN | PQA_OP_SIGN | PQA_OP_VERIFY)
 
 #define SCHEME(name, all, in_rtl, note)                                                            \
@@ -25,14 +26,19 @@
 #define SCHEME_RAINBOW                                                                             \
     SCHEME("Rainbow", SIGNATURE_OPERATIONS, PQA_OP_SIGN | PQA_OP_VERIFY,                           \
            "a practical attack recovers its keys (Beullens, 2022)")
+#define SCHEME_NTRU                                                                                \
+    SCHEME("NTRUEncrypt", KEM_OPERATIONS | CIPHER_OPERATIONS,                                      \
+           PQA_OP_ENCAPS | PQA_OP_DECAPS | CIPHER_OPERATIONS,                                      \
+           "it is IEEE 1363.1, with no break that we know of, but NIST did not standardise it")
 
 #define CORE_HPPK .set.core = "hppk"
 #define CORE_SMES .set.core = "smes"
 #define CORE_RAINBOW_17_12_12 .set.core = "rainbow-17-12-12"
 #define CORE_RAINBOW_I .set.core = "rainbow-i"
+#define CORE_NTRU .set.core = "ntru"
 #define CORE_NONE .set.core = "", .set.no_core_note = "its keys do not fit in the FPGA's memory"
 
-#define ENTRY(id, set_name, scheme, set_core, label, pk, sk, ct, ss, sig)                          \
+#define ENTRY(id, set_name, scheme, set_core, label, pk, sk, ct, ss, sig, message, long_sk)        \
     {.wire_id = (id),                                                                              \
      .set.name = (set_name),                                                                       \
      CORE_##set_core,                                                                              \
@@ -42,6 +48,8 @@
      .set.ciphertext_bytes = (ct),                                                                 \
      .set.secret_bytes = (ss),                                                                     \
      .set.signature_bytes = (sig),                                                                 \
+     .set.max_message_bytes = (message),                                                           \
+     .set.long_private_key_bytes = (long_sk),                                                      \
      SCHEME_##scheme},
 
 static const pqa_set_entry entries[] = {PQA_SETS(ENTRY)};
@@ -93,6 +101,10 @@ const char *pqa_operation_name(pqa_operation operation) {
         return "sign";
     case PQA_OP_VERIFY:
         return "verify";
+    case PQA_OP_ENCRYPT:
+        return "encrypt";
+    case PQA_OP_DECRYPT:
+        return "decrypt";
     }
     return NULL;
 }

@@ -29,6 +29,15 @@ const pqa_shape *pqa_shape_of(pqa_wire_opcode opcode) {
                                .key = PQA_KEY_PUBLIC,
                                .has_message = true,
                                .public_in = PQA_SEGMENT_SIGNATURE},
+        [PQA_OPCODE_ENCRYPT] = {.operation = PQA_OP_ENCRYPT,
+                                .key = PQA_KEY_PUBLIC,
+                                .takes_coins = true,
+                                .secret_in = PQA_SEGMENT_MESSAGE,
+                                .public_out = PQA_SEGMENT_CIPHERTEXT},
+        [PQA_OPCODE_DECRYPT] = {.operation = PQA_OP_DECRYPT,
+                                .key = PQA_KEY_PRIVATE,
+                                .public_in = PQA_SEGMENT_CIPHERTEXT,
+                                .secret_out = PQA_SEGMENT_PLAINTEXT},
     };
     return &shapes[opcode];
 }
@@ -47,6 +56,10 @@ size_t pqa_segment_bytes(const pqa_set *set, unsigned segment) {
         return set->secret_bytes;
     case PQA_SEGMENT_SIGNATURE:
         return set->signature_bytes;
+    case PQA_SEGMENT_MESSAGE:
+        return set->max_message_bytes;
+    case PQA_SEGMENT_PLAINTEXT:
+        return 1 + set->max_message_bytes;
     default:
         return 0;
     }
@@ -62,6 +75,7 @@ const char *pqa_segment_name(unsigned segment) {
         [PQA_SEGMENT_SECRET] = "shared secret",
         [PQA_SEGMENT_MESSAGE] = "message",
         [PQA_SEGMENT_SIGNATURE] = "signature",
+        [PQA_SEGMENT_PLAINTEXT] = "plaintext",
     };
     return names[segment];
 }

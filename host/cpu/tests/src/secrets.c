@@ -9,6 +9,7 @@
 #include <string.h>
 #include <ucontext.h>
 
+#include "cpu/ntru/ntru.h"
 #include "inputs.h"
 #include "pqa_set_table.h"
 
@@ -22,15 +23,29 @@
 #endif
 
 enum { STACK_BYTES = 98304, KEY_BYTES = 2400000, PAINT = 0x5a };
-enum { KEYGEN, LOAD_PRIVATE, ENCAPS_OR_SIGN, DECAPS, BATCH, INVERT, MAP, STEPS };
+enum {
+    KEYGEN,
+    LOAD_PRIVATE,
+    ENCAPS_OR_SIGN,
+    DECAPS,
+    BATCH,
+    INVERT,
+    MAP,
+    ENCRYPT,
+    DECRYPT,
+    SHORTEN,
+    STEPS
+};
 static const char *const step_names[] = {
-    "keygen", "load_private", "encaps or sign", "decaps", "batch", "invert", "map"};
+    "keygen", "load_private", "encaps or sign", "decaps",  "batch",
+    "invert", "map",          "encrypt",        "decrypt", "shorten"};
 
 static const pqa_cpu_scheme *cpu;
+static unsigned cpu_set_id;
 static int step;
 static pqa_wire_cause cause;
 static buffer_coins coins;
-static uint8_t coin_bytes[KEY_BYTES / 8], pk[KEY_BYTES], sk[KEY_BYTES];
+static uint8_t coin_bytes[KEY_BYTES / 8], pk[KEY_BYTES], sk[KEY_BYTES], long_sk[2 * BUFFER_BYTES];
 static uint8_t sent[8 * BUFFER_BYTES], ss[8 * SECRET_BYTES];
 static _Alignas(64) uint8_t public_key[KEY_BYTES], private_key[KEY_BYTES];
 static _Alignas(64) uint8_t stack[STACK_BYTES];
@@ -54,6 +69,28 @@ static void run_step(void) {
         cause = cpu->invert(private_key, sk, sent);
     } else if (step == MAP && cpu->map) {
         cause = cpu->map(public_key, sent, sk);
+    } else if (step == ENCRYPT && cpu->encrypt) {
+        cause = cpu->encrypt(public_key, sent, ss, SECRET_BYTES + 1, &coins.source);
+    } else if (step == DECRYPT && cpu->decrypt) {
+        cause = cpu->decrypt(private_key, ss, sent);
+    } else if (step == SHORTEN && cpu->shorten_private) {
+        cause = cpu->shorten_private(sk, long_sk);
+    }
+}
+
+// The same private key of NTRU, with F as trits.
+static void lengthen_private_key(void) {
+    const ntru_set set = pqa_ntru_set(cpu_set_id, true);
+    const uint16_t *f = ((const ntru_private_key *)private_key)->big_f.at;
+    const size_t start = NTRU_HEADER_BYTES + ntru_packed_bytes(set.n);
+    memcpy(long_sk, sk, start);
+    long_sk[0] = 0xfe;
+    for (size_t i = 0; i < set.n; i += 5) {
+        unsigned byte = 0;
+        for (size_t k = 5; k-- > 0;) {
+            byte = 3 * byte + (f[i + k] & 1) + (f[i + k] >> 15);
+        }
+        long_sk[start + i / 5] = (uint8_t)byte;
     }
 }
 
@@ -74,6 +111,9 @@ static void record_stacks(uint8_t stacks[STEPS][STACK_BYTES], uint64_t seed) {
         random_bytes(coin_bytes, sizeof coin_bytes);
         MARK_SECRET(coin_bytes);
         coins = coins_from(coin_bytes, sizeof coin_bytes);
+        if (step == SHORTEN && cpu->shorten_private) {
+            lengthen_private_key();
+        }
         run_on_own_stack();
         memcpy(stacks[step], stack, sizeof stack);
         MARK_PUBLIC(pk);
@@ -114,7 +154,8 @@ int main(int argc, char **argv) {
     bool clean = argc > 1;
     for (int i = 1; i < argc; i++) {
         for (int portable = 0; portable < 2; portable++) {
-            cpu = pqa_cpu_scheme_find(id_of(argv[i]), portable);
+            cpu_set_id = id_of(argv[i]);
+            cpu = pqa_cpu_scheme_find(cpu_set_id, portable);
             clean &= cpu && leaves_nothing(argv[i]);
         }
     }

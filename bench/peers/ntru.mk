@@ -1,0 +1,39 @@
+# NTRUEncrypt's outside implementations: cryptography-rs for its bytes, and libntru for its speed.
+
+SVES_PEER := $(PEERS)/sves-peer
+$(SVES_PEER): $(addprefix bench/peers/,sves_peer.rs build_sves_peer.py fetch_crate.py) $(TOOLS_BUILD)
+	@PYTHONNOUSERSITE= $(SYSTEM_PYTHON) -m bench.peers.build_sves_peer $@ $(TOOLS) $(TOOL_CC)
+
+LIBNTRU := $(PEERS)/ntru/src/c/src
+LIBNTRU_PARTS := bitstring encparams hash idxgen key mgf ntru poly rand arith sha1 sha2 nist_ctr_drbg rijndael
+# The macro leaves out product-form keys, which these sets do not have.
+LIBNTRU_FLAGS := -DNTRU_AVOID_HAMMING_WT_PATENT -isystem $(LIBNTRU)
+
+$(PEERS)/ntru.done: bench/peers/fetch_crate.py
+	@PYTHONNOUSERSITE= $(SYSTEM_PYTHON) $< ntru $(basename $@) $(TOOLS)
+	@touch $@
+
+# The optimisation of libntru's own benchmark, with its assembly for several hashes at once. Some of
+# its names are also the golden model's, so it is a library that keeps to its own.
+$(PEERS)/libntru.so: $(PEERS)/ntru.done bench/peers/ntru.mk $(TOOLS_BUILD)
+	@for hash in sha1 sha256; do \
+	    CC=$(TOOL_CC) perl $(LIBNTRU)/$$hash-mb-x86_64.pl elf > $(LIBNTRU)/$$hash-mb.s || exit; done
+	@$(TOOL_CC) -O3 -mavx2 -std=gnu11 -w -fPIC -fno-semantic-interposition $(LIBNTRU_FLAGS) -shared \
+	    -Wl,-soname,$(@F),-Bsymbolic-functions,-z,defs,-z,noexecstack $(LIBNTRU_PARTS:%=$(LIBNTRU)/%.c) \
+	    $(LIBNTRU)/sha1-mb.s $(LIBNTRU)/sha256-mb.s -o $@
+
+LIBNTRU_SIDE := $(call host_objects,release,bench/peers/libntru_side.c)
+$(LIBNTRU_SIDE) lint-tidy/bench/peers/libntru_side.c: $(PEERS)/ntru.done
+$(LIBNTRU_SIDE): HOST_CC_release += $(LIBNTRU_FLAGS)
+lint-tidy/bench/peers/libntru_side.c: LINT_FLAGS += $(LIBNTRU_FLAGS)
+
+NTRU_TARGETS := $(PEERS)/ntru-targets
+$(NTRU_TARGETS): $(GOLDEN_OBJECTS) $(PEERS)/libntru.so $(LIBNTRU_SIDE) $(call host_objects,release, \
+        $(LIBRARY_SOURCES) sim/absent.c $(wildcard bench/*.c) bench/peers/ntru_targets.c)
+	@$(TOOL_CC) $^ $(GOLDEN_LDLIBS) -Wl,-rpath,'$$ORIGIN' -o $@
+
+TEST_NEEDS += $(SVES_PEER) $(NTRU_TARGETS)
+
+.PHONY: bench-ntru
+bench-ntru: $(NTRU_TARGETS) ## time the cpu device's NTRUEncrypt beside libntru; [RUNS=N]
+	@$< $(RUNS)
