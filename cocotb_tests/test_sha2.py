@@ -1,4 +1,4 @@
-"""pqa_sha256 and pqa_sha512 against NIST's files and Python's hashlib."""
+"""The SHA-2 units against NIST's files and Python's hashlib."""
 
 import hashlib
 import os
@@ -14,6 +14,8 @@ from cocotb_tests.helpers import Sink, Source, cycle, dump_state, pulse, start, 
 from cocotb_tests.runner import run_bench
 
 bench_test = cocotb.test(timeout_time=5, timeout_unit="ms")
+
+BLOCK_CYCLES = {"pqa_sha256": 66, "pqa_sha256_unrolled": 33, "pqa_sha512": 82}
 
 
 def words(message):
@@ -32,7 +34,7 @@ class Bench:
         self.dut = dut
         self.algorithm = os.environ["ALGORITHM"]
         self.block = hashlib.new(self.algorithm).block_size
-        self.block_cycles = 66 if self.block == 64 else 82
+        self.block_cycles = BLOCK_CYCLES[dut._name]
         fields = {"data": dut.data_i, "count": dut.count_i, "last": dut.last_i}
         self.source = Source(dut.clk_i, dut.valid_i, dut.ready_o, **fields)
         self.sink = Sink(dut.clk_i, dut.digest_valid_o, dut.digest_ready_i, digest=dut.digest_o)
@@ -151,7 +153,13 @@ async def taking_the_digest_wipes(dut):
 
 
 @pytest.mark.parametrize(
-    ("unit", "algorithm"), [("sha256", "sha256"), ("sha512", "sha384"), ("sha512", "sha512")]
+    ("unit", "algorithm"),
+    [
+        ("sha256", "sha256"),
+        ("sha256_unrolled", "sha256"),
+        ("sha512", "sha384"),
+        ("sha512", "sha512"),
+    ],
 )
 def test_sha2(unit, algorithm):
     run_bench(__file__, unit=unit, env={"ALGORITHM": algorithm})
