@@ -23,7 +23,7 @@ module pqa_ntru_masker
     output tag_t    tag_o
 );
 
-  localparam int unsigned LeadBytes = 12;
+  localparam int unsigned LeadBytes = 16;
 
   typedef digit_t [4:0] five_t;
   typedef logic [255:0][15:0] table_t;
