@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <mgf.h>
 #include <ntru.h>
+
+// These need the types above.
+#include <mgf.h>
 #include <poly.h>
 
 #include "workload.h"

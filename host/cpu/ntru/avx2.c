@@ -5,7 +5,7 @@
 
 #define LANES 16
 #define TARGET __attribute__((target("avx2")))
-#include "cpu/ntru/vectors.h"
+#include "cpu/ntru/vector_kernels.h"
 
 const ntru_kernels *pqa_ntru_avx2(void) {
     return __builtin_cpu_supports("avx2") ? &kernels : NULL;

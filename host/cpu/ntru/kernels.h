@@ -4,20 +4,21 @@
 
 #include "cpu/arithmetic/limbs.h"
 
-enum { NTRU_Q = 2048, NTRU_MOST_LANES = 16, NTRU_LEAF = 48, NTRU_ROOM = 1536 };
+enum { NTRU_Q = 2048, NTRU_MOST_LANES = 16, NTRU_LEAF = 32, NTRU_ROOM = 1536 };
 // Stands for a candidate that is no position, and for the rank of one that was not taken.
 enum { NTRU_NOTHING = 0xffff };
 
 #define NTRU_ALIGNED _Alignas(2 * NTRU_MOST_LANES) uint16_t
 
-// Coefficients modulo 2^16, or digits 0 to 2. Those from N up to the padded size are zero.
+// Coefficients, whose bits above q mean nothing, or digits 0 to 2. Those from N up to the padded
+// size are zero.
 typedef struct ntru_poly {
     NTRU_ALIGNED at[NTRU_ROOM];
 } ntru_poly;
 
-// The least size from n up that is NTRU_LEAF times a product of twos and threes, for both sets.
+// A size from n up that multiplication can split down to leaves.
 INLINE size_t ntru_padded(size_t n) {
-    enum { STEP = 8 * NTRU_LEAF };
+    enum { STEP = 4 * 3 * NTRU_LEAF };
     return (n + STEP - 1) / STEP * STEP;
 }
 
@@ -54,7 +55,7 @@ const ntru_kernels *pqa_ntru_portable(void);
 // NULL if this CPU lacks AVX2.
 const ntru_kernels *pqa_ntru_avx2(void);
 
-// Both are below 2^63.
+// a < b, for values that differ by less than 2^63.
 INLINE limb below_mask(limb a, limb b) {
     return opaque((limb)((int64_t)(a - b) >> (LIMB_BITS - 1)));
 }

@@ -14,53 +14,52 @@ static bool has_header(const ntru_set *set, const uint8_t *blob, uint8_t tag) {
 
 // ---- Key generation ----
 
-// x^(2^k) modulo 2, which only moves coefficient i to i 2^k.
-static void square_often(ntru_poly *out, const ntru_poly *x, size_t k, size_t n) {
-    size_t stride = 1;
-    for (size_t i = 0; i < k; i++) {
-        stride = 2 * stride < n ? 2 * stride : 2 * stride - n;
+// Bernstein and Yang's division steps on x^N + 1 and the polynomial, both reversed, with a bit for
+// each coefficient. Returns a mask that is set if there is an inverse.
+static limb invert_modulo_2(ntru_poly *inverse, const ntru_poly *poly, size_t n) {
+    enum { ROOM = NTRU_ROOM / LIMB_BITS, TOP = LIMB_BITS - 1 };
+    limb f[ROOM] = {1}, g_room[1 + ROOM] = {0}, *g = g_room + 1, v[ROOM] = {0}, r[ROOM] = {1};
+    limb delta = 1;
+    f[n / LIMB_BITS] |= (limb)1 << n % LIMB_BITS;
+    for (size_t i = 0; i < n; i++) {
+        g[i / LIMB_BITS] |= (limb)(poly->at[n - 1 - i] & 1) << i % LIMB_BITS;
     }
-    for (size_t i = 0, to = 0; i < n; i++) {
-        out->at[to] = x->at[i];
-        to = to + stride < n ? to + stride : to + stride - n;
-    }
-    memset(out->at + n, 0, (ntru_padded(n) - n) * sizeof *out->at);
-}
-
-// N is prime, so the order of every unit modulo 2 divides 2^(N-1) - 1, and its inverse is the
-// square of f^(2^(N-2) - 1). Itoh and Tsujii's chain reaches that power. Only the low bits are
-// meaningful.
-static void invert_modulo_2(const ntru_set *set, ntru_poly *inverse, const ntru_poly *f) {
-    const size_t n = set->n, goal = n - 2;
-    ntru_poly power = *f; // f^(2^k - 1), where k is the bits of the goal above `bit`
-    for (int bit = LIMB_BITS - 2 - __builtin_clzll(goal); bit >= 0; bit--) {
-        square_often(inverse, &power, goal >> (bit + 1), n);
-        set->kernels->multiply(&power, &power, inverse, n);
-        if (goal >> bit & 1) {
-            square_often(inverse, &power, 1, n);
-            set->kernels->multiply(&power, f, inverse, n);
+    for (size_t step = 0; step < 2 * n - 1; step++) {
+        const limb is_odd = ~zero_mask(g[0] & 1), swaps = is_odd & below_mask(0, delta);
+        limb v_carry = 0, g_below = 0;
+        delta = (delta ^ swaps) - swaps + 1;
+        for (ptrdiff_t i = 0; i <= (ptrdiff_t)(n / LIMB_BITS); i++) {
+            const limb raised = v[i] << 1 | v_carry, sum = g[i] ^ (f[i] & is_odd);
+            v_carry = v[i] >> TOP;
+            // A swap happens only with an addition, and adding the sum then gives the other term.
+            r[i] ^= raised & is_odd;
+            v[i] = raised ^ (r[i] & swaps);
+            f[i] ^= sum & swaps;
+            g[i - 1] = g_below | sum << TOP;
+            g_below = sum >> 1;
         }
+        g[n / LIMB_BITS] = g_below;
     }
-    square_often(inverse, &power, 1, n);
+    *inverse = (ntru_poly){{0}};
+    for (size_t i = 0; i < n; i++) {
+        inverse->at[n - 1 - i] = v[i / LIMB_BITS] >> i % LIMB_BITS & 1;
+    }
+    return zero_mask(delta);
 }
 
-// Newton's step, x = x (2 - f x), doubles the number of bits that are right. Returns a mask that is
-// set if f is a unit.
+// Newton's step, x = x (2 - f x), doubles the number of bits that are right.
 static limb invert(const ntru_set *set, ntru_poly *inverse, const ntru_poly *f) {
-    limb odd = 0;
-    invert_modulo_2(set, inverse, f);
+    const limb is_unit = invert_modulo_2(inverse, f, set->n);
     for (size_t bits = 1; bits < NTRU_BITS; bits *= 2) {
         ntru_poly correction;
         set->kernels->multiply(&correction, f, inverse, set->n);
-        correction.at[0]--;
         for (size_t i = 0; i < set->n; i++) {
-            odd |= correction.at[i];
             correction.at[i] = (uint16_t)-correction.at[i];
         }
-        correction.at[0]++;
+        correction.at[0] += 2;
         set->kernels->multiply(inverse, inverse, &correction, set->n);
     }
-    return zero_mask(odd & 1);
+    return is_unit;
 }
 
 static bool draw_ternary(const ntru_set *set, ntru_poly *ternary, uint16_t *list, size_t plus,
