@@ -230,8 +230,8 @@ void bench_print_tables(const bench_results *results) {
     for (size_t i = 0; i < results->row_count; i++) {
         const pqa_set *set = results->rows[i].set;
         if (results->rows[i].operation == PQA_OP_ENCRYPT)
-            printf("        But %s encrypts its longest message, of %zu bytes.\n", set->name,
-                   set->max_message_bytes);
+            printf("        In encrypt and decrypt, %s has its longest message: %zu bytes.\n",
+                   set->name, set->max_message_bytes);
     }
     print_paper_notes(results);
 }

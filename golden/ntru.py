@@ -136,6 +136,8 @@ def mask(big_r: Sequence[int]) -> tuple[list[int], int]:
 
 def multiply(plus: Sequence[int], minus: Sequence[int], v: Sequence[int]) -> list[int]:
     """v times the polynomial with +1 and -1 at these distinct positions, modulo q."""
+    if len(v) > _LARGEST.n:
+        raise ValueError(f"no set has {len(v)} coefficients")
     if max((*plus, *minus), default=0) >= len(v):
         raise ValueError("a position is beyond the polynomial")
     n, u, product = c_size_t(len(v)), _words(v), _words(v)

@@ -9,17 +9,20 @@
 
 void ntru_pack(uint8_t *bytes, size_t width, const uint16_t *values, size_t count) {
     memset(bytes, 0, ntru_packed_bytes(width, count));
-    for (size_t at = 0; at < width * count; at++) {
-        const unsigned bit = values[at / width] >> (width - 1 - at % width) & 1;
-        bytes[at / 8] |= (uint8_t)(bit << (7 - at % 8));
+    for (size_t i = 0, at = 0; i < count; i++) {
+        for (size_t bit = width; bit-- > 0; at++) {
+            bytes[at / 8] |= (uint8_t)((values[i] >> bit & 1) << (7 - at % 8));
+        }
     }
 }
 
 void ntru_unpack(uint16_t *values, size_t width, const uint8_t *bytes, size_t count) {
-    memset(values, 0, count * sizeof *values);
-    for (size_t at = 0; at < width * count; at++) {
-        const unsigned bit = bytes[at / 8] >> (7 - at % 8) & 1;
-        values[at / width] |= (uint16_t)(bit << (width - 1 - at % width));
+    for (size_t i = 0, at = 0; i < count; i++) {
+        unsigned value = 0;
+        for (size_t bit = 0; bit < width; bit++, at++) {
+            value = value << 1 | (bytes[at / 8] >> (7 - at % 8) & 1);
+        }
+        values[i] = (uint16_t)value;
     }
 }
 
@@ -98,12 +101,21 @@ void ntru_ternary(uint16_t *polynomial, const uint16_t *positions, size_t plus, 
 }
 
 void ntru_multiply(uint16_t *product, const uint16_t *u, const uint16_t *v, size_t n) {
-    memset(product, 0, n * sizeof *product);
+    // A fixed, round length lets the compiler use vectors. The sums wrap at a multiple of q.
+    enum { LENGTH = (NTRU_MAX_N + 7) / 8 * 8 };
+    uint16_t padded[LENGTH] = {0}, sums[2 * LENGTH] = {0};
+    memcpy(padded, v, n * sizeof *v);
     for (size_t i = 0; i < n; i++) {
-        for (size_t j = 0; u[i] != 0 && j < n; j++) {
-            const size_t k = i + j < n ? i + j : i + j - n;
-            product[k] = (product[k] + (unsigned)u[i] * v[j]) % NTRU_Q;
+        const unsigned factor = u[i];
+        if (factor == 0) {
+            continue;
         }
+        for (size_t j = 0; j < LENGTH; j++) {
+            sums[i + j] += (uint16_t)(factor * padded[j]);
+        }
+    }
+    for (size_t i = 0; i < n; i++) {
+        product[i] = (sums[i] + sums[n + i]) % NTRU_Q;
     }
 }
 

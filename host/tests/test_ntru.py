@@ -90,7 +90,7 @@ def test_outside_answers(release, entry, device, outside_vectors):
     [
         ("", "", 0, ""),
         ("\n", "\r\n", 0, ""),
-        ("roundtrip", "lenient", 1, "file:1: decaps accepted what it must refuse"),
+        ("roundtrip", "lenient", 1, "file:1: decrypt accepted what it must refuse"),
         ("roundtrip", "other", 2, "file:2: kind must be"),
         ("b = ", "b = 00", 1, "file:8: encrypt gave another ct"),
         ("msg = ", "msg = 00", 1, "encrypt failed: the message has 179 bytes"),
@@ -178,7 +178,8 @@ def test_retries_end_at_the_draw_limit(release, device):
     space = with_known_case(release, SMALL)
     space["pk"] = ntru_forge.scaled(SMALL, space["pk"], 4)
     space["msg"], short_b, enough_b = ntru_forge.lopsided(SMALL, 1)
-    line = f"encrypt {SMALL.name} {ENCRYPT} out --coins coins --device {device}"
+    # The core is silent for half a million cycles.
+    line = f"encrypt {SMALL.name} {ENCRYPT} out --coins coins --device {device} --timeout 250"
     space["coins"] = short_b * 256 + enough_b
     space.fail(line, "coins: ", "256 times in a row")
     space["coins"] = short_b * 255 + enough_b
