@@ -79,7 +79,8 @@ static pqa_status run_decryption(pqa_engine *engine, pqa_job job, size_t *length
         status = PQA_FAIL(&engine->context->error, PQA_ERR_DEVICE,
                           "the core's answer breaks the protocol: its message is too long");
     *length = status == PQA_OK ? plaintext[0] : 0;
-    if (status == PQA_OK)
+    // A set that decrypts has a message size, so the job has an output.
+    if (status == PQA_OK) // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker)
         memcpy(message, plaintext + 1, job.set->max_message_bytes);
     pqa_clear(plaintext, sizeof plaintext);
     return status;
@@ -155,7 +156,7 @@ static pqa_status run(pqa_device *device, const pqa_set *set, const batch *call)
 }
 
 static pqa_status run_with_key(const batch *call) {
-    pqa_status status = pqa_enter_with_key(call->key, call->opcode);
+    pqa_status status = call->key ? pqa_enter_with_key(call->key, call->opcode) : PQA_ERR_ARGUMENT;
     return status == PQA_OK ? run(call->key->device, call->key->set, call) : fail(call, status);
 }
 

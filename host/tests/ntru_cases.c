@@ -99,14 +99,14 @@ static void sweep(const char *set_name, const char *device_name, uint32_t flags,
     const char *seed = getenv("SEED"), *wanted = getenv("ROUNDS");
     seed_inputs(seed ? strtoull(seed, NULL, 10) : 1, 0);
     rounds = wanted ? strtoul(wanted, NULL, 10) : rounds;
-    for (size_t round = 0; round < rounds;) {
+    for (size_t first = 0; first < rounds; first += ROUNDS_FOR_A_KEY) {
         pair self = make_pair(set_name, device_name, flags);
-        do {
+        for (size_t round = first; round < rounds && round < first + ROUNDS_FOR_A_KEY; round++) {
             agree_on_encryption(&self, stride * round % (self.set->max_message_bytes + 1));
             CHECK(agree_on_decryption(&self));
             damage(&self);
             CHECK(!agree_on_decryption(&self));
-        } while (++round < rounds && round % ROUNDS_FOR_A_KEY != 0);
+        }
         free_pair(&self);
     }
 }
