@@ -84,7 +84,7 @@ def c_rows(macro: str, columns: str, rows: list[tuple[object, ...]]) -> list[str
 def c_sets() -> list[str]:
     lines = c_rows(
         "PQA_SETS",
-        "id, name, scheme, core, security, pk, sk, ct, ss and signature bytes",
+        "id, name, scheme, core, security, bytes of pk, sk, ct, ss, signature, message, long sk",
         [
             (
                 s.id,
@@ -97,6 +97,8 @@ def c_sets() -> list[str]:
                 s.ciphertext_bytes,
                 s.secret_bytes,
                 s.signature_bytes,
+                s.message_bytes if isinstance(s, sets.NtruSet) else 0,
+                s.long_private_key_bytes if isinstance(s, sets.NtruSet) else 0,
             )
             for s in sets.SETS
         ],
@@ -122,6 +124,15 @@ def c_sets() -> list[str]:
     )
     for name in "seed_bytes", "salt_bytes", "attempt_limit":
         lines += [f"#define PQA_RAINBOW_{name.upper()} {getattr(sets.RainbowSet, name)}u", ""]
+    lines += c_rows(
+        "PQA_NTRU_SETS",
+        "id, name, N, OID, d, dg, B, L, IGF and MGF blocks",
+        [
+            (s.id, f'"{s.name}"', s.n, f"{s.oid:#08x}", s.d, s.dg, s.b_bytes, s.message_bytes)
+            + (s.igf_blocks, s.mgf_blocks)
+            for s in sets.NTRU_SETS
+        ],
+    )
     return c_header("PQA_SET_TABLE_H", lines)
 
 
