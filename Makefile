@@ -18,6 +18,7 @@ include api/api.mk
 -include rtl/*/*.mk
 -include golden/golden.mk sim/sim.mk host/host.mk bench/bench.mk
 -include cocotb_tests/cocotb.mk formal/formal.mk flow/flow.mk flow/lint.mk
+-include hls/hls.mk
 
 # Each folder's .mk file adds what its tests need to TEST_NEEDS.
 test: $(TOOLS_TEST) $(TEST_NEEDS) ## run every test and proof; ARGS goes to pytest

@@ -114,3 +114,7 @@ async def clear_wipes_it(dut):
 def test_gf_gauss_jordan(bits, size, cycles):
     parameters = {"Bits": bits, "Size": size, "CyclesPerPivot": cycles}
     run_bench(__file__, unit="gf_gauss_jordan", parameters=parameters)
+
+
+def test_hls_gf_gauss_jordan():
+    run_bench(__file__, unit="hls_gf_gauss_jordan")

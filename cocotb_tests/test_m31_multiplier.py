@@ -4,6 +4,7 @@ from collections import deque
 from itertools import product
 
 import cocotb
+import pytest
 from cocotb.triggers import FallingEdge
 
 from cocotb_tests.helpers import start
@@ -27,5 +28,6 @@ async def edges_and_random_operands(dut):
         in_flight.append((a, b))
 
 
-def test_m31_multiplier():
-    run_bench(__file__, unit="m31_multiplier")
+@pytest.mark.parametrize("unit", ["m31_multiplier", "hls_m31_multiplier"])
+def test_m31_multiplier(unit):
+    run_bench(__file__, unit=unit)

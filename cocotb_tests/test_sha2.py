@@ -151,7 +151,8 @@ async def taking_the_digest_wipes(dut):
 
 
 @pytest.mark.parametrize(
-    ("unit", "algorithm"), [("sha256", "sha256"), ("sha512", "sha384"), ("sha512", "sha512")]
+    ("unit", "algorithm"),
+    [("sha256", "sha256"), ("hls_sha256", "sha256"), ("sha512", "sha384"), ("sha512", "sha512")],
 )
 def test_sha2(unit, algorithm):
     run_bench(__file__, unit=unit, env={"ALGORITHM": algorithm})

@@ -62,6 +62,11 @@ GROUPS = {
             "bitwuzla==0.10.0",
         ),
     ),
+    "hls": Group(
+        "XLS, the compiler of the kernels in hls/",
+        270,
+        pip=("xls-python==0.1.9934", "numpy==2.5.5"),
+    ),
     "lint": Group(
         "clang-format, clang-tidy, ruff and mypy",
         1000,

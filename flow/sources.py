@@ -19,6 +19,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parent.parent
 GENERATED = Path("build/gen")
 UNITS = Path("rtl/common")
+KERNELS = Path("hls/generated")
 
 _COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"', re.DOTALL)
 _PROJECT_NAME = re.compile(r"\bpqa_\w+")
@@ -73,7 +74,7 @@ def core(name: str, root: Path = ROOT) -> Design:
 
 def with_dependencies(files: Iterable[Path], root: Path = ROOT) -> tuple[Path, ...]:
     """Return the files, each after the shared modules and packages that it names."""
-    folders = (root / GENERATED, root / UNITS)
+    folders = (root / GENERATED, root / KERNELS, root / UNITS)
     library = {path.stem: path for folder in folders for path in folder.glob("*.sv")}
     ordered: list[Path] = []
     seen: set[Path] = set()

@@ -1,0 +1,1 @@
+"""Kernels in DSLX, and the tools that turn them into Verilog and measure them."""
