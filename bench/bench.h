@@ -54,6 +54,7 @@ const bench_routed *bench_find_routed(const char *core);
 // Medians for one operation of one set.
 typedef struct {
     const pqa_set *set;
+    const char *core; // that ran it, and so whose clock counts
     pqa_operation operation;
     size_t batch; // items in one call; every figure is for one of them
     bool in_rtl;

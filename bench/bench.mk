@@ -11,6 +11,7 @@ DEMO_SETS_hppk := hppk-kem-32-m2 hppk-kem-48-m2 hppk-kem-64-m2 hppk-ds-64 hppk-d
 DEMO_SETS_smes := smes-80 smes-112 smes-128
 DEMO_SETS_rainbow-17-12-12 := rainbow-17-12-12
 DEMO_SETS_rainbow-i := rainbow-i
+DEMO_SETS_hppk-hls := hppk-kem-32-m2 hppk-kem-32-m3
 DEMO_CORES := $(if $(filter all,$(CORE)),$(CORES),$(or $(CORE),hppk))
 ifneq ($(and $(filter demo,$(MAKECMDGOALS)),$(filter-out $(CORES),$(DEMO_CORES))),)
 $(error there is no core '$(DEMO_CORES)'. The cores are: $(CORES), or all)
@@ -29,9 +30,13 @@ endef
 $(foreach core,$(CORES),$(eval $(call demo_rules,$(core))))
 DEMO_COMMAND := $(if $(word 2,$(DEMO_CORES)),$(COMMAND),$(BUILD)/demo/pqaccel-$(DEMO_CORES))
 
+# hppk-hls is no set's usual core, so it is asked for by name, in a run of its own.
+DEMO_USUAL := $(filter-out hppk-hls,$(DEMO_CORES))
+
 .PHONY: demo bench
 demo: $(DEMO_COMMAND) ## run a core's RTL, check it and compare its speed; [CORE=name|all]
-	@$< bench --require-rtl $(foreach core,$(DEMO_CORES),$(DEMO_SETS_$(core)))
+	@$(if $(DEMO_USUAL),$< bench --require-rtl $(foreach core,$(DEMO_USUAL),$(DEMO_SETS_$(core))))
+	@$(if $(filter hppk-hls,$(DEMO_CORES)),$< bench --device sim:hppk-hls $(DEMO_SETS_hppk-hls))
 
 bench: $(COMMAND) ## the same for every set; ARGS goes to pqaccel bench
 	@$(COMMAND) bench $(ARGS)

@@ -24,7 +24,7 @@ static bench_cost cost(double count, double per_us) {
 }
 
 bench_costs bench_costs_of(const bench_results *results, const bench_row *row) {
-    const bench_routed *routed = bench_find_routed(row->set->core);
+    const bench_routed *routed = bench_find_routed(row->core);
     const bench_published *source =
         bench_find_published(row->set->name, pqa_operation_name(row->operation));
     double mhz = routed ? routed->fmax_mhz : 0;
@@ -41,7 +41,7 @@ bench_costs bench_costs_of(const bench_results *results, const bench_row *row) {
 bool bench_opens_core(const bench_results *results, size_t index) {
     const bench_row *rows = results->rows;
     for (size_t i = 0; i < index; i++)
-        if (rows[i].in_rtl && strcmp(rows[i].set->core, rows[index].set->core) == 0)
+        if (rows[i].in_rtl && strcmp(rows[i].core, rows[index].core) == 0)
             return false;
     return rows[index].in_rtl;
 }

@@ -60,7 +60,7 @@ void bench_print_json(const bench_results *results) {
     for (size_t i = 0; i < results->row_count; i++) {
         if (bench_opens_core(results, i)) {
             fputs(separator, stdout);
-            print_core(results->rows[i].set->core);
+            print_core(results->rows[i].core);
             separator = ", ";
         }
     }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "device.h"
 #include "sets.h"
 #include "workload.h"
 
@@ -115,6 +116,7 @@ static pqa_status measure_row(trial *self, pqa_operation operation, size_t batch
     bench_row *row = &self->results->rows[self->results->row_count++];
     *row = (bench_row){.set = self->work.set, .operation = operation, .batch = batch};
     pqa_status status = count_cycles(self, row);
+    row->core = pqa_device_core_of(self->hardware.device, row->set);
     // This also warms the caches, and shows that the calls about to be timed succeed.
     for (size_t input = 0; status == PQA_OK && input < input_count(self, row); input++)
         status = check_one(self, &self->cpu, row, input);

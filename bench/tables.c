@@ -144,7 +144,7 @@ static void print_hardware_notes(const bench_results *results) {
         BENCH_KEYGEN_INPUTS);
     for (size_t i = 0; i < results->row_count; i++)
         if (bench_opens_core(results, i))
-            print_core_note(results->rows[i].set->core);
+            print_core_note(results->rows[i].core);
     for (size_t i = 0; i < results->row_count; i++) {
         if (results->rows[i].batch > 1 && results->rows[i].in_rtl) {
             printf(

@@ -35,10 +35,14 @@ def flatten(design: Design, folder: Path) -> None:
 
 
 def write_bench(design: Design, folder: Path) -> None:
+    encapsulates_only = design.name == "hppk-hls"
     names = [entry.name for entry in SETS if entry.core == design.name]
+    if encapsulates_only:
+        names = [entry.name for entry in SETS if entry.name.startswith("hppk-kem-32-")]
     (folder / "vectors").mkdir()
     for name in names:
-        text = "".join(f"{line}\n" for line in stream_vectors.lines(name))
+        lines = (stream_vectors.public_lines if encapsulates_only else stream_vectors.lines)(name)
+        text = "".join(f"{line}\n" for line in lines)
         (folder / "vectors" / f"{name}.txt").write_text(text)
     testbench = (FILES / TESTBENCH).read_text().replace("`PQA_CORE", design.top)
     (folder / TESTBENCH).write_text(testbench)

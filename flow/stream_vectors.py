@@ -111,6 +111,13 @@ def _with_streamed_key(cases: Sequence[Case]) -> Iterator[str]:
             yield from _instruction(case, Opcode.DECAPS, result, case.ct)
 
 
+def public_lines(set_name: str) -> Iterator[str]:
+    """As `lines`, for a core that has only the operations of a public key."""
+    for case in known_answers.cases(set_name):
+        if case.pk is not None:
+            yield from _with_public_key(case, case.pk)
+
+
 def lines(set_name: str) -> Iterator[str]:
     """Every operation of every case of a set, in the format that pqa_replay_tb.sv reads."""
     if isinstance(BY_NAME[set_name], SimpleMatrixSet):

@@ -130,6 +130,18 @@ bool pqa_sim_has_core(const char *core) {
     return find_model(core) != NULL;
 }
 
+const char *pqa_sim_find_core(pqa_error *error, const char *core) {
+    const pqa_model_calls *found = find_model(core);
+    if (found)
+        return found->core;
+    char *text = error->text;
+    size_t len = (size_t)snprintf(text, sizeof error->text, "unknown core '%.50s': sim has", core);
+    for (size_t i = 0; models[i] && len < sizeof error->text; i++)
+        len += (size_t)snprintf(text + len, sizeof error->text - len, "%s %s", i ? "," : "",
+                                models[i]->core);
+    return NULL;
+}
+
 pqa_status pqa_sim_open(pqa_transport **transport, pqa_error *error, const char *core,
                         FILE *trace) {
     const pqa_model_calls *calls = find_model(core);

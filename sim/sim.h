@@ -6,6 +6,8 @@
 
 bool pqa_sim_is_built(void);
 bool pqa_sim_has_core(const char *core);
+// Returns a lasting copy of the name, or else NULL and a message that lists this build's cores.
+const char *pqa_sim_find_core(pqa_error *error, const char *core);
 
 // Powers a core up in a random state and resets it. `trace`, unless NULL, receives a VCD waveform.
 pqa_status pqa_sim_open(pqa_transport **transport, pqa_error *error, const char *core, FILE *trace);

@@ -65,3 +65,9 @@ def test_a_core_with_a_key_port_passes(tmp_path):
     folder = export.export(sources.core("smes"), tmp_path)
     build(folder, "-f", "sources.f")
     check_passes(folder, "+stalls", names=["smes-80"])
+
+
+def test_the_core_from_hls_passes(tmp_path):
+    folder = export.export(sources.core("hppk-hls"), tmp_path)
+    build(folder, "-f", "sources.f")
+    check_passes(folder, "+stalls", names=["hppk-kem-32-m2", "hppk-kem-32-m3-thr"])

@@ -44,7 +44,7 @@ static const struct {
     [OPT_SIG] = {"--sig", "F", "the signature"},
     [OPT_COINS] = {"--coins", "F", "take the random bytes from the front of F"},
     [OPT_TRACE] = {"--trace", "F", "write a VCD waveform of the run; it holds the secrets"},
-    [OPT_DEVICE] = {"--device", "NAME", "sim (the RTL, simulated; the default) or cpu"},
+    [OPT_DEVICE] = {"--device", "NAME", "sim (the RTL, simulated; the default), sim:CORE or cpu"},
     [OPT_TIMEOUT] = {"--timeout", "SECONDS", "how long the device may stay silent (10)"},
     [OPT_RUNS] = {"--runs", "N", "timings behind each median of the benchmark (201)"},
     [OPT_SMES_CPU] = {"--smes-cpu", NULL, "bench: repeat the SMES paper's experiments on this CPU"},

@@ -129,7 +129,8 @@ typedef struct pqa_options {
 #define PQA_ERROR_BYTES 256
 
 /* Opens "sim" (the RTL, simulated) or "cpu". `options` may be NULL. On failure *device is NULL, and
- * `error`, unless it is NULL, receives the message. */
+ * `error`, unless it is NULL, receives the message.
+ * "sim:CORE", such as "sim:hppk-hls", simulates that core alone, as a board holds one. */
 PQA_API PQA_MUST_CHECK pqa_status pqa_device_open(pqa_device **device, char *error,
                                                   size_t error_len, const char *name,
                                                   const pqa_options *options);

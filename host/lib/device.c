@@ -91,6 +91,17 @@ pqa_status pqa_device_attach(pqa_device **device, pqa_error *error, pqa_transpor
     return status;
 }
 
+static pqa_status open_one_model(pqa_device **device, pqa_error *error, const char *core,
+                                 const pqa_options *options) {
+    const char *model = pqa_sim_find_core(error, core);
+    if (!model)
+        return PQA_ERR_UNKNOWN_DEVICE;
+    pqa_status status = create(device, error, options, true);
+    if (status == PQA_OK)
+        (*device)->only_model = model;
+    return status;
+}
+
 static pqa_status open_named(pqa_device **device, pqa_error *error, const char *name,
                              const pqa_options *options) {
     if (!device || !name)
@@ -99,6 +110,8 @@ static pqa_status open_named(pqa_device **device, pqa_error *error, const char *
         return create(device, error, options, false);
     if (strcmp(name, "sim") == 0 && pqa_sim_is_built())
         return create(device, error, options, true);
+    if (strncmp(name, "sim:", strlen("sim:")) == 0 && pqa_sim_is_built())
+        return open_one_model(device, error, name + strlen("sim:"), options);
     return PQA_FAIL(error, PQA_ERR_UNKNOWN_DEVICE, "unknown device '%.100s': this build has %s",
                     name, pqa_sim_is_built() ? "sim and cpu" : "only cpu");
 }
@@ -162,7 +175,8 @@ static pqa_status start_model(pqa_device *device, const char *name) {
 
 // Sets *driver to NULL if no core has the set.
 static pqa_status find_driver(pqa_device *device, pqa_engine **driver, const pqa_set *set) {
-    pqa_status status = device->simulates ? start_model(device, set->core) : PQA_OK;
+    const char *model = device->only_model ? device->only_model : set->core;
+    pqa_status status = device->simulates ? start_model(device, model) : PQA_OK;
     *driver = NULL;
     for (const pqa_core *core = device->cores; core; core = core->next)
         if (pqa_driver_has_set(core->driver, set))
@@ -175,7 +189,7 @@ pqa_status pqa_device_choose(pqa_device *device, pqa_engine **engine, const pqa_
     pqa_status status = find_driver(device, engine, set);
     if (status != PQA_OK)
         return status;
-    unsigned missing = operations & ~(*engine ? pqa_set_entry_of(set)->rtl_operations : 0);
+    unsigned missing = operations & ~(*engine ? pqa_driver_operations(*engine, set) : 0);
     if (missing && device->flags & PQA_REQUIRE_RTL)
         return PQA_FAIL(&device->context.error, PQA_ERR_NOT_IN_RTL,
                         "RTL is required, but on this device %s of %s would run on the CPU%s%s",
@@ -186,6 +200,13 @@ pqa_status pqa_device_choose(pqa_device *device, pqa_engine **engine, const pqa_
     return PQA_OK;
 }
 
+const char *pqa_device_core_of(const pqa_device *device, const pqa_set *set) {
+    for (const pqa_core *core = device->cores; core; core = core->next)
+        if (pqa_driver_has_set(core->driver, set))
+            return pqa_driver_core_name(core->driver, set);
+    return set->core;
+}
+
 pqa_status pqa_device_rtl_operations(pqa_device *device, unsigned *operations, const pqa_set *set) {
     pqa_engine *driver = NULL;
     pqa_status status = pqa_device_enter(device, set);
@@ -194,7 +215,7 @@ pqa_status pqa_device_rtl_operations(pqa_device *device, unsigned *operations, c
     if (status == PQA_OK)
         status = find_driver(device, &driver, set);
     if (operations)
-        *operations = driver ? pqa_set_entry_of(set)->rtl_operations : 0;
+        *operations = driver ? pqa_driver_operations(driver, set) : 0;
     return status;
 }
 

@@ -16,6 +16,8 @@ struct pqa_device {
     uint32_t flags;
     bool simulates; // each core's model starts when one of its sets is first used
     FILE *trace;    // until a model takes it
+    // Unless NULL, the one core that is simulated, whatever the set.
+    const char *only_model;
     pqa_engine *cpu;
     pqa_core *cores;
     pqa_key *keys;
@@ -35,6 +37,9 @@ pqa_status pqa_device_enter(pqa_device *device, const pqa_set *set);
 // Picks the hardware if it has all these operations of the set, or else the CPU if that is allowed.
 pqa_status pqa_device_choose(pqa_device *device, pqa_engine **engine, const pqa_set *set,
                              unsigned operations);
+
+// The name of the core that this device has used for a set.
+const char *pqa_device_core_of(const pqa_device *device, const pqa_set *set);
 
 // Wipes a key and parts it from its device.
 void pqa_key_detach(pqa_key *key);

@@ -284,6 +284,21 @@ bool pqa_driver_has_set(const pqa_engine *engine, const pqa_set *set) {
     return bitmap[id / 8] >> id % 8 & 1;
 }
 
+// The one core that is not its sets' usual one. It only encapsulates.
+static bool is_hppk_hls(const pqa_engine *engine) {
+    uint64_t word;
+    memcpy(&word, ((const driver *)engine)->identity, sizeof word);
+    return PQA_GET(IDENTITY_CORE, word) == PQA_CORE_HPPK_HLS;
+}
+
+unsigned pqa_driver_operations(const pqa_engine *engine, const pqa_set *set) {
+    return is_hppk_hls(engine) ? PQA_OP_ENCAPS : pqa_set_entry_of(set)->rtl_operations;
+}
+
+const char *pqa_driver_core_name(const pqa_engine *engine, const pqa_set *set) {
+    return is_hppk_hls(engine) ? "hppk-hls" : set->core;
+}
+
 static pqa_status identify(driver *self) {
     const pqa_job job = {.opcode = PQA_OPCODE_IDENTIFY, .public_out = self->identity};
     uint64_t cycles = 0;
