@@ -37,7 +37,7 @@ class Kernel(NamedTuple):
 
 CATALOGUE = (
     Kernel("m31_multiply", "m31", "multiply", Style.PIPELINE, depth=4),
-    Kernel("m31_mac", "m31", "Mac", Style.PROC, depth=4),
+    Kernel("m31_mac", "m31", "Mac", Style.PROC, depth=5),
     Kernel("barrett", "barrett", "reduce", Style.PIPELINE, depth=5),
     Kernel("gauss_jordan_plan", "gauss_jordan", "plan_step", Style.PIPELINE, depth=2),
     Kernel("gauss_jordan_eliminate", "gauss_jordan", "eliminate_step", Style.LOGIC),
