@@ -14,7 +14,7 @@ class Cycles(NamedTuple):
 class Side(NamedTuple):
     design: str  # a unit, or a core if the comparison is of cores
     depths: tuple[int, ...]
-    cycles: Callable[[int], Cycles]  # at a depth. The tests hold the committed depth to this
+    cycles: Callable[[int], Cycles]  # at a depth
     parameters: Callable[[int], str] = lambda _depth: ""
     programs: tuple[str, ...] = ()  # patterns for the sources of what it generates
 
