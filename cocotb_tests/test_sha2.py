@@ -157,6 +157,7 @@ async def taking_the_digest_wipes(dut):
     [
         ("sha256", "sha256"),
         ("sha256_unrolled", "sha256"),
+        ("hls_sha256", "sha256"),
         ("sha512", "sha384"),
         ("sha512", "sha512"),
     ],
