@@ -27,6 +27,8 @@ STEPS = {
     "keygen": "--pk pk --sk sk --force",
     "encaps": "--pk pk --ct ct --ss ss --force",
     "decaps": "--sk sk --ct ct --ss ss --force",
+    "encrypt": "--pk pk --in message --out ct --force",
+    "decrypt": "--sk sk --in ct --out plain --force",
     "sign": "--sk sk --in message --sig sig --force",
     "verify": "--pk pk --in message --sig sig",
 }

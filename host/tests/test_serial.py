@@ -15,7 +15,6 @@ import pytest
 
 from api import link, sets
 from api.link import REPLY, Request
-from flow import sources
 from golden import model
 from host.tests.support import COMMANDS, ENVIRONMENT, KEM, SIGNER, Workspace, run
 from sim.board_tools import MOST_KEY_BYTES, PROGRAM, pack, relay, virtual_board
@@ -36,22 +35,26 @@ def on(port, timeout=120):
 
 def smallest_of_each_scheme():
     ordered = sorted(sets.SETS, key=lambda s: -s.private_key_bytes)
-    chosen = {(s.core, s.scheme): s.name for s in ordered if s.core in sources.core_names()}
+    quick = (s for s in ordered if s.core and s.private_key_bytes <= MOST_KEY_BYTES)
+    chosen = {(s.core, s.scheme): s.name for s in quick}
     return sorted((core, name) for (core, _), name in chosen.items())
 
 
 @pytest.mark.parametrize(("core", "name"), smallest_of_each_scheme())
 def test_each_scheme_gives_the_cpus_bytes(tmp_path, core, name):
     space = Workspace(tmp_path, COMMANDS["release"])
-    space["coins"], space["msg"] = COINS, COINS[:1500]
+    space["coins"], space["msg"], space["short"] = COINS, COINS[:1500], COINS[:101]
     (entry,) = (e for e in json.loads(space.run("list --json").stdout) if e["name"] == name)
     steps = {
         "keygen": ("", "--coins coins", ["pk", "sk"]),
         "encaps": ("public", "--pk pk --coins coins", ["ct", "ss"]),
         "decaps": ("private", "--sk sk --ct ct", ["ss"]),
+        "encrypt": ("public", "--pk pk --in short --coins coins", ["out"]),
+        "decrypt": ("private", "--sk sk --in ct", ["out"]),
         "sign": ("private", "--sk sk --in msg --coins coins", ["sig"]),
         "verify": ("public", "--pk pk --in msg --sig sig", []),
     }
+    on_board = []
     with virtual_board(core) as started:
         listed = json.loads(space.run(f"list --json {on(started.path)}").stdout)
         assert entry in listed
@@ -66,6 +69,10 @@ def test_each_scheme_gives_the_cpus_bytes(tmp_path, core, name):
             line += "".join(f" --{o} {o}.board" for o in outputs)
             assert json.loads(space.run(f"{line} {on(started.path)}").stdout)["ran_on"] == "rtl"
             assert all(space[f"{o}.board"] == space[o] for o in outputs)
+            on_board.append(step)
+            if step == "encrypt":
+                space["ct"] = space["out"]
+    assert on_board
 
 
 def test_a_refusal_and_a_selftest(cli, board):

@@ -73,6 +73,20 @@ static size_t transcript_bytes(const pqa_set *set) {
            2 * set->secret_bytes + set->signature_bytes;
 }
 
+// Leaves the ciphertext of the longest message in `ct`.
+static void encrypt_and_decrypt(pqa_key *public_key, pqa_key *private_key, const pqa_set *set,
+                                uint8_t *ct, pqa_bytes coins) {
+    uint8_t message[BUFFER_BYTES];
+    for (size_t length = 0; length <= set->max_message_bytes; length += set->max_message_bytes) {
+        size_t found = 0;
+        SUCCEED(pqa_encrypt(public_key, ct, set->ciphertext_bytes, coins.data, length,
+                            coins.data + 1, coins.len - 1));
+        SUCCEED(
+            pqa_decrypt(private_key, message, sizeof message, &found, ct, set->ciphertext_bytes));
+        CHECK(found == length && memcmp(message, coins.data, length) == 0);
+    }
+}
+
 // Runs every operation of a set, and returns all the outputs end to end. Closes the device.
 static uint8_t *transcript(pqa_device *device, const pqa_set *set, pqa_bytes coins,
                            pqa_ran_on place) {
@@ -98,6 +112,8 @@ static uint8_t *transcript(pqa_device *device, const pqa_set *set, pqa_bytes coi
         SUCCEED(pqa_decaps(private_key, ss + set->secret_bytes, set->secret_bytes, out,
                            set->ciphertext_bytes));
     }
+    if (set->max_message_bytes)
+        encrypt_and_decrypt(public_key, private_key, set, out, coins);
     CHECK(pqa_last_report(device)->ran_on == place);
     pqa_key_free(public_key);
     pqa_key_free(private_key);
