@@ -56,7 +56,8 @@ module pqa_rainbow_proof
       assume (begun_q || state == StIdle && u_dut.count_q == 0 && scrub_o &&
           cause_o == CauseNone && !wiping_o);
       assume (!(rst_i || clear_i || cancel_i || zeroise_i || singular_i || matches_i));
-      assume (start_i == begun_q && opcode_i inside {OpcodeSign, OpcodeVerify} &&
+      assume (start_i == (begun_q && state == StIdle) &&
+          opcode_i inside {OpcodeSign, OpcodeVerify} &&
           (!begun_q || opcode_i == opcode_q[0]));
       assume (word_valid_i && coin_valid_i && send_ready_i && target_valid_i && solved_i &&
           finished_i);
@@ -157,15 +158,16 @@ module pqa_rainbow_proof
   end
 
   always_comb begin
-    if (booted) begin
-      // The shell's contract.
+    if (booted || Willing) begin
+      // The shell's contract. The covers keep it too, which shows that it can be kept.
       starts_when_rested : assume (!start_i || rested_q == '1 && !working && !done_o &&
           opcode_q == {2{opcode_i}} &&
           opcode_i inside {OpcodeLoadPublic, OpcodeLoadPrivate, OpcodeSign, OpcodeVerify});
       holds_the_opcode : assume (!(working || done_o) || opcode_i == opcode_q[0]);
       cancels_no_wipe : assume (!(cancel_i && wiping_o));
       clears_at_an_end : assume (cancel_i || zeroise_i ? clear_i : !(clear_i && working));
-
+    end
+    if (booted) begin
       wipes_when_asked : assert ((!pulsed_q || wiping_o) &&
           wiping_o == state inside {StWipeKeys, StWipe});
       wipes_every_key_word : assert (!key_due_q || state == StWipeKeys &&

@@ -38,6 +38,20 @@ module pqa_smes_proof
   cause_e cause_q;
   logic started_q, checking_q, faulty_q, sent_q, dirty_q, sends, checking, loads;
 
+  // A step's verdict is what the units showed in its last cycle.
+  step_e step_q;
+  logic rank_ok_q, tag_ok_q, plus_ok_q, ended, fails_a_check;
+
+  assign ended = step[0] != step_q;
+  assign fails_a_check = ended && (step_q == StepHashMinus ? !(plus_ok_q || tag_ok_q) :
+      step_q inside {StepSolve, StepFindKernel, StepFindScale} && !rank_ok_q);
+
+  always_ff @(posedge clk_i) begin
+    {rank_ok_q, tag_ok_q} <= {rank_ok_i[0], tag_ok_i[0]};
+    step_q <= rst_i || clear_i ? StepIdle : step[0];
+    if (ended && step_q == StepGetMinus) plus_ok_q <= tag_ok_q;
+  end
+
   // Gathering reads no input, and takes no root.
   assign checking = (busy_q.walker && step[0] != StepGather) || busy_q.streamer;
   assign loads = opcode_q == OpcodeLoadPrivate;
@@ -51,7 +65,7 @@ module pqa_smes_proof
     waited_q <= started_q && !done[0] && busy_q == '0 && launch[0] == '0 ? waited_q + 1'b1 : '0;
 
     if (start_i) {started_q, opcode_q, last_item_q} <= {1'b1, opcode_i, last_item_i};
-    if (started_q && bad_value_i[0]) faulty_q <= 1'b1;
+    if (started_q && (bad_value_i[0] || fails_a_check)) faulty_q <= 1'b1;
     if (sends) sent_q <= 1'b1;
     if (launch[0] != '0) dirty_q <= !launch[0].wiper;
     // A clear before the end comes with a wipe, which halts every unit before the next start.

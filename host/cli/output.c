@@ -9,7 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
+                                    SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU};
 
 // What the signal handler removes. It changes only while signals are blocked.
 static const char *volatile partials[FILE_OPTIONS];

@@ -151,7 +151,7 @@ def test_room_that_runs_out_half_way(files, line, out):
     files.fail(f"{line} --out {out}", f"{out}: cannot write it", preexec_fn=confine)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
 @pytest.mark.parametrize(("line", "source"), [(SEAL, "plain"), (OPEN, "sealed")])
 def test_an_interrupt_half_way(files, line, source, number):
     before = files.contents()
