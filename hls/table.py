@@ -126,7 +126,7 @@ def render(runs: Runs, cores: Runs) -> list[str]:
         if c.of_cores
     }
     rows = (row for comparison in COMPARISONS.values() for row in _rows(comparison, runs))
-    return [*HEAD, *(f"| {' | '.join(row)} |".replace("|  |", "| |") for row in rows)]
+    return [*HEAD, *(" ".join(f"| {' | '.join(row)} |".split()) for row in rows)]
 
 
 def replace_in(page: str, table: list[str]) -> list[str]:
