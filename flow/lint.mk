@@ -40,13 +40,13 @@ lint-format: $(TOOLS_LINT)
 
 # clang reads the pinned compiler's headers, never the system's. sim/ is compiled once for each
 # core, and is checked as it is for the first.
-LINT_CORE := $(firstword $(CORES))
+LINT_CORE := $(firstword $(sort $(CORES)))
 LINT_MODEL := $(BUILD)/lint/Vpqa_$(LINT_CORE).h
 LINT_TARGET := x86_64-conda-linux-gnu
 LINT_FLAGS = --target=$(LINT_TARGET) --sysroot=$(TOOL_PREFIX)/$(LINT_TARGET)/sysroot \
     --gcc-toolchain=$(TOOL_PREFIX) -isystem $(TOOL_PREFIX)/include -Wall -Wextra -I$(GEN) \
     $(addprefix -iquote ,$(sort $(dir $(LINT_HEADERS)))) -Ihost -Ihost/include \
-    $(SIM_DEFINES) -DPQA_CORE=$(LINT_CORE) '-DPQA_CORE_NAME="$(LINT_CORE)"' \
+    $(call sim_defines,$(LINT_CORE)) -DPQA_CORE=$(LINT_CORE) '-DPQA_CORE_NAME="$(LINT_CORE)"' \
     '-DPQA_CORE_HEADER="$(notdir $(LINT_MODEL))"'
 LINT_VERILATOR := $(TOOL_PREFIX)/share/verilator/include
 

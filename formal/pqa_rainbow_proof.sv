@@ -73,7 +73,7 @@ module pqa_rainbow_proof
   slot_t stash_probe_q;
   logic [1:0] regular_q, rested_q;
   logic key_due_q, stash_due_q, pulsed_q, was_done_q, matched_q;
-  logic stop, settled, working, signing, walking, late, redrawing;
+  logic stop, settled, working, signing, walking, rewound, late, redrawing;
   logic [3:0] index;
   cause_e cause_q;
 
@@ -84,7 +84,9 @@ module pqa_rainbow_proof
   assign signing = working && opcode_i == OpcodeSign;
   assign late = state inside {StDrain, StSend};
   assign redrawing = state inside {StDrawVinegar, StDrawSalt};
-  assign walking = u_dut.running || loading_o ||
+  assign rewound = !restart_o &&
+      (state inside {StSkipSeed, StReceive} || u_dut.drawing && u_dut.count_q != 0);
+  assign walking = rewound || u_dut.running || loading_o ||
       state inside {StAwaitTarget, StAwaitA, StAwaitB};
 
   always_ff @(posedge clk_i) begin
@@ -123,21 +125,18 @@ module pqa_rainbow_proof
     return probe < Settle ? probe + size : probe;
   endfunction
 
+  // Not a case statement, which would become a ROM, whose contents the induction leaves free.
   int count_limit;
 
-  always_comb begin
-    case (state)
-      StWipeKeys: count_limit = Depth + 2 * Settle;
-      StWipe, StGiveUp: count_limit = 2 ** SlotWidth + 2 * Settle;
-      StSkipSeed: count_limit = SeedBytes / WordBytes;
-      StReceive, StSend: count_limit = (Set.signature_bytes + 7) / WordBytes;
-      StDrawBoth: count_limit = VinegarBytes + SaltBytes;
-      StDrawVinegar: count_limit = VinegarBytes;
-      StDrawSalt: count_limit = SaltBytes;
-      StDrawRest: count_limit = VinegarBytes - SaltBytes;
-      default: count_limit = 1;
-    endcase
-  end
+  assign count_limit =
+      state == StWipeKeys ? Depth + 2 * Settle :
+      state inside {StWipe, StGiveUp} ? 2 ** SlotWidth + 2 * Settle :
+      state == StSkipSeed ? SeedBytes / WordBytes :
+      state inside {StReceive, StSend} ? (Set.signature_bytes + 7) / WordBytes :
+      state == StDrawBoth ? VinegarBytes + SaltBytes :
+      state == StDrawVinegar ? VinegarBytes :
+      state == StDrawSalt ? SaltBytes :
+      state == StDrawRest ? VinegarBytes - SaltBytes : 1;
 
   // The states that each opcode may be in, and where the walker is then.
   logic in_order;
@@ -165,7 +164,8 @@ module pqa_rainbow_proof
           opcode_i inside {OpcodeLoadPublic, OpcodeLoadPrivate, OpcodeSign, OpcodeVerify});
       holds_the_opcode : assume (!(working || done_o) || opcode_i == opcode_q[0]);
       cancels_no_wipe : assume (!(cancel_i && wiping_o));
-      clears_at_an_end : assume (cancel_i || zeroise_i ? clear_i : !(clear_i && working));
+      clears_at_an_end : assume (cancel_i || zeroise_i ? clear_i :
+          !(clear_i && (working || start_i)));
     end
     if (booted) begin
       wipes_when_asked : assert ((!pulsed_q || wiping_o) &&
@@ -177,6 +177,8 @@ module pqa_rainbow_proof
       scrubs_while_it_sweeps : assert (!u_dut.sweeping || u_dut.count_q == 0 || scrub_o);
       scrubs_no_work : assert (!working || u_dut.sweeping || !scrub_o);
       counts_no_further : assert (u_dut.count_q < count_limit);
+      waits_at_the_first_pass : assert (!rewound || index == u_dut.first_pass);
+      rests_with_no_draws : assert (state != StIdle || scrub_o || u_dut.draws_q == 2);
       keeps_its_order : assert (in_order);
       only_loads_write_keys : assert (writes_o == 0 || state == StWipeKeys ||
           (writes_o & writes_o - 1'b1) == 0 &&
