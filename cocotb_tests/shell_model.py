@@ -29,6 +29,10 @@ class Sizes(NamedTuple):
     secret: int
     signature: int
 
+    @property
+    def plaintext(self) -> int:
+        return self.secret
+
 
 KEM_ONLY, ODD, EVEN, TINY, HUGE = 1, 2, 77, 128, 255
 SETS = {

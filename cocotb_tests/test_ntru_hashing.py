@@ -14,8 +14,8 @@ from flow import sources
 from golden import ntru
 
 FEWER_BLOCKS = 5
-# The hash units, and whether they are unrolled. The core ships with the last.
-BUILDS = ((1, False), (1, True), (3, True), (3, False))
+# The hash units, and whether they are unrolled, in the builds beside the one that ships.
+OTHER_BUILDS = ((1, False), (1, True))
 
 
 @cocotb.test()
@@ -57,6 +57,8 @@ def test_ntru_hashing():
 
 
 if __name__ == "__main__":
-    for units, unrolled in BUILDS:
+    print("As it ships", flush=True)
+    run_bench(__file__, core="ntru", tests="measure")
+    for units, unrolled in OTHER_BUILDS:
         print(f"\nHashUnits={units} Unrolled={unrolled:d}", flush=True)
         run("measure", HashUnits=units, Unrolled=f"1'b{unrolled:d}")

@@ -15,7 +15,8 @@ from cocotb_tests.runner import run_bench
 
 bench_test = cocotb.test(timeout_time=5, timeout_unit="ms")
 
-BLOCK_CYCLES = {"pqa_sha256": 66, "pqa_sha256_unrolled": 33, "pqa_sha512": 82}
+# The cycles for each block, and for each message.
+CYCLES = {"pqa_sha256": (66, 1), "pqa_sha256_unrolled": (33, 0), "pqa_sha512": (82, 1)}
 
 
 def words(message):
@@ -34,7 +35,7 @@ class Bench:
         self.dut = dut
         self.algorithm = os.environ["ALGORITHM"]
         self.block = hashlib.new(self.algorithm).block_size
-        self.block_cycles = BLOCK_CYCLES[dut._name]
+        self.block_cycles, self.extra_cycles = CYCLES[dut._name]
         fields = {"data": dut.data_i, "count": dut.count_i, "last": dut.last_i}
         self.source = Source(dut.clk_i, dut.valid_i, dut.ready_o, **fields)
         self.sink = Sink(dut.clk_i, dut.digest_valid_o, dut.digest_ready_i, digest=dut.digest_o)
@@ -111,7 +112,7 @@ async def cycles_depend_only_on_length(dut):
             first_word = cycle() + 1
             await bench.check(message)
             digest_valid = cycle() - 1
-            assert digest_valid - first_word == blocks * bench.block_cycles + 1
+            assert digest_valid - first_word == blocks * bench.block_cycles + bench.extra_cycles
 
 
 @bench_test

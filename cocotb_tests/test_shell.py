@@ -55,12 +55,12 @@ class Case:
         kinds = INPUTS.get(opcode, ())
         inputs = [some_bytes(set_id, kind, message_bytes) for kind in kinds]
         self.fields = [(k == Segment.MESSAGE, data) for k, data in zip(kinds, inputs, strict=True)]
-        # Coins wait at the port in every instruction, to show that only two kinds take them.
+        # Coins wait at the port in every instruction, to show that only some kinds take them.
         self.request = request(opcode, set_id, *inputs, coins=random.randbytes(64), split=split)
         self.job = Job(
             public=some_bytes(set_id, PUBLIC_OUTPUT.get(opcode)),
             secret=some_bytes(set_id, SECRET_OUTPUT.get(opcode)),
-            coin_words=3 if opcode in (Opcode.KEYGEN, Opcode.ENCAPS) else 0,
+            coin_words=3 if opcode in (Opcode.KEYGEN, Opcode.ENCAPS, Opcode.ENCRYPT) else 0,
             **job,
         )
 
