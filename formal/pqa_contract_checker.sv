@@ -38,8 +38,9 @@ module pqa_contract_checker
       case (command_i.opcode)
         OpcodeKeygen: left_q <= {profile_o.private_key_bytes, profile_o.public_key_bytes};
         OpcodeEncaps: left_q <= {profile_o.secret_bytes, profile_o.ciphertext_bytes};
-        OpcodeDecaps: left_q[1] <= profile_o.secret_bytes;
+        OpcodeDecaps, OpcodeDecrypt: left_q[1] <= profile_o.secret_bytes;
         OpcodeSign: left_q[0] <= profile_o.signature_bytes;
+        OpcodeEncrypt: left_q[0] <= profile_o.ciphertext_bytes;
         default: ;
       endcase
     end else if (started_q && !done_o) begin

@@ -6,7 +6,8 @@ module pqa_shell_proof
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;
 #(
-    parameter bit HasKdi = 1'b0
+    parameter bit HasKdi = 1'b0,
+    parameter bit Encrypts = 1'b0
 ) (
     input logic clk_i, rst_i, abort_i, zeroise_i,
     input logic [63:0] pdi_data_i, sdi_data_i, rdi_data_i,
@@ -38,7 +39,7 @@ module pqa_shell_proof
   assign stop = rst_i || abort_i || zeroise_i;
   assign core_stops = rst_i || clear_o || done_i;
 
-  pqa_shell #(.HasKdi(HasKdi)) u_dut (.*);
+  pqa_shell #(.HasKdi(HasKdi), .Encrypts(Encrypts)) u_dut (.*);
 
   pqa_boot_checker u_boot (
       .*,
@@ -89,7 +90,7 @@ module pqa_shell_proof
   logic [3:0] opcode_q, stuck_q;
   logic pending_q, pdi_open_q, sdi_open_q, pdo_used_q, sdo_used_q, sdo_ended_q, was_started_q;
   logic pdi_fire, sdi_fire, pdo_fire, sdo_fire, status_valid, success, has_secret, helped, moves;
-  logic kdi_open_q, kdi_fire;
+  logic kdi_open_q, kdi_fire, draws_coins;
 
   assign offered = pdi_data_i;
   assign status = pdo_data_o;
@@ -100,7 +101,10 @@ module pqa_shell_proof
   assign sdo_fire = sdo_valid_o && sdo_ready_i;
   assign status_valid = pdo_valid_o && pdo_last_o;
   assign success = status.outcome == OutcomeSuccess;
-  assign has_secret = opcode_q inside {OpcodeKeygen, OpcodeEncaps, OpcodeDecaps};
+  assign has_secret = opcode_q inside {OpcodeKeygen, OpcodeEncaps, OpcodeDecaps} ||
+      (Encrypts && opcode_q == OpcodeDecrypt);
+  assign draws_coins = opcode_q inside {OpcodeKeygen, OpcodeEncaps} ||
+      (Encrypts && opcode_q == OpcodeEncrypt);
 
   // Packets and results are finite, so a shell that always moves a word when helped cannot hang.
   assign helped = pdi_valid_i && sdi_valid_i && kdi_valid_i && pdo_ready_i && sdo_ready_i &&
@@ -142,13 +146,12 @@ module pqa_shell_proof
       pdi_stops_at_last : assert (!(pending_q && pdi_ready_o) || pdi_open_q);
       sdi_stops_at_last : assert (!sdi_ready_o || sdi_open_q);
       kdi_stops_at_last : assert (!kdi_ready_o || kdi_open_q);
-      coins_only_when_needed : assert (!rdi_ready_o ||
-          (pending_q && !status_valid && opcode_q inside {OpcodeKeygen, OpcodeEncaps}));
+      coins_only_when_needed : assert (!rdi_ready_o || (pending_q && !status_valid && draws_coins));
       output_waits_for_input : assert (
           !(pdo_valid_o || sdo_valid_o) || !(pdi_open_q || sdi_open_q || kdi_open_q));
       sdo_has_one_packet : assert (!sdo_valid_o || (has_secret && !sdo_ended_q));
       private_operations_keep_off_pdo : assert (!pdo_valid_o || pdo_last_o ||
-          !(opcode_q inside {OpcodeLoadPrivate, OpcodeDecaps}));
+          !(opcode_q inside {OpcodeLoadPrivate, OpcodeDecaps, OpcodeDecrypt}));
       starts_once_and_clean : assert (
           !start_o || (pending_q && !was_started_q && !u_core.started_q && !wiping_i));
       no_cancel_during_a_wipe : assert (!cancel_o || !wiping_i);
@@ -164,6 +167,15 @@ module pqa_shell_proof
         encapsulates : cover (success && opcode_q == OpcodeEncaps);
         core_refuses : cover (status.cause == CauseRefused && u_core.offered_q);
         drains_a_bad_key : cover (status.cause == CauseBadType && opcode_q == OpcodeLoadPrivate);
+      end
+    end
+  end
+
+  if (Encrypts) begin : g_encrypts
+    always_comb begin
+      if (booted && status_valid) begin
+        encrypts : cover (success && opcode_q == OpcodeEncrypt);
+        decrypts : cover (success && opcode_q == OpcodeDecrypt);
       end
     end
   end

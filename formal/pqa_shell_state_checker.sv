@@ -66,7 +66,8 @@ module pqa_shell_state_checker
           (`PROOF.has_secret || !secret_sent));
       if (running) begin
         was_accepted : assert (u_dut.u_decoder.is_q != '0 && !u_dut.zeroises && !u_dut.wiping_i &&
-            u_dut.instruction.has_sdi == (`PROOF.opcode_q == OpcodeLoadPrivate) &&
+            u_dut.instruction.has_sdi ==
+                (`PROOF.opcode_q inside {OpcodeLoadPrivate, OpcodeEncrypt}) &&
             !(u_dut.instruction.has_sdi ? `PROOF.pdi_open_q : `PROOF.sdi_open_q) &&
             (u_dut.plan.first_in.present || (u_dut.segments_verified && !u_dut.field_valid_o)));
         key_only_when_needed : assert (!(`PROOF.kdi_open_q || u_dut.key_valid_o) ||
