@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 from itertools import batched
 
 from api.protocol import STATUS, Opcode, Outcome
-from api.sets import BY_NAME, SimpleMatrixSet
+from api.sets import BY_NAME, NtruSet, SimpleMatrixSet
 from cocotb_tests import api_packets
 from flow.job import FlowError
-from golden import known_answers, model
+from golden import known_answers, model, ntru
 from golden.known_answers import Case
 from golden.model import Result
 
@@ -41,7 +41,7 @@ def _words(
     case: Case, opcode: Opcode, request: api_packets.Request, result: Result
 ) -> Iterator[str]:
     assert result.cause is not None
-    public, secret = result.pk + result.ct + result.sig, result.sk + result.ss
+    public, secret = result.pk + result.ct + result.sig, result.sk + result.ss + result.plaintext
     outcome = Outcome.SUCCESS if result.ok else Outcome.FAILURE
     streams = {
         "pdi": request.pdi,
@@ -111,9 +111,46 @@ def _with_streamed_key(cases: Sequence[Case]) -> Iterator[str]:
             yield from _instruction(case, Opcode.DECAPS, result, case.ct)
 
 
+def _encryptions(entry: NtruSet, case: Case, pk: bytes) -> Iterator[str]:
+    if case.encaps_coins is not None:
+        result = model.encaps(entry.name, pk, case.encaps_coins)
+        yield from _instruction(case, Opcode.ENCAPS, result, coins=case.encaps_coins)
+    if case.msg is not None and case.encrypt_coins is not None:
+        result = ntru.encrypt(entry.name, pk, case.msg, case.encrypt_coins)
+        yield from _instruction(case, Opcode.ENCRYPT, result, case.msg, coins=case.encrypt_coins)
+
+
+def _decryptions(entry: NtruSet, case: Case, sk: bytes) -> Iterator[str]:
+    if case.ct is not None:
+        yield from _instruction(
+            case, Opcode.DECRYPT, ntru.decrypt(entry.name, sk, case.ct), case.ct
+        )
+    if case.ct is not None and case.ss is not None:
+        yield from _instruction(case, Opcode.DECAPS, model.decaps(entry.name, sk, case.ct), case.ct)
+
+
+def _with_messages(entry: NtruSet) -> Iterator[str]:
+    """The core makes no keys, and takes a private key only in its list form."""
+    for case in known_answers.cases(entry.name):
+        if case.pk is not None and (case.encaps_coins or case.encrypt_coins):
+            loaded = model.check_public(entry.name, case.pk)
+            yield from _instruction(case, Opcode.LOAD_PUBLIC, loaded, case.pk)
+            if loaded.ok:
+                yield from _encryptions(entry, case, case.pk)
+        if case.sk is not None and len(case.sk) == entry.private_key_bytes:
+            loaded = model.check_private(entry.name, case.sk)
+            yield from _instruction(case, Opcode.LOAD_PRIVATE, loaded, case.sk)
+            if loaded.ok:
+                yield from _decryptions(entry, case, case.sk)
+
+
 def lines(set_name: str) -> Iterator[str]:
     """Every operation of every case of a set, in the format that pqa_replay_tb.sv reads."""
-    if isinstance(BY_NAME[set_name], SimpleMatrixSet):
+    entry = BY_NAME[set_name]
+    if isinstance(entry, NtruSet):
+        yield from _with_messages(entry)
+        return
+    if isinstance(entry, SimpleMatrixSet):
         yield from _with_streamed_key(known_answers.cases(set_name))
         return
     for case in known_answers.cases(set_name):
