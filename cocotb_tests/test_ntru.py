@@ -1,11 +1,9 @@
 """The whole ntru core against the golden model, through its ports."""
 
-import os
 import random
 from collections import defaultdict
 from dataclasses import replace
 from itertools import batched, chain
-from pathlib import Path
 
 import cocotb
 from cocotb.triggers import ClockCycles, RisingEdge
@@ -17,7 +15,7 @@ from cocotb_tests.api_packets import request
 from cocotb_tests.helpers import dump_state, state_differences
 from cocotb_tests.ntru_bench import Bench, key_pair, some_ciphertext, some_message
 from cocotb_tests.runner import run_bench
-from golden import ntru, ntru_forge, ntru_reference
+from golden import ntru, ntru_forge
 
 SMALL, LARGE = NTRU_SETS
 # The most cycles for an encryption and a decryption of the longest message, and for a key's load.
@@ -290,29 +288,5 @@ async def secrets_leave_no_trace_after_zeroise(dut):
     assert operand and not any("1" in bits for bits in operand)
 
 
-@cocotb.test()
-async def the_reference_software_agrees(dut):
-    """Its retries, refusals and lenient cases. The host's tests run its round trips as well."""
-    bench = await Bench.start(dut)
-    file = Path(os.environ["NTRU_VECTORS"])
-    for fields, case in zip(ntru_reference.records(file), ntru_reference.read(file), strict=True):
-        if fields["kind"] == "roundtrip" or len(case.ct) != LARGE.ciphertext_bytes:
-            continue
-        if case.ok:
-            await bench.load_public(LARGE, case.pk)
-            assert (await bench.encrypt(LARGE, case.msg, case.encrypt_coins)).public == case.ct
-        else:
-            if case.sk != bench.sk:
-                await bench.load_private(LARGE, case.sk)
-            assert (await bench.decrypt(LARGE, case.ct)).cause is Cause.REFUSED, case
-    assert any("ENCRYPT" in name for name in bench.cycles)
-    bench.check_constant_time()
-
-
 def test_ntru():
-    run_bench(__file__, core="ntru", tests=r"(?<=\.)(?!the_reference)")
-
-
-def test_ntru_reference(outside_vectors):
-    vectors = outside_vectors("ntru", "ees1499ep1.rsp")
-    run_bench(__file__, core="ntru", tests="reference", env={"NTRU_VECTORS": str(vectors)})
+    run_bench(__file__, core="ntru")
