@@ -88,7 +88,8 @@ def test_a_wrong_answer_fails(cli, set_name, pattern, replacement, words):
             "file:4: unknown field 'keygen coins'. Did you mean keygen_coins?",
         ),
         (r"^ss = .*", "", "file:3: this case has no ss"),
-        (r"^count = 0", "", "file:4: expected `count = N`"),
+        # The keys before it are then taken as those of every case.
+        (r"^count = 0", "", "file:7: expected `count = N`"),
         (r"^count = 1", "", "a second keygen_coins"),
         (r"= ok", "= maybe", "file:10: result must be ok or fail"),
         (r"^ct = [\s\S]*", "", "file:3: this case has no result line"),
