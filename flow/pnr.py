@@ -140,7 +140,7 @@ def place_and_route(
 
 def summary(entry: results.Entry) -> str:
     used = synth.describe({key.upper(): entry[key] for key in ("lut4", "ff", "dsp", "bram")})
-    missed = f", MISSING the target of {TARGET_MHZ} MHz" if entry["fmax_mhz"] < TARGET_MHZ else ""
+    missed = f", BELOW the {TARGET_MHZ} MHz asked for" if entry["fmax_mhz"] < TARGET_MHZ else ""
     return f"{used}, {entry['fmax_mhz']} MHz with seed {entry['seed']}{missed}"
 
 

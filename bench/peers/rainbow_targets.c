@@ -172,7 +172,9 @@ int main(int argc, char **argv) {
         return complain(2, "the number of runs must be from 1 to 100000");
     if (!pqa_tower_avx2())
         return complain(2, "the targets are for AVX2, which this CPU lacks");
-    study self = {.runs = (unsigned)runs, .samples = calloc(runs * RIVALS, sizeof(double))};
+    study self = {.runs = (unsigned)runs,
+                  .ticks_per_us = bench_ticks_per_us(),
+                  .samples = calloc(runs * RIVALS, sizeof(double))};
     int status = run(&self);
     free(self.samples);
     return status;

@@ -199,4 +199,5 @@ def test_the_comparison_with_pqclean_judges_every_target():
     program = BUILD / "peers/rainbow-targets"
     lines = run(program, 1).stdout.decode().splitlines()
     assert sum(line.endswith((" yes", " NO")) for line in lines) == 2 * len(RAINBOW_SETS) + 1
+    assert not any("nan" in line for line in lines)
     assert b"number of runs" in run(program, "many", status=2).stderr

@@ -19,7 +19,7 @@ from golden import model
 from host.tests.support import COMMANDS, ENVIRONMENT, KEM, SIGNER, Workspace, run
 from sim.board_tools import MOST_KEY_BYTES, PROGRAM, pack, relay, virtual_board
 
-COINS = random.Random(7).randbytes(1 << 16)
+COINS = random.Random(7).randbytes(1 << 17)
 DECAPS = f"decaps {KEM} --sk sk --ct ct --ss out"
 
 
