@@ -65,7 +65,7 @@ typedef struct tower_pivots {
 } tower_pivots;
 
 INLINE tower_pivots tower_no_pivots(size_t size) {
-    return (tower_pivots){~(limb)0 >> (LIMB_BITS - size), ~(limb)0};
+    return (tower_pivots){~(limb)0 >> (LIMB_BITS - size) % LIMB_BITS, ~(limb)0};
 }
 
 // Once the matrix has proved singular the result is some row, and means nothing.
