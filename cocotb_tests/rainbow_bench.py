@@ -18,7 +18,8 @@ from flow.sources import ROOT
 from golden import model
 
 SET_VARIABLE = "RAINBOW_SET"
-STATES = re.findall(r"^    St(\w+)", (ROOT / "rtl/rainbow/pqa_rainbow_control.sv").read_text(), re.M)
+CONTROLLER = ROOT / "rtl/rainbow/pqa_rainbow_control.sv"
+STATES = re.findall(r"^    St(\w+)", CONTROLLER.read_text(), re.M)
 
 
 def set_under_test() -> RainbowSet:

@@ -64,7 +64,9 @@ def compiled(work):
 def test_lint(library, tmp_path, kind, name):
     fusesoc(library, tmp_path, "lint", f"pqaccel:{kind}:{name}")
     design = sources.core(name) if kind == "cores" else sources.unit(name)
-    assert compiled(tmp_path) == sorted(path.name for path in design.files)
+    # The smes core also gets the files that only its HlsMultiplier needs.
+    files = sources.with_dependencies(design.files)
+    assert compiled(tmp_path) == sorted(path.name for path in files)
 
 
 @pytest.mark.parametrize("bus", soc.BUSES)
