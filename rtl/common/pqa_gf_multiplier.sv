@@ -22,25 +22,25 @@ module pqa_gf_multiplier
 
   typedef logic [Bits-1:0] element_t;
 
+  localparam gf_t Generator = Bits == 4 ? 8'h04 : 8'h12;
+
+  typedef element_t [2**Bits-1:0] table_t;
+
+  // The powers of the generator, or with `inverted` the logarithms.
+  function automatic table_t tabulate(bit inverted);
+    table_t entries;
+    element_t power;
+    entries = '0;
+    power   = 1;
+    for (int exponent = 0; exponent < 2 ** Bits; exponent++) begin
+      if (inverted) entries[power] = Bits'(exponent);
+      else entries[exponent] = power;
+      power = Bits'(matrix_product(Generator, 8'(power)));
+    end
+    return entries;
+  endfunction
+
   if (Architecture == Logarithms) begin : g_logarithms
-    localparam gf_t Generator = Bits == 4 ? 8'h04 : 8'h12;
-
-    typedef element_t [2**Bits-1:0] table_t;
-
-    // The powers of the generator, or with `inverted` the logarithms.
-    function automatic table_t tabulate(bit inverted);
-      table_t entries;
-      element_t power;
-      entries = '0;
-      power   = 1;
-      for (int exponent = 0; exponent < 2 ** Bits; exponent++) begin
-        if (inverted) entries[power] = Bits'(exponent);
-        else entries[exponent] = power;
-        power = Bits'(matrix_product(Generator, 8'(power)));
-      end
-      return entries;
-    endfunction
-
     localparam table_t Power = tabulate(1'b0), Logarithm = tabulate(1'b1);
 
     // Exponents add modulo 2^Bits - 1, so a carry comes round to the lowest bit.
