@@ -28,7 +28,7 @@ module pqa_sha512 (
   end
 
   for (genvar i = 0; i < 8; i++) begin : g_initial
-    assign initial_hash[i] = pqa_sha2_pkg::initial_word(sha384_i, 3'(i));
+    assign initial_hash[i] = pqa_sha2_pkg::initial_word(sha384_q, 3'(i));
   end
 
   pqa_sha2 #(.Width(64)) u_sha2 (.initial_i(initial_hash), .digest_o(digest), .*);
