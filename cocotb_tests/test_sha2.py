@@ -16,7 +16,12 @@ from cocotb_tests.runner import run_bench
 bench_test = cocotb.test(timeout_time=5, timeout_unit="ms")
 
 # The cycles for each block, and for each message.
-CYCLES = {"pqa_sha256": (66, 1), "pqa_sha256_unrolled": (33, 0), "pqa_sha512": (82, 1)}
+CYCLES = {
+    "pqa_sha256": (66, 1),
+    "pqa_hls_sha256": (66, 1),
+    "pqa_sha256_unrolled": (33, 0),
+    "pqa_sha512": (82, 1),
+}
 
 
 def words(message):

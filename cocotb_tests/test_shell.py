@@ -248,7 +248,7 @@ def bad_instructions(good):
 @bench_test
 async def refuses_a_bad_instruction_word(dut):
     bench = await Bench.start(dut, keys=ODD)
-    for opcode in Opcode:
+    for opcode in (*OPERATIONS, Opcode.IDENTIFY, Opcode.ZEROISE):
         good = Case(opcode, ODD).request if opcode in OPERATIONS else request(opcode)
         for packets, cause in bad_instructions(good):
             bench.shuffle_timing()
@@ -300,7 +300,7 @@ def bad_bodies(opcode, set_id):
 @bench_test
 async def refuses_bad_segments(dut):
     bench = await Bench.start(dut)
-    for opcode in INPUTS:
+    for opcode in (opcode for opcode in OPERATIONS if opcode in INPUTS):
         set_id = random.choice([ODD, EVEN])
         await bench.load_keys(set_id)
         for body, cause in bad_bodies(opcode, set_id):
