@@ -9,7 +9,8 @@ synth: $(TOOLS_FPGA) $(RTL_GENERATED) ## print the area of CORE= or UNIT= [PARAM
 	@$(PYTHON) -m flow.synth $(FLOW_DESIGN) --family '$(or $(FAMILY),ecp5)'
 
 pnr: $(TOOLS_FPGA) $(RTL_GENERATED) ## place and route CORE= (recorded) or UNIT= [PARAMS=], [SEED=]
-	@$(PYTHON) -m flow.pnr $(FLOW_DESIGN) --seed '$(or $(SEED),1)' --placer '$(or $(PLACER),static)'
+	@$(PYTHON) -m flow.pnr $(FLOW_DESIGN) --seed '$(or $(SEED),1)' \
+	    --placer '$(or $(PLACER),static)' --wide-luts '$(or $(WIDE_LUTS),1)'
 
 export: $(TOOLS_FPGA) $(RTL_GENERATED) $(GOLDEN_LIB) ## write CORE= with a testbench and vectors to build/export/
 	@PQA_BUILD=$(abspath $(BUILD)) $(PYTHON) -m flow.export --core '$(CORE)' --into $(BUILD)/export

@@ -112,9 +112,14 @@ def conditions(design: Design) -> results.Entry:
 
 
 def place_and_route(
-    design: Design, folder: Path, seed: int, parameters: str, placer: str = PLACERS[0]
+    design: Design,
+    folder: Path,
+    seed: int,
+    parameters: str,
+    placer: str = PLACERS[0],
+    wide_luts: bool = True,
 ) -> results.Entry:
-    netlist = synth.synthesise(design, folder, "ecp5", parameters)
+    netlist = synth.synthesise(design, folder, "ecp5", parameters, wide_luts)
     used = synth.area(netlist, design.top, "ecp5")
     print(f"  {synth.describe(used)}", flush=True)
     run_folder = folder / f"seed-{seed}"
@@ -148,9 +153,13 @@ def main() -> None:
     parser = job.parser(__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--placer", choices=PLACERS, default=PLACERS[0])
+    parser.add_argument("--wide-luts", choices=("0", "1"), default="1")
     arguments = parser.parse_args()
-    if arguments.core and (arguments.parameters or arguments.placer != PLACERS[0]):
-        raise job.FlowError("a core is routed as it ships: PARAMS and PLACER are for units")
+    wide_luts = arguments.wide_luts == "1"
+    if arguments.core and (arguments.parameters or arguments.placer != PLACERS[0] or not wide_luts):
+        raise job.FlowError(
+            "a core is routed as it ships: PARAMS, PLACER and WIDE_LUTS are for units"
+        )
     design = sources.choose(arguments.core, arguments.unit)
     design, folder = job.snapshot(design, arguments.work, arguments.parameters)
     if arguments.core:
@@ -158,7 +167,9 @@ def main() -> None:
         if not results.may_record(arguments.seed, tried):
             print(f"seeds {', '.join(tried)} were tried on these sources: this run will not count")
 
-    run = place_and_route(design, folder, arguments.seed, arguments.parameters, arguments.placer)
+    run = place_and_route(
+        design, folder, arguments.seed, arguments.parameters, arguments.placer, wide_luts
+    )
     print(f"{design.top}, routed on {DEVICE}-{SPEED_GRADE}: {summary(run)}")
     if arguments.core:
         with job.locked(arguments.work / "lock"):

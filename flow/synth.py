@@ -40,9 +40,10 @@ def read_command(design: Design, folder: Path, options: Sequence[str] = ()) -> s
     return " ".join(["read_slang", *files, "--top", design.top, "--unroll-limit=100000", *options])
 
 
-def ecp5_commands(top: str) -> list[str]:
+def ecp5_commands(top: str, wide_luts: bool = True) -> list[str]:
     # Stopping before `check` skips `autoname`, which stalls on wide designs.
-    return [f"synth_ecp5 -top {top} -run :check", "hierarchy -check", "check -noinit -assert"]
+    synthesis = f"synth_ecp5 -top {top} -run :check" + ("" if wide_luts else " -nowidelut")
+    return [synthesis, "hierarchy -check", "check -noinit -assert"]
 
 
 def run_yosys(step: str, commands: list[str], stem: Path) -> Netlist:
@@ -60,7 +61,9 @@ def run_yosys(step: str, commands: list[str], stem: Path) -> Netlist:
     return result
 
 
-def synthesise(design: Design, folder: Path, family: str, parameters: str = "") -> Netlist:
+def synthesise(
+    design: Design, folder: Path, family: str, parameters: str = "", wide_luts: bool = True
+) -> Netlist:
     """Synthesise a snapshot. Under PQA_ECP5 a leaf module may instantiate an ECP5 primitive."""
     options = [f"-G {setting}" for setting in parameters.split()]
     if family == "ecp5":
@@ -68,7 +71,7 @@ def synthesise(design: Design, folder: Path, family: str, parameters: str = "") 
             read_command(design, folder, [*options, *ECP5_OPTIONS]),
             # Before mapping: `check` cannot follow a loop through mapped cells.
             "check -assert",
-            *ecp5_commands(design.top),
+            *ecp5_commands(design.top, wide_luts),
         ]
     else:
         commands = [
