@@ -63,7 +63,7 @@ COMPARISONS: Mapping[str, Comparison] = {
         "Gauss-Jordan, 12×12",
         "gauss_jordan_plan",
         Side("hls_gf_gauss_jordan", (2, 3), _solver),
-        Side("gf_gauss_jordan", (1, 2), _solver, lambda depth: f"CyclesPerPivot={depth + 1}"),
+        Side("gf_gauss_jordan", (2,), _solver, lambda depth: f"CyclesPerPivot={depth + 1}"),
     ),
     "hppk-hls": Comparison(
         "`hppk-kem-32-m2` encapsulation",
