@@ -131,6 +131,11 @@ def c_sets() -> list[str]:
             for s in sets.NTRU_SETS
         ],
     )
+    lines += c_rows(
+        "PQA_MLKEM_SETS",
+        "id, name, k, eta1, du, dv",
+        [(s.id, f'"{s.name}"', s.k, s.eta1, s.du, s.dv) for s in sets.MLKEM_SETS],
+    )
     return c_header("PQA_SET_TABLE_H", lines)
 
 

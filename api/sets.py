@@ -18,6 +18,7 @@ class Scheme(Enum):
     SMES = "smes"
     RAINBOW = "rainbow"
     NTRU = "ntru"
+    MLKEM = "ml-kem"
 
 
 SECURITY = {
@@ -27,6 +28,7 @@ SECURITY = {
     Scheme.SMES: "research",
     Scheme.RAINBOW: "broken",
     Scheme.NTRU: "legacy",
+    Scheme.MLKEM: "standard",
 }
 
 
@@ -239,6 +241,42 @@ class NtruSet:
         return self.public_key_bytes + -(-2 * self.d * self.bits // 8)
 
 
+@dataclass(frozen=True)
+class MlKemSet:
+    """A set of ML-KEM, in the symbols of FIPS 203."""
+
+    id: int
+    name: str
+    k: int  # polynomials of a vector
+    eta1: int
+    du: int  # bits of a coefficient of u
+    dv: int  # and of v
+
+    scheme = Scheme.MLKEM
+    core = "mlkem"
+    n = 256
+    q = 3329
+    eta2 = 2
+    polynomial_bytes = 384
+    seed_bytes = 64  # d and z, the coins of key generation
+    secret_bytes = SECRET_BYTES
+    signature_bytes = 0
+
+    @property
+    def public_key_bytes(self) -> int:
+        """t and rho."""
+        return self.polynomial_bytes * self.k + 32
+
+    @property
+    def private_key_bytes(self) -> int:
+        """s, the public key, its hash, and z."""
+        return self.polynomial_bytes * self.k + self.public_key_bytes + 64
+
+    @property
+    def ciphertext_bytes(self) -> int:
+        return self.n * (self.du * self.k + self.dv) // 8
+
+
 def _pairs(variables: int) -> int:
     return variables * (variables + 1) // 2
 
@@ -311,10 +349,16 @@ NTRU_SETS = (
     NtruSet(44, "ntru-ees1087ep1", 1087, 0x000505, 63, 362, 24, 178, igf_blocks=10, mgf_blocks=9),
     NtruSet(45, "ntru-ees1499ep1", 1499, 0x000605, 79, 499, 32, 247, igf_blocks=12, mgf_blocks=12),
 )
-SETS: tuple[HiddenRingSet | SimpleMatrixSet | RainbowSet | NtruSet, ...] = (
+MLKEM_SETS = (
+    MlKemSet(46, "ml-kem-512", k=2, eta1=3, du=10, dv=4),
+    MlKemSet(47, "ml-kem-768", k=3, eta1=2, du=10, dv=4),
+    MlKemSet(48, "ml-kem-1024", k=4, eta1=2, du=11, dv=5),
+)
+SETS: tuple[HiddenRingSet | SimpleMatrixSet | RainbowSet | NtruSet | MlKemSet, ...] = (
     *HIDDEN_RING_SETS,
     *SMES_SETS,
     *RAINBOW_SETS,
     *NTRU_SETS,
+    *MLKEM_SETS,
 )
 BY_NAME = {entry.name: entry for entry in SETS}

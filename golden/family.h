@@ -35,7 +35,7 @@ struct golden_private_key {
     void *own;
 };
 
-extern const family hidden_ring_family, smes_family, rainbow_family, ntru_family;
+extern const family hidden_ring_family, smes_family, rainbow_family, ntru_family, mlkem_family;
 
 // Like GMP, the model aborts if memory runs out.
 static inline void *must_exist(void *allocation) {
@@ -43,6 +43,15 @@ static inline void *must_exist(void *allocation) {
         abort();
     }
     return allocation;
+}
+
+// NULL if the coins have run out.
+static inline const uint8_t *draw(golden_coins *coins, size_t len) {
+    if (!coins || coins->len - coins->used < len) {
+        return NULL;
+    }
+    coins->used += len;
+    return coins->bytes + coins->used - len;
 }
 
 #endif

@@ -26,15 +26,6 @@ static bool has_set(unsigned set_id) {
     return ntru_set_of(set_id) != NULL;
 }
 
-// NULL if the coins have run out.
-static const uint8_t *draw(golden_coins *coins, size_t len) {
-    if (coins->len - coins->used < len) {
-        return NULL;
-    }
-    coins->used += len;
-    return coins->bytes + coins->used - len;
-}
-
 // ---- Keys ----
 
 static size_t public_bytes(const ntru_set *set) {

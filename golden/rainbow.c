@@ -60,15 +60,6 @@ static bool has_set(unsigned id) {
     return id < sizeof sets / sizeof sets[0] && sets[id].bits;
 }
 
-// NULL if the coins run out.
-static const uint8_t *draw(golden_coins *coins, size_t len) {
-    if (!coins || coins->len - coins->used < len) {
-        return NULL;
-    }
-    coins->used += len;
-    return coins->bytes + coins->used - len;
-}
-
 static golden_result keygen(unsigned set_id, uint8_t *pk, uint8_t *sk, golden_coins *coins) {
     const uint8_t *seed = draw(coins, PQA_RAINBOW_SEED_BYTES);
     if (!seed) {
