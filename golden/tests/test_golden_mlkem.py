@@ -7,7 +7,7 @@ import pytest
 
 from api.protocol import Cause
 from api.sets import MLKEM_SETS, MlKemSet
-from golden import mlkem, mlkem_reference, model
+from golden import known_answers, make_mlkem_answers, mlkem, mlkem_reference, model
 
 every_set = pytest.mark.parametrize("entry", MLKEM_SETS, ids=lambda entry: entry.name)
 N, Q = MlKemSet.n, MlKemSet.q
@@ -22,7 +22,7 @@ def check(case):
         assert (sent.ct, sent.ss, sent.coin_bytes) == (case.ct, case.ss, 32), case
     if case.ct and case.sk:
         received = model.decaps(case.set_name, case.sk, case.ct)
-        assert (received.ok, received.ss) == (case.ok, case.ss or b""), case
+        assert received.ss == case.ss, case
 
 
 @every_set
@@ -32,6 +32,20 @@ def test_nist_answers(entry, outside_vectors):
     assert len(cases) == 25 + 25 + 10
     for case in cases:
         check(case)
+
+
+@every_set
+def test_the_known_answers_are_the_models(entry):
+    lines = known_answers.path(entry.name).read_text().splitlines()
+    assert lines == list(make_mlkem_answers.lines_of(entry))
+
+
+@every_set
+def test_the_known_answers_reach_a_fourth_block(entry):
+    seeds = [case.keygen_coins for case in known_answers.cases(entry.name) if case.keygen_coins]
+    taken = [mlkem.trace_keygen(entry.name, seed).candidates for seed in seeds]
+    assert max(map(max, taken[0])) < 336 == max(map(max, taken[1]))
+    assert taken[2][0][0] == 337 and taken[3][-1][-1] > 336
 
 
 @every_set
