@@ -138,6 +138,7 @@ def c_sets() -> list[str]:
         "id, name, k, eta1, du, dv",
         [(s.id, f'"{s.name}"', s.k, s.eta1, s.du, s.dv) for s in sets.MLKEM_SETS],
     )
+    lines += [f"#define PQA_MLKEM_SEED_BYTES {sets.MlKemSet.seed_bytes}u", ""]
     return c_header("PQA_SET_TABLE_H", lines)
 
 

@@ -49,6 +49,12 @@ typedef struct {
 const bench_published *bench_find_published(const char *set, const char *operation);
 const bench_routed *bench_find_routed(const char *core);
 
+// A rival is another implementation that expands the key on every call. Its figures have the
+// operation "encaps/NAME". This gives the one after `previous`, or the first after NULL.
+const bench_published *bench_next_rival(const bench_published *previous, const char *set,
+                                        pqa_operation operation);
+const char *bench_rival_name(const bench_published *rival);
+
 // ---- Measuring ----
 
 // Medians for one operation of one set.
@@ -108,6 +114,7 @@ typedef struct {
     const bench_published *source;
 } bench_costs;
 
+bench_cost bench_quoted_cost(const bench_published *source);
 bench_costs bench_costs_of(const bench_results *results, const bench_row *row);
 
 // Whether this is the first row that ran on its core.

@@ -12,6 +12,7 @@ DEMO_SETS_smes := smes-80 smes-112 smes-128
 DEMO_SETS_rainbow-17-12-12 := rainbow-17-12-12
 DEMO_SETS_rainbow-i := rainbow-i
 DEMO_SETS_ntru := ntru-ees1087ep1 ntru-ees1499ep1
+DEMO_SETS_mlkem := ml-kem-512 ml-kem-768 ml-kem-1024
 DEMO_CORES := $(if $(filter all,$(CORE)),$(CORES),$(or $(CORE),hppk))
 ifneq ($(and $(filter demo,$(MAKECMDGOALS)),$(filter-out $(CORES),$(DEMO_CORES))),)
 $(error there is no core '$(DEMO_CORES)'. The cores are: $(CORES), or all)

@@ -12,6 +12,21 @@ const bench_published *bench_find_published(const char *set, const char *operati
     return NULL;
 }
 
+const bench_published *bench_next_rival(const bench_published *previous, const char *set,
+                                        pqa_operation operation) {
+    const char *name = pqa_operation_name(operation);
+    for (const bench_published *figure = previous ? previous + 1 : published_figures; figure->set;
+         figure++)
+        if (strcmp(figure->set, set) == 0 && strncmp(figure->operation, name, strlen(name)) == 0 &&
+            figure->operation[strlen(name)] == '/')
+            return figure;
+    return NULL;
+}
+
+const char *bench_rival_name(const bench_published *rival) {
+    return strchr(rival->operation, '/') + 1;
+}
+
 const bench_routed *bench_find_routed(const char *core) {
     for (const bench_routed *figure = routed_figures; figure->core; figure++)
         if (strcmp(figure->core, core) == 0)
@@ -21,6 +36,10 @@ const bench_routed *bench_find_routed(const char *core) {
 
 static bench_cost cost(double count, double per_us) {
     return (bench_cost){count, per_us > 0 ? count / per_us : 0};
+}
+
+bench_cost bench_quoted_cost(const bench_published *source) {
+    return source ? cost(source->cycles, source->clock_mhz) : cost(0, 0);
 }
 
 bench_costs bench_costs_of(const bench_results *results, const bench_row *row) {
@@ -33,7 +52,7 @@ bench_costs bench_costs_of(const bench_results *results, const bench_row *row) {
         .rtl_cold = cost(row->cycles + row->key_load_cycles, mhz),
         .cpu = cost(row->cpu_ticks, results->ticks_per_us),
         .golden = cost(row->golden_ticks, results->ticks_per_us),
-        .paper = source ? cost(source->cycles, source->clock_mhz) : cost(0, 0),
+        .paper = bench_quoted_cost(source),
         .source = source,
     };
 }

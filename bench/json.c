@@ -18,6 +18,31 @@ static void print_core(const char *core) {
            routed->lut4, routed->ff, routed->dsp, routed->bram);
 }
 
+// Ends an object that has been opened.
+static void print_quoted(const bench_published *source) {
+    printf("\"cycles\": %.0f, ", source->cycles);
+    if (source->clock_mhz > 0)
+        printf("\"us\": %.4f, \"clock_mhz\": %.0f", bench_quoted_cost(source).us,
+               source->clock_mhz);
+    else
+        fputs("\"us\": null, \"clock_mhz\": null", stdout);
+    printf(", \"precision\": \"%s\", \"title\": \"%s\", \"table\": \"%s\", \"cpu\": \"%s\", "
+           "\"caveat\": \"%s\"}",
+           source->precision, source->paper, source->table, source->cpu, source->caveat);
+}
+
+static void print_rivals(const bench_row *row) {
+    const bench_published *rival = NULL;
+    size_t count = 0;
+    while ((rival = bench_next_rival(rival, row->set->name, row->operation))) {
+        printf("%s{\"name\": \"%s\", ", count++ ? ", " : ", \"rivals\": [",
+               bench_rival_name(rival));
+        print_quoted(rival);
+    }
+    if (count > 0)
+        putchar(']');
+}
+
 static void print_row(const bench_results *results, const bench_row *row) {
     bench_costs costs = bench_costs_of(results, row);
     printf("  {\"set\": \"%s\", \"op\": \"%s\", \"ran_on\": \"%s\"", row->set->name,
@@ -35,19 +60,11 @@ static void print_row(const bench_results *results, const bench_row *row) {
     printf(", \"cpu_ticks\": %.0f, \"cpu_us\": %.4f, \"golden_ticks\": %.0f, \"golden_us\": %.4f",
            costs.cpu.count, costs.cpu.us, costs.golden.count, costs.golden.us);
 
-    const bench_published *source = costs.source;
-    if (!source) {
-        fputs(", \"paper\": null}", stdout);
-        return;
-    }
-    printf(", \"paper\": {\"cycles\": %.0f, ", costs.paper.count);
-    if (source->clock_mhz > 0)
-        printf("\"us\": %.4f, \"clock_mhz\": %.0f", costs.paper.us, source->clock_mhz);
-    else
-        fputs("\"us\": null, \"clock_mhz\": null", stdout);
-    printf(", \"precision\": \"%s\", \"title\": \"%s\", \"table\": \"%s\", \"cpu\": \"%s\", "
-           "\"caveat\": \"%s\"}}",
-           source->precision, source->paper, source->table, source->cpu, source->caveat);
+    print_rivals(row);
+    fputs(costs.source ? ", \"paper\": {" : ", \"paper\": null", stdout);
+    if (costs.source)
+        print_quoted(costs.source);
+    putchar('}');
 }
 
 void bench_print_json(const bench_results *results) {

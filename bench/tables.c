@@ -1,4 +1,5 @@
 // The report for people: what was measured, how it compares, and where each figure comes from.
+#include <openssl/crypto.h>
 #include <string.h>
 
 #include "bench.h"
@@ -124,6 +125,60 @@ static void print_cpu_ratios(const bench_results *results) {
     }
 }
 
+static const bench_published *next_rival(const bench_published *previous, const bench_row *row) {
+    return bench_next_rival(previous, row->set->name, row->operation);
+}
+
+// Returns whether there are any.
+static bool print_rivals(const bench_results *results) {
+    bool printed = false;
+    for (const bench_row *row = results->rows; row < results->rows + results->row_count; row++) {
+        bench_costs costs = bench_costs_of(results, row);
+        for (costs.source = NULL; (costs.source = next_rival(costs.source, row)); printed = true) {
+            if (!printed)
+                print_heading(
+                    results,
+                    " | FPGA + key load   | rival (quoted)               | FPGA against it",
+                    " |   cycles       us |              cycles       us |       cycles         "
+                    "time");
+            costs.paper = bench_quoted_cost(costs.source);
+            print_name(results, row);
+            print_cost("", costs.rtl_cold);
+            printf(" | %-10s", bench_rival_name(costs.source));
+            print_number(mark_of(costs.source), costs.paper.count, 0);
+            print_number(mark_of(costs.source), costs.paper.us, 2);
+            print_paper_ratios(costs.rtl_cold, &costs);
+            putchar('\n');
+        }
+    }
+    return printed;
+}
+
+static void print_rival_notes(const bench_results *results) {
+    enum { MOST_RIVALS = 8 };
+    const char *named[MOST_RIVALS];
+    size_t count = 0;
+    puts("Rivals  Quoted from bench/published.csv. They expand the key on every call.");
+    for (const bench_row *row = results->rows; row < results->rows + results->row_count; row++) {
+        for (const bench_published *rival = NULL; (rival = next_rival(rival, row));) {
+            size_t at = 0;
+            while (at < count && strcmp(named[at], bench_rival_name(rival)) != 0)
+                at++;
+            if (at < count || count == MOST_RIVALS)
+                continue;
+            named[count++] = bench_rival_name(rival);
+            printf("        %s: %s.\n", bench_rival_name(rival), rival->caveat);
+        }
+    }
+}
+
+static bool has_scheme(const bench_results *results, const char *scheme) {
+    for (size_t i = 0; i < results->row_count; i++)
+        if (strcmp(results->rows[i].set->scheme, scheme) == 0)
+            return true;
+    return false;
+}
+
 static void print_core_note(const char *core) {
     const bench_routed *routed = bench_find_routed(core);
     if (!routed) {
@@ -212,6 +267,9 @@ void bench_print_tables(const bench_results *results) {
     }
     print_cpu_ratios(results);
     putchar('\n');
+    bool has_rivals = print_rivals(results);
+    if (has_rivals)
+        putchar('\n');
     print_hardware_notes(results);
     for (size_t i = 0; i < results->row_count; i++) {
         const pqa_set *set = results->rows[i].set;
@@ -224,6 +282,9 @@ void bench_print_tables(const bench_results *results) {
         "        of rdtsc, here at %.0f MHz: ticks are not core cycles.\n",
         bench_name_cpu().text, results->portable ? "portable" : "fastest", __VERSION__,
         results->runs, results->ticks_per_us);
+    if (has_scheme(results, "ML-KEM"))
+        printf("        Its ML-KEM is OpenSSL %s's, not code tuned here: liboqs may be faster.\n",
+               OpenSSL_version(OPENSSL_VERSION_STRING));
     printf("Both    Keys are already loaded, messages have %d bytes, and making the coins is not\n"
            "        included.\n",
            BENCH_MESSAGE_BYTES);
@@ -234,4 +295,6 @@ void bench_print_tables(const bench_results *results) {
                    set->max_message_bytes);
     }
     print_paper_notes(results);
+    if (has_rivals)
+        print_rival_notes(results);
 }

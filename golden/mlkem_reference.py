@@ -27,7 +27,7 @@ def _case(set_name: str, test: dict[str, str]) -> Case:
         int(test["tcId"]),
         ok=True,
         keygen_coins=field("d", "z"),
-        pk=field("ek"),
+        pk=field("ek") if field("d", "m") else None,
         sk=field("dk"),
         encaps_coins=field("m"),
         ct=field("c"),

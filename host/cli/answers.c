@@ -54,6 +54,12 @@ static bool applies(const run *self, const step *next) {
     return self->set->operations & next->operation && (next->inputs & ~fields_present(self)) == 0;
 }
 
+// An encapsulation with no ciphertext to give can only be about the refusal of its key.
+static bool is_verdict(const run *self, const step *next) {
+    return next->is_verdict ||
+           (next->operation == PQA_OP_ENCAPS && !(fields_present(self) & FIELD(CT)));
+}
+
 static int check_sizes(const run *self) {
     for (size_t i = 0; i < COUNT_OF(objects); i++) {
         const rsp_value *value = &self->now.values[objects[i].field];
@@ -80,12 +86,12 @@ static int check_complete(const run *self) {
         if (!applies(self, &steps[i]))
             continue;
         unsigned missing = steps[i].outputs & ~present;
-        if (missing && !(steps[i].is_verdict && self->now.must_fail))
+        if (missing && !(is_verdict(self, &steps[i]) && self->now.must_fail))
             return COMPLAIN(EXIT_USAGE, "%s:%zu: this case has no %s to check %s against",
                             self->name, case_line(self), first_field_of(missing),
                             pqa_operation_name(steps[i].operation));
         used |= steps[i].inputs | steps[i].optional | steps[i].outputs;
-        has_verdict |= steps[i].is_verdict;
+        has_verdict |= is_verdict(self, &steps[i]);
     }
     present &= ~self->inherited;
     if (present & ~used)
@@ -173,7 +179,7 @@ int judge(const run *self, const char *operation, bool must_fail, pqa_status sta
 
 static int run_step(run *self, const step *next) {
     pqa_key *key = NULL;
-    bool must_fail = next->is_verdict && self->now.must_fail;
+    bool must_fail = is_verdict(self, next) && self->now.must_fail;
     int status =
         judge(self, pqa_operation_name(next->operation), must_fail, call(self, &key, next));
     pqa_key_free(key);

@@ -18,10 +18,10 @@ static void print_object(const pqa_set *set, unsigned in_rtl) {
     printf("\"security\": \"%s\", "
            "\"security_note\": \"%s\", \"public_key_bytes\": %zu, \"private_key_bytes\": %zu, "
            "\"ciphertext_bytes\": %zu, \"secret_bytes\": %zu, \"signature_bytes\": %zu, "
-           "\"max_message_bytes\": %zu, \"operations\": [",
+           "\"max_message_bytes\": %zu, \"seed_bytes\": %zu, \"operations\": [",
            pqa_security_label(set->security), set->security_note, set->public_key_bytes,
            set->private_key_bytes, set->ciphertext_bytes, set->secret_bytes, set->signature_bytes,
-           set->max_message_bytes);
+           set->max_message_bytes, set->seed_bytes);
     print_operations(set->operations, "\"", ", ");
     fputs("], \"rtl_operations\": [", stdout);
     print_operations(in_rtl, "\"", ", ");

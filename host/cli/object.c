@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "key_file.h"
 #include "text.h"
 
 static const char *const kind_names[] = {
@@ -21,7 +22,8 @@ size_t object_bytes(const pqa_set *set, object_kind kind) {
 
 bool object_fits(const pqa_set *set, object_kind kind, size_t size) {
     return size == object_bytes(set, kind) ||
-           (kind == PRIVATE_KEY && size > 0 && size == set->long_private_key_bytes);
+           (kind == PRIVATE_KEY && size > 0 &&
+            (size == set->long_private_key_bytes || size == set->seed_bytes));
 }
 
 static void name_sets_with_size(size_t size) {
@@ -42,8 +44,11 @@ static void name_sets_with_size(size_t size) {
 
 int complain_of_size(const char *place, const pqa_set *set, object_kind kind, const char *found,
                      size_t size) {
-    say("%s: expected a %s of %s, which has %zu bytes, but found %s", place, kind_names[kind],
-        set->name, object_bytes(set, kind), found);
+    char seed[48] = "";
+    if (kind == PRIVATE_KEY && set->seed_bytes > 0)
+        snprintf(seed, sizeof seed, ", or its seed of %zu", set->seed_bytes);
+    say("%s: expected a %s of %s, which has %zu bytes%s, but found %s", place, kind_names[kind],
+        set->name, object_bytes(set, kind), seed, found);
     name_sets_with_size(size);
     return EXIT_USAGE;
 }
@@ -91,7 +96,17 @@ static bool may_be_text(const blob *raw) {
     return !outside;
 }
 
-// Replaces the bytes of a file with those that its hex text stands for.
+static bool is_key(object_kind kind) {
+    return kind == PUBLIC_KEY || kind == PRIVATE_KEY;
+}
+
+// `source` came from the file, and so is no longer than it.
+static void replace(blob *raw, const blob *source) {
+    raw->len = source->len;
+    memcpy(raw->data, source->data, source->len);
+}
+
+// Replaces the bytes of a file with those that its hex text, PEM or DER stands for.
 static int decode(blob *raw, const char *name, const pqa_set *set, object_kind kind) {
     bool raw_fits = object_fits(set, kind, raw->len);
     blob text = {0};
@@ -102,9 +117,12 @@ static int decode(blob *raw, const char *name, const pqa_set *set, object_kind k
     if (status == EXIT_DONE) {
         text.len = text_normalise(text.data, raw->data, raw->len);
         hex_result hex = hex_decode(decoded.data, text.data, text.len);
-        if (!hex.stray && hex.digits % 2 == 0 && object_fits(set, kind, hex.digits / 2)) {
-            raw->len = hex.digits / 2;
-            memcpy(raw->data, decoded.data, raw->len);
+        decoded.len = !hex.stray && hex.digits % 2 == 0 ? hex.digits / 2 : 0;
+        if (object_fits(set, kind, decoded.len)) {
+            replace(raw, &decoded);
+        } else if (is_key(kind) && (is_pem(&text) || is_der(&decoded))) {
+            replace(raw, is_pem(&text) ? &text : &decoded);
+            status = unwrap_key(raw, name, set, kind);
         } else if (!raw_fits || !hex.stray) {
             char found[128];
             size_t size = describe(found, sizeof found, raw, &text, hex);
@@ -141,8 +159,9 @@ int read_object(blob *bytes, const char *path, const pqa_set *set, object_kind k
     if (bytes->len > most)
         return complain_of_excess(path, set, kind, most);
     // Every ciphertext or signature of the right size is legal, even one that reads as text.
-    bool is_key = kind == PUBLIC_KEY || kind == PRIVATE_KEY;
-    if (object_fits(set, kind, bytes->len) && !(is_key && may_be_text(bytes)))
+    if (object_fits(set, kind, bytes->len) && !(is_key(kind) && may_be_text(bytes)))
         return EXIT_DONE;
+    if (is_key(kind) && is_der(bytes))
+        return unwrap_key(bytes, input_name(path), set, kind);
     return decode(bytes, input_name(path), set, kind);
 }

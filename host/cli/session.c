@@ -14,7 +14,7 @@ bool may_be_key(const pqa_set *set, const char *path) {
     size_t size = (size_t)about.st_size;
     return size > 0 &&
            (size == set->public_key_bytes || size == set->private_key_bytes ||
-            size == set->long_private_key_bytes) &&
+            size == set->long_private_key_bytes || size == set->seed_bytes) &&
            size != set->ciphertext_bytes && size != set->signature_bytes &&
            size != set->secret_bytes;
 }

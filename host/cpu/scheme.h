@@ -25,9 +25,23 @@ static inline pqa_wire_cause pqa_cpu_wrong_weights(void) {
     return (pqa_wire_cause)0xfe; // NOLINT(clang-analyzer-optin.core.EnumCastOutOfRange)
 }
 
-// The operations of one set. Those that its scheme lacks are NULL. A loaded key is plain data in
-// storage that the caller allocates (aligned to 64 bytes) and wipes. After a failure the caller
-// also wipes the outputs.
+// The outcomes that only a scheme which runs in OpenSSL has: this OpenSSL lacks it, a call failed,
+// or its import found that a private key's secret part does not belong to its public part.
+static inline pqa_wire_cause pqa_cpu_openssl_lacks(void) {
+    return (pqa_wire_cause)0xfd; // NOLINT(clang-analyzer-optin.core.EnumCastOutOfRange)
+}
+
+static inline pqa_wire_cause pqa_cpu_openssl_failed(void) {
+    return (pqa_wire_cause)0xfc; // NOLINT(clang-analyzer-optin.core.EnumCastOutOfRange)
+}
+
+static inline pqa_wire_cause pqa_cpu_unmatched_halves(void) {
+    return (pqa_wire_cause)0xfb; // NOLINT(clang-analyzer-optin.core.EnumCastOutOfRange)
+}
+
+// The operations of one set. Those that its scheme lacks are NULL. A loaded key is in storage that
+// the caller allocates (aligned to 64 bytes) and wipes. After a failure the caller also wipes the
+// outputs.
 typedef struct pqa_cpu_scheme {
     size_t loaded_public_bytes;
     size_t loaded_private_bytes;
@@ -35,6 +49,8 @@ typedef struct pqa_cpu_scheme {
     const char *digest_name;
     pqa_wire_cause (*load_public)(void *key, const uint8_t *pk);
     pqa_wire_cause (*load_private)(void *key, const uint8_t *sk);
+    // Frees what a loaded key points to, even after a failed load. NULL if it is plain data.
+    void (*release)(void *key);
     pqa_wire_cause (*keygen)(uint8_t *pk, uint8_t *sk, pqa_coin_source *coins);
     pqa_wire_cause (*encaps)(const void *key, uint8_t *ct, uint8_t *ss, pqa_coin_source *coins);
     pqa_wire_cause (*decaps)(const void *key, uint8_t *ss, const uint8_t *ct);

@@ -46,7 +46,7 @@ typedef enum {
     PQA_ERR_KEY = 4,    /* a key is malformed */
     PQA_ERR_FEW_COINS = 5,   /* the caller's coins ran out */
     PQA_ERR_BAD_COINS = 6,   /* the coins are not random: one draw was rejected again and again */
-    PQA_ERR_UNSUPPORTED = 7, /* the set has no such operation, or the device no such option */
+    PQA_ERR_UNSUPPORTED = 7, /* the set, the device or this OpenSSL lacks what was asked */
     PQA_ERR_NOT_IN_RTL = 8,  /* PQA_REQUIRE_RTL is set, and the CPU would have done the work */
     PQA_ERR_BUSY = 9,        /* a message is still open on this device */
     PQA_ERR_UNKNOWN_DEVICE = 10, /* this build has no device of that name */
@@ -100,6 +100,7 @@ typedef struct pqa_set {
     const char *no_core_note;      /* why no core runs this set, in one clause; NULL if one does */
     size_t max_message_bytes;      /* the longest message of pqa_encrypt() */
     size_t long_private_key_bytes; /* a second size that loads: NTRU's key with F as trits */
+    size_t seed_bytes; /* a seed that loads as a private key: ML-KEM's coins of keygen */
 } pqa_set;
 
 /* Ignores letter case. NULL for an unknown name. */
@@ -183,7 +184,8 @@ PQA_API PQA_MUST_CHECK pqa_status pqa_keygen(pqa_device *device, uint8_t *pk, si
  * A device holds any number of keys, and swaps them in and out of the hardware as they are used.
  * A public key of SMES is too large for the hardware to hold, so there it is streamed and checked
  * by each encapsulation, which may give PQA_ERR_KEY. A private key may also have the set's
- * long_private_key_bytes. */
+ * long_private_key_bytes, or its seed_bytes: key generation on this device then expands it, and
+ * counts in key_load_cycles. */
 PQA_API PQA_MUST_CHECK pqa_status pqa_key_load_public(pqa_device *device, pqa_key **key,
                                                       const pqa_set *set, const uint8_t *pk,
                                                       size_t pk_len);
@@ -203,6 +205,7 @@ PQA_API PQA_MUST_CHECK pqa_status pqa_encaps(pqa_key *public_key, uint8_t *ct, s
                                              uint8_t *ss, size_t ss_len, const uint8_t *coins,
                                              size_t coins_len);
 
+/* ML-KEM refuses no ciphertext: a changed one gives PQA_OK and an unrelated secret. */
 PQA_API PQA_MUST_CHECK pqa_status pqa_decaps(pqa_key *private_key, uint8_t *ss, size_t ss_len,
                                              const uint8_t *ct, size_t ct_len);
 

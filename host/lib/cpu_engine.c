@@ -29,6 +29,26 @@ static pqa_status fail_hash(pqa_engine *engine) {
     return PQA_FAIL(&engine->context->error, PQA_ERR_SYSTEM, "OpenSSL could not hash the message");
 }
 
+// Adds the causes that no core reports.
+static pqa_status status_of(pqa_error *error, pqa_wire_cause cause, const pqa_set *set,
+                            pqa_wire_opcode opcode) {
+    if (cause == PQA_CAUSE_NONE)
+        return PQA_OK;
+    if (cause == pqa_cpu_no_memory())
+        return PQA_FAIL_MEMORY(error);
+    if (cause == pqa_cpu_openssl_lacks())
+        return PQA_FAIL(error, PQA_ERR_UNSUPPORTED,
+                        "on the CPU, %s needs OpenSSL 3.5 or later with a provider of it, and this "
+                        "program runs with OpenSSL %s",
+                        set->scheme, OpenSSL_version(OPENSSL_VERSION_STRING));
+    if (cause == pqa_cpu_openssl_failed())
+        return PQA_FAIL(error, PQA_ERR_SYSTEM, "OpenSSL failed to run %s", set->name);
+    if (cause == pqa_cpu_unmatched_halves())
+        return PQA_FAIL(error, PQA_ERR_KEY,
+                        "malformed key: its secret part does not belong to its public key");
+    return pqa_fail_cause(error, cause, opcode);
+}
+
 static pqa_status load(pqa_engine *engine, pqa_key *key, const uint8_t *bytes) {
     pqa_error *error = &engine->context->error;
     const pqa_cpu_scheme *scheme = scheme_of(engine, key->set);
@@ -51,10 +71,8 @@ static pqa_status load(pqa_engine *engine, pqa_key *key, const uint8_t *bytes) {
     }
     pqa_wire_cause cause =
         (is_private ? scheme->load_private : scheme->load_public)(state->loaded, bytes);
-    if (cause == PQA_CAUSE_NONE)
-        return PQA_OK;
-    return pqa_fail_cause(error, cause,
-                          is_private ? PQA_OPCODE_LOAD_PRIVATE : PQA_OPCODE_LOAD_PUBLIC);
+    return status_of(error, cause, key->set,
+                     is_private ? PQA_OPCODE_LOAD_PRIVATE : PQA_OPCODE_LOAD_PUBLIC);
 }
 
 static void forget(pqa_engine *engine, pqa_key *key) {
@@ -62,6 +80,8 @@ static void forget(pqa_engine *engine, pqa_key *key) {
     cpu_key *state = key->state;
     if (!state)
         return;
+    if (state->scheme->release)
+        state->scheme->release(state->loaded);
     EVP_MD_free(state->digest);
     pqa_clear_and_free(state, state->allocated);
 }
@@ -115,13 +135,9 @@ static pqa_status finish(pqa_engine *engine, const pqa_job *job) {
         return fail_hash(engine);
 
     pqa_wire_cause cause = compute(engine, job, digest);
-    if (cause == pqa_cpu_no_memory())
-        return PQA_FAIL_MEMORY(&engine->context->error);
     if (job->coins->failed)
         return pqa_coins_fail(job->coins, &engine->context->error);
-    if (cause != PQA_CAUSE_NONE)
-        return pqa_fail_cause(&engine->context->error, cause, job->opcode);
-    return PQA_OK;
+    return status_of(&engine->context->error, cause, job->set, job->opcode);
 }
 
 static void cancel(pqa_engine *engine) {

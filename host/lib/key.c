@@ -88,6 +88,29 @@ static pqa_status load_long_form(pqa_device *device, pqa_key **loaded, const pqa
     return status;
 }
 
+// The handle keeps the whole key, so only this first load pays for the expansion.
+static pqa_status load_seed(pqa_device *device, pqa_key **loaded, const pqa_set *set,
+                            const uint8_t *seed) {
+    const size_t pk_len = set->public_key_bytes, sk_len = set->private_key_bytes;
+    *loaded = NULL;
+    pqa_status status = pqa_device_enter(device, set);
+    if (status == PQA_OK)
+        status = pqa_check_bytes(device, "seed", seed, set->seed_bytes);
+    if (status != PQA_OK)
+        return status;
+    uint8_t *pair = malloc(pk_len + sk_len);
+    if (!pair)
+        return PQA_FAIL_MEMORY(&device->context.error);
+    status = pqa_keygen(device, pair, pk_len, pair + pk_len, sk_len, set, seed, set->seed_bytes);
+    const uint64_t expansion_cycles = device->context.report.cycles;
+    if (status == PQA_OK)
+        status = load(device, loaded, PQA_KEY_PRIVATE, set, pair + pk_len, sk_len);
+    if (*loaded)
+        device->context.report.key_load_cycles = (*loaded)->load_cycles += expansion_cycles;
+    pqa_clear_and_free(pair, pk_len + sk_len);
+    return status;
+}
+
 pqa_status pqa_key_load_public(pqa_device *device, pqa_key **key, const pqa_set *set,
                                const uint8_t *pk, size_t pk_len) {
     return load(device, key, PQA_KEY_PUBLIC, set, pk, pk_len);
@@ -95,7 +118,10 @@ pqa_status pqa_key_load_public(pqa_device *device, pqa_key **key, const pqa_set 
 
 pqa_status pqa_key_load_private(pqa_device *device, pqa_key **key, const pqa_set *set,
                                 const uint8_t *sk, size_t sk_len) {
-    if (key && sk && sk_len > 0 && pqa_set_is_known(set) && sk_len == set->long_private_key_bytes)
+    bool is_sound = key && sk_len > 0 && pqa_set_is_known(set);
+    if (is_sound && sk && sk_len == set->long_private_key_bytes)
         return load_long_form(device, key, set, sk);
+    if (is_sound && sk_len == set->seed_bytes)
+        return load_seed(device, key, set, sk);
     return load(device, key, PQA_KEY_PRIVATE, set, sk, sk_len);
 }

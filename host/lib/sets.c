@@ -30,12 +30,17 @@
     SCHEME("NTRUEncrypt", KEM_OPERATIONS | CIPHER_OPERATIONS,                                      \
            PQA_OP_ENCAPS | PQA_OP_DECAPS | CIPHER_OPERATIONS,                                      \
            "it is IEEE 1363.1, with no break that we know of, but NIST did not standardise it")
+#define SCHEME_MLKEM                                                                               \
+    SCHEME("ML-KEM", KEM_OPERATIONS, KEM_OPERATIONS,                                               \
+           "it is FIPS 203, but this implementation is not certified"),                            \
+        .set.seed_bytes = PQA_MLKEM_SEED_BYTES
 
 #define CORE_HPPK .set.core = "hppk"
 #define CORE_SMES .set.core = "smes"
 #define CORE_RAINBOW_17_12_12 .set.core = "rainbow-17-12-12"
 #define CORE_RAINBOW_I .set.core = "rainbow-i"
 #define CORE_NTRU .set.core = "ntru"
+#define CORE_MLKEM .set.core = "mlkem"
 #define CORE_NONE .set.core = "", .set.no_core_note = "its keys do not fit in the FPGA's memory"
 
 #define ENTRY(id, set_name, scheme, set_core, label, pk, sk, ct, ss, sig, message, long_sk)        \

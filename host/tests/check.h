@@ -24,6 +24,7 @@ void register_case(const char *name, void (*body)(const char *argument));
 #define TEST_EACH_SET(name) CASE(name, set_name)
 #define TEST_EACH_SMES_SET(name) CASE(name, set_name)
 #define TEST_EACH_NTRU_SET(name) CASE(name, set_name)
+#define TEST_EACH_MLKEM_SET(name) CASE(name, set_name)
 #define TEST_EACH_RAINBOW_SET(name) CASE(name, set_name)
 #define TEST_EACH_RAINBOW_CORE(name) CASE(name, set_name)
 

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -30,12 +31,12 @@ def install(*arguments):
     make("--old-file=all", "install", f"BUILD={BUILD}", *arguments)
 
 
-def build_example(prefix, *extra):
+def build_example(prefix, *extra, source=ROOT / "host/examples/kem.c"):
     query = (f"{TOOLS}/bin/pkg-config", "--cflags", "--libs", "pqaccel")
     flags = run(*query, env={**ENVIRONMENT, "PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig"}).stdout
     program = prefix / "kem"
     strict = ("-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror")
-    sources = (ROOT / "host/examples/kem.c", *extra)
+    sources = (source, *extra)
     run(CC, *strict, *sources, *shlex.split(flags.decode()), "-o", program, env=ENVIRONMENT)
     return program
 
@@ -67,6 +68,28 @@ def test_a_program_keeps_its_own_openssl(prefix):
     flags = [ENVIRONMENT[name] for name in ("CPPFLAGS", "LDFLAGS") if name in ENVIRONMENT]
     program = build_example(prefix, user, *flags, "-lcrypto")
     assert b"secrets agree on rtl" in run(program, env=ENVIRONMENT).stdout
+
+
+def test_only_the_cpu_devices_mlkem_needs_a_recent_openssl(prefix):
+    text = (ROOT / "host/examples/kem.c").read_text().replace("hppk-kem-64-m2", "ml-kem-768")
+    source = prefix / "mlkem.c"
+    source.write_text(text.replace("pk[204], sk[83], ct[208]", "pk[1184], sk[2400], ct[1088]"))
+    program = build_example(prefix, source=source)
+    bundled = ENVIRONMENT | {"LD_LIBRARY_PATH": f"{prefix}/lib/pqaccel"}
+    assert b"secrets agree on cpu" in run(program, "cpu", env=bundled).stdout
+
+    # An OpenSSL of any version lacks ML-KEM if only its base provider is active.
+    sections = "openssl_conf = a", "[a]", "providers = b", "[b]", "base = c", "[c]", "activate = 1"
+    (prefix / "base.cnf").write_text("\n".join(sections))
+    lacking = [ENVIRONMENT | {"OPENSSL_CONF": f"{prefix}/base.cnf"}]
+    lacking.append(lacking[0] | bundled)
+    loaded = run(program, env=ENVIRONMENT | {"LD_TRACE_LOADED_OBJECTS": "1"}).stdout.decode()
+    if b"ML-KEM-768" not in Path(re.search(r"libcrypto\S* => (.*) \(", loaded)[1]).read_bytes():
+        lacking.append(ENVIRONMENT)
+    for environment in lacking:
+        assert b"secrets agree on rtl" in run(program, env=environment).stdout
+        message = run(program, "cpu", status=1, env=environment).stderr
+        assert b"needs OpenSSL 3.5 or later" in message and b"runs with OpenSSL 3." in message
 
 
 def test_nothing_installed_looks_into_the_checkout(prefix):

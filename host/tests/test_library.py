@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from api.sets import HIDDEN_RING_SETS, NTRU_SETS, RAINBOW_SETS, SMES_SETS
+from api.sets import HIDDEN_RING_SETS, MLKEM_SETS, NTRU_SETS, RAINBOW_SETS, SMES_SETS
 from host.tests.support import BUILD, DEVICES, FLAVOURS, run
 
 ARGUMENTS = {
@@ -14,6 +14,7 @@ ARGUMENTS = {
     "TEST_EACH_SET": [s.name for s in HIDDEN_RING_SETS],
     "TEST_EACH_SMES_SET": [s.name for s in SMES_SETS],
     "TEST_EACH_NTRU_SET": [s.name for s in NTRU_SETS],
+    "TEST_EACH_MLKEM_SET": [s.name for s in MLKEM_SETS],
     "TEST_EACH_RAINBOW_SET": [s.name for s in RAINBOW_SETS],
     "TEST_EACH_RAINBOW_CORE": [s.name for s in RAINBOW_SETS if s.core],
 }
