@@ -21,11 +21,13 @@ module pqa_mlkem_addends
 );
 
   address_t pushed_q, popped_q, read_address, spent_q, write_address_q;
+  position_t position;
   quad_t write_data_q, addend, addend_q, row_q;
   logic [4:1] valid_q;
   logic write_q;
 
   assign read_address = {popped_q[8:6], alternating(popped_q[5:0])};
+  assign position = in_order_i ? pushed_q[5:0] : alternating(pushed_q[5:0]);
   assign valid_o = valid_q[4];
 
   pqa_ram #(
@@ -50,7 +52,7 @@ module pqa_mlkem_addends
     write_data_q <= addend_i;
     if (sweep_i) write_address_q <= sweep_address_i;
     else if (valid_q[1]) write_address_q <= spent_q;
-    else write_address_q <= {pushed_q[8:6], in_order_i ? pushed_q[5:0] : alternating(pushed_q[5:0])};
+    else write_address_q <= {pushed_q[8:6], position};
 
     {addend_q, row_q} <= valid_q[1] ? {addend, row_i} : '0;
   end

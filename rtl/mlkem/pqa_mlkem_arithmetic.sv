@@ -38,7 +38,9 @@ module pqa_mlkem_arithmetic
   logic generates_q;
 
   (* keep *)
-  always_ff @(posedge clk_i) {sweep_q, generates_q, last_column_q} <= {sweep_i, generates_i, last_column_i};
+  always_ff @(posedge clk_i) begin
+    {sweep_q, generates_q, last_column_q} <= {sweep_i, generates_i, last_column_i};
+  end
 
   vector_write_t vector;
   quad_t transformed;
@@ -125,7 +127,8 @@ module pqa_mlkem_arithmetic
   );
 
   always_ff @(posedge clk_i) begin
-    {push_q, addend_q} <= generates_q ? {vector_valid, vector.operand.quad} : {addend_valid_i, addend_i};
+    push_q   <= generates_q ? vector_valid : addend_valid_i;
+    addend_q <= generates_q ? vector.operand.quad : addend_i;
   end
 
   pqa_mlkem_addends u_addends (

@@ -1,6 +1,6 @@
 // The sum of eight products mod q, after 10 cycles, in nine DSP blocks. Operands may be any 12 bits.
 //
-// The sum s is below 2^27, and is reduced once, by Barrett's method: t = (s >> 9) * floor(2^29 / q) >> 20.
+// The sum s is below 2^27, and is reduced once, as Barrett does: t = (s >> 9) * floor(2^29 / q) >> 20.
 // The two truncations cost less than 2^9 / q + 2^18 / 2^20 < 1, so s - t q is below 2 q, and 13 bits
 // of it are enough.
 module pqa_mlkem_dot

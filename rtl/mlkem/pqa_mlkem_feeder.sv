@@ -1,8 +1,9 @@
 // The hasher's controller: turns an order into messages, each a range of the log and a closing word.
 //
 // Whether three blocks of SHAKE128 fill an entry of the matrix is known only when the sponge has moved
-// on. So every entry is given three, and the few that fall short (under 1 %) are sampled again, with
-// one block more each time. Nothing else here depends on data, and the matrix is public.
+// on. So every entry is given three, and the few that fall short (under 1 %) are sampled again in a
+// later pass. Each pass gives one block more, up to seven; five fall short with a chance
+// of 2^-261. Nothing else here depends on data, and the matrix is public.
 module pqa_mlkem_feeder
   import pqa_mlkem_pkg::*;
 (
@@ -30,8 +31,8 @@ module pqa_mlkem_feeder
     output logic [3:0] index_o,   // the nonce, or the entry's row and column
     output logic [2:0] blocks_o,
 
-    input logic       ended_i,   // a message's output has all been used
-    input logic       sampled_i, // it filled this entry
+    input logic       ended_i,  // a message's output has all been used
+    input logic       short_i,  // and it did not fill this entry
     input logic [3:0] entry_i
 );
 
@@ -44,7 +45,7 @@ module pqa_mlkem_feeder
     StRead,
     StClose,
     StNext,
-    StDrain   // wait for the verdict on every entry
+    StDrain   // wait for a short entry, or for the last verdict
   } state_e;
 
   state_e state_d, state_q;
@@ -53,7 +54,7 @@ module pqa_mlkem_feeder
   logic [3:0] left_q;
   logic [2:0] owed_q;
   logic [15:0] missing_q, entries;
-  logic continues_q, matrix_q, reading, read_valid, closes, repeats;
+  logic continues_q, matrix_q, reading, read_valid, closes, repeats, advances;
 
   always_comb begin
     for (int n = 0; n < 16; n++) begin
@@ -61,8 +62,10 @@ module pqa_mlkem_feeder
     end
   end
 
-  assign closes  = state_q == StClose && room_i;
-  assign repeats = state_q == StDrain && owed_q == '0 && missing_q != '0;
+  assign closes = state_q == StClose && room_i;
+  assign repeats = state_q == StDrain && missing_q != '0;
+  assign advances = state_q == StPick ? !missing_q[index_o] :
+      state_q == StNext && hash_o inside {HashEta2, HashEta3, HashMatrix};
 
   always_comb begin
     state_d = state_q;
@@ -79,7 +82,10 @@ module pqa_mlkem_feeder
         if (matrix_q) state_d = index_o == '1 ? StDrain : StPick;
         else state_d = left_q == 1 ? StIdle : StBegin;
       end
-      StDrain: if (owed_q == '0) state_d = repeats ? StPick : StIdle;
+      StDrain: begin
+        if (repeats) state_d = StPick;
+        else if (owed_q == '0) state_d = StIdle;
+      end
       default: state_d = StIdle;
     endcase
     if (clear_i) state_d = StIdle;
@@ -108,11 +114,11 @@ module pqa_mlkem_feeder
     // The queue before the sponge holds under four messages, and three more may be past it.
     if (closes != ended_i) owed_q <= closes ? owed_q + 1'b1 : owed_q - 1'b1;
 
-    if (ended_i && sampled_i) missing_q[entry_i] <= 1'b0;
-    if (repeats) blocks_o <= blocks_o + 1'b1;
+    if (state_q == StBegin) missing_q[index_o] <= 1'b0;
+    if (short_i) missing_q[entry_i] <= 1'b1;
+    if (repeats && blocks_o != '1) blocks_o <= blocks_o + 1'b1;
     if (state_q == StNext) left_q <= left_q - 1'b1;
-    if (state_q == StNext && hash_o inside {HashEta2, HashEta3, HashMatrix}) index_o <= index_o + 1'b1;
-    if (state_q == StPick && !missing_q[index_o]) index_o <= index_o + 1'b1;
+    if (advances) index_o <= index_o + 1'b1;
 
     if (start_i) begin
       {hash_o, address_q, words_q, left_q} <= {hash_i, address_i, words_i, times_i};
@@ -121,7 +127,8 @@ module pqa_mlkem_feeder
     end
 
     if (clear_i) begin
-      {address_q, words_q, left_q, continues_q, matrix_q, index_o, missing_q, owed_q, closes_o} <= '0;
+      {address_q, words_q, left_q, continues_q, matrix_q} <= '0;
+      {index_o, missing_q, owed_q, closes_o} <= '0;
       {hash_o, blocks_o} <= {HashH, UsualBlocks};
     end
   end

@@ -58,7 +58,7 @@ module pqa_mlkem_hasher
       .index_o  (asked.index),
       .blocks_o (blocks),
       .ended_i  (digested_q || sampler_ended),
-      .sampled_i(sampler_ended && sampler_filled),
+      .short_i  (sampler_ended && !sampler_filled),
       .entry_i  (sampled_entry),
       .*
   );
@@ -73,8 +73,9 @@ module pqa_mlkem_hasher
   assign due = marks_q[LogLatency-1];
 
   always_comb begin
-    job_d = '{last: due.closes, sponge: Shake256, length: 8'(SeedWords), entry: due.index, default: '0};
-    suffix = '0;
+    {job_d, suffix} = '0;
+    {job_d.last, job_d.entry} = {due.closes, due.index};
+    {job_d.sponge, job_d.length} = {Shake256, 8'(SeedWords)};
     unique case (due.hash)
       HashH: job_d.sponge = Sha3With256;
       HashG: {job_d.sponge, job_d.length} = {Sha3With512, 8'(2 * SeedWords)};
@@ -85,7 +86,8 @@ module pqa_mlkem_hasher
       HashEta2: {job_d.length, job_d.bytes, suffix} = {8'(words_of(1, Eta2)), 2'd1, 16'(due.index)};
       HashEta3: {job_d.length, job_d.bytes, suffix} = {8'(words_of(1, Eta3)), 2'd1, 16'(due.index)};
       HashMatrix: begin
-        {job_d.sponge, job_d.length, job_d.bytes, job_d.samples} = {Shake128, matrix_length_q, 2'd2, 1'b1};
+        {job_d.sponge, job_d.length, job_d.bytes} = {Shake128, matrix_length_q, 2'd2};
+        job_d.samples = 1'b1;
         // A's entry (i, j) comes from the bytes j and i. A loaded key keeps A transposed.
         suffix = generates_i ? {8'(due.index[3:2]), 8'(due.index[1:0])} :
                                {8'(due.index[1:0]), 8'(due.index[3:2])};
@@ -99,7 +101,7 @@ module pqa_mlkem_hasher
     for (int stage = 2; stage < LogLatency; stage++) marks_q[stage] <= marks_q[stage-1];
     {push_q, job_q} <= {due.valid, job_d};
     suffix_q <= due.closes ? suffix : '0;
-    matrix_length_q <= 8'({blocks, 4'b0}) + 8'({blocks, 2'b0}) + 8'(blocks);
+    matrix_length_q <= 8'({blocks, 4'b0}) + 8'({blocks, 2'b0}) + 8'(blocks);  // 21 words a block
     // Up to LogLatency + 3 words are on their way when this falls.
     room_q <= level < 5'(16 - (LogLatency + 3));
     if (clear_i) begin

@@ -205,7 +205,7 @@ package pqa_mlkem_pkg;
 
   typedef enum logic [1:0] {
     SeekAppend,
-    SeekKeep,   // write into a key's slot
+    SeekKeep,   // overwrite, without moving the limit of what may be read
     SeekCheck   // compare with what is there, and write nothing
   } seek_e;
 
@@ -232,7 +232,7 @@ package pqa_mlkem_pkg;
   localparam int unsigned LoadPublicLine = 0;
   localparam int unsigned LoadPrivateLine = LoadPublicLine + 7;
   localparam int unsigned KeygenLine = LoadPrivateLine + 11;
-  localparam int unsigned EncapsLine = KeygenLine + 20;
+  localparam int unsigned EncapsLine = KeygenLine + 21;
   localparam int unsigned DecapsLine = EncapsLine + 14;
   localparam int unsigned Lines = DecapsLine + 20;
 

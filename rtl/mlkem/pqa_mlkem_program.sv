@@ -72,7 +72,8 @@ module pqa_mlkem_program
     return order;
   endfunction
 
-  function automatic order_t send(bit secret, int unsigned address, int unsigned words, bit selects = 0);
+  function automatic order_t send(bit secret, int unsigned address, int unsigned words,
+                                  bit selects = 1'b0);
     order_t order = on(address, words);
     // The sender shares its port of the log with the decoder.
     {order.launch.sender, order.awaited.reader, order.awaited.decoder} = '1;
@@ -106,9 +107,9 @@ module pqa_mlkem_program
   localparam int unsigned Seed = SeedWords, In = LogStart;
   localparam int unsigned Vector = words_of(K, Bits12), Ciphertext = ciphertext_words(K);
 
-  // Key generation: d, z, rho and sigma; the noise, over which s is later written; t; H(ek).
+  // Key generation: d, z, rho, sigma, s and t. H(ek) overwrites d, and s overwrites the noise.
   localparam int unsigned Z = In + Seed, Rho = Z + Seed, Sigma = Rho + Seed, S = Sigma + Seed;
-  localparam int unsigned T = S + Vector, EkHash = T + Vector;
+  localparam int unsigned T = S + Vector;
 
   // Encryption, counted from m: K and r, the noise, and the ciphertext.
   localparam int unsigned Secret = Seed, R = Secret + Seed, Y = R + Seed, E1 = Y + words_of(K, Eta1);
@@ -140,9 +141,11 @@ module pqa_mlkem_program
       erase(In, In + Vector),
       finish(),
 
-      // KEYGEN. ek is hashed while it is sent, twice, with s between.
+      // KEYGEN. ek is hashed while it is sent, twice, with s between. G may begin before z has
+      // come, but not end, as z is to lie before its output.
       receive(2 * Seed),
-      after(Intake, hash(HashSeeds, In)),
+      absorb(HashSeeds, In, Seed / 2),
+      after(Intake, hash(HashSeeds, In + Seed / 2, 1, Seed / 2)),
       hash(HashEta1, Sigma, 2 * K),
       decode(S, 2 * K, Eta1, ToTransform),
       hash(HashMatrix, Rho),
@@ -153,13 +156,13 @@ module pqa_mlkem_program
       send(Pdo, T, Vector),
       send(Pdo, Rho, Seed),
       send(Sdo, S, Vector),
+      after(Product, seek(SeekKeep, In)),
       hash(HashH, Rho),
       send(Sdo, T, Vector),
       erase(Sigma, T),
       send(Sdo, Rho, Seed),
-      send(Sdo, EkHash, Seed),
-      send(Sdo, Z, Seed),
-      after(Reader, erase(In, Rho)),
+      after(Hasher, send(Sdo, In, 2 * Seed)),
+      after(Reader, erase(Z, Rho)),
       finish(),
 
       // ENCAPS. Once e2 is queued and its coins are made, it is an addend before the first row needs
@@ -210,7 +213,9 @@ module pqa_mlkem_program
 
   always_comb begin
     order = '0;
-    for (int unsigned line = 0; line < Lines; line++) order |= line_i == line_t'(line) ? Program[line] : '0;
+    for (int unsigned line = 0; line < Lines; line++) begin
+      order |= line_i == line_t'(line) ? Program[line] : '0;
+    end
   end
 
   always_ff @(posedge clk_i) order_o <= order;

@@ -1,7 +1,8 @@
 // Turns the NTT's frames into the columns of the vector, in turn, and says when a product may start.
 //
 // That is as soon as the last column has begun, since the product reads in the same order. Key
-// generation reads in another, and has k more frames, those of e, that are only addends: it waits for all.
+// generation reads in another, and has k more frames, those of e, that are only addends.
+// So it waits for all.
 module pqa_mlkem_vector
   import pqa_mlkem_pkg::*;
 (
@@ -17,8 +18,7 @@ module pqa_mlkem_vector
     input quad_t quad_i,
 
     output vector_write_t vector_o,
-    // The frames again, MultiplierLatency cycles later.
-    output logic          valid_o
+    output logic          valid_o    // vector_o has a quad, even if no column takes it
 );
 
   // The two pairs of a quad have opposite gammas.
