@@ -1,7 +1,8 @@
 // Compress and ByteEncode (FIPS 203, section 4.2.1): frames to words of the log, after 7 cycles.
 //
-// With F = x * floor(2^32 / q), Compress_d(x) is the top d of F's 32 bits, rounded. That is exact for
-// every x below q and every d in use, as the bench checks. The constant is 2^20 plus 18 bits.
+// With F = x * floor(2^35 / q), Compress_d(x) is the top d of F's 35 bits, rounded. That is exact for
+// every x below q and every d in use, as the bench checks; with 2^32 it is not. The constant is
+// 5 * 2^21 less a number of 18 bits, so one DSP block serves.
 //
 // A frame's halves alternate, so two words are in the making. Those of the second half go ahead of
 // the log's cursor, which jumps over them with the last.
@@ -23,7 +24,7 @@ module pqa_mlkem_encoder
     output log_write_t word_o
 );
 
-  localparam logic [17:0] Reciprocal = 18'((64'd1 << 32) / 64'(Q) - (64'd1 << 20));
+  localparam logic [17:0] Shortfall = 18'((64'd5 << 21) - (64'd1 << 35) / 64'(Q));
 
   typedef struct packed {
     logic    valid;
@@ -59,7 +60,7 @@ module pqa_mlkem_encoder
   end
 
   // Stages 1 to 3: each result is at the top of its 12 bits.
-  quad_t value_q, biased_q, compressed_q;
+  quad_t compressed_q;
   coefficient_t half;
 
   always_comb begin
@@ -75,22 +76,24 @@ module pqa_mlkem_encoder
   end
 
   for (genvar i = 0; i < 4; i++) begin : g_coefficient
-    logic [9:0] excess, excess_q;
-    logic [19:0] unused_fraction;
+    logic [13:0] scaled_q, biased_q, correction_q;
+    logic [8:0] excess;
+    logic [20:0] unused_fraction;
     logic [5:0] unused_high;
 
     pqa_dsp u_dsp (
         .clk_i,
         .a_i      (18'(quad_i[i])),
-        .b_i      (Reciprocal),
+        .b_i      (Shortfall),
         .product_o({unused_high, excess, unused_fraction})
     );
 
     always_ff @(posedge clk_i) begin
-      value_q[i] <= quad_i[i];
-      biased_q[i] <= value_q[i] + half;
-      excess_q <= whole_q ? '0 : excess;
-      compressed_q[i] <= biased_q[i] + 12'(excess_q);
+      scaled_q <= {quad_i[i], 2'b0} + (whole_q ? '0 : 14'(quad_i[i]));
+      biased_q <= scaled_q + {half, 2'b0};
+      // The complement is the negative, rounded down. It is -1 for x = 0, which the rounding absorbs.
+      correction_q <= whole_q || !marks_q[1].valid ? '0 : ~14'(excess);
+      compressed_q[i] <= 12'((biased_q + correction_q) >> 2);
     end
   end
 
