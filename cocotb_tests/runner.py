@@ -123,13 +123,15 @@ def run_bench(
     tests: str = "",
     env: Mapping[str, str] | None = None,
     random_power_up: bool = True,
+    optimise: bool = True,
 ) -> None:
     """Run the cocotb tests of `bench_file`, and raise BenchError unless some ran and all passed.
 
     `extra_sources` are relative to the checkout, and `top` names a bench top among them; with
     both, `core` and `unit` may be left out. `tests` is a pattern for the names of the tests to
     run, and `env` is added to their environment. Registers, memories and undriven inputs start
-    with random values unless `random_power_up` is false.
+    with random values unless `random_power_up` is false. A core's model is compiled with
+    optimisation unless `optimise` is false, which suits a large core with short operations.
     """
     __tracebackhide__ = True
     design = Design(top, top, ()) if top and not (core or unit) else sources.choose(core, unit)
@@ -141,7 +143,7 @@ def run_bench(
     seed = os.environ.get("SEED") or str(secrets.randbelow(1 << 30))
     if not seed.isdecimal():
         raise BenchError(f"SEED must be a whole number, not '{seed}'")
-    build = _build(design, parameters or {}, waves, optimise=bool(core))
+    build = _build(design, parameters or {}, waves, optimise=optimise and bool(core))
     entry = os.environ.get("PYTEST_CURRENT_TEST", "run").split("::")[-1].removesuffix(" (call)")
     folder = build / re.sub(r"\W+", "_", entry)
     results = folder / "results.xml"
