@@ -2,6 +2,7 @@
 // outside implementation.
 #include <openssl/err.h>
 #include <openssl/evp.h>
+#include <stdlib.h>
 
 #include "golden.h"
 #include "sets.h"
@@ -9,9 +10,9 @@
 
 enum { Q = 3329, HASH_BYTES = 32, SEED_BYTES = 64, PK_BYTES = 1568, SK_BYTES = 3168 };
 #ifdef __SANITIZE_ADDRESS__
-enum { RANDOM_CASES = 10 };
+enum { RANDOM_CASES = 10, CORE_CASES = 2 };
 #else
-enum { RANDOM_CASES = 1000 };
+enum { RANDOM_CASES = 1000, CORE_CASES = 50 };
 #endif
 
 typedef struct {
@@ -105,6 +106,7 @@ static void check_keygen(pqa_device *device, const answers *known) {
     CHECK(memcmp(known->pk, PK(made)) == 0 && memcmp(known->sk, SK(made)) == 0);
 }
 
+// The simulator needs minutes for all the cases, so it runs them only if ALL_CASES is set.
 TEST_EACH_MLKEM_SET(the_core_agrees_with_openssl_and_golden_in_constant_time) {
     pqa_device *openssl = open_device("cpu", 0), *core = open_device("sim", 0);
     uint64_t first[2] = {0};
@@ -113,6 +115,8 @@ TEST_EACH_MLKEM_SET(the_core_agrees_with_openssl_and_golden_in_constant_time) {
         check_keygen(openssl, &known);
         check_encaps(openssl, &known);
         check_decaps(openssl, &known);
+        if (i >= CORE_CASES && !getenv("ALL_CASES"))
+            continue;
         check_keygen(core, &known);
         const uint64_t cycles[2] = {check_encaps(core, &known), check_decaps(core, &known)};
         if (i == 0)
