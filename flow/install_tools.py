@@ -78,6 +78,15 @@ GROUPS = {
         conda=("clang-tools=22.1.0", "clang-22=22.1.0"),
         pip=("ruff==0.17.8", "mypy==2.5.0"),
     ),
+    "valgrind": Group("Valgrind", 300, conda=("valgrind=3.27.1",)),
+    "fuzz": Group("clang and libFuzzer", 900, conda=("clang-22=22.1.0", "compiler-rt22=22.1.0")),
+    "coverage": Group("gcovr", 30, pip=("gcovr==8.9",)),
+    "report": Group(
+        "CMake and Ninja for the peers, and Matplotlib",
+        400,
+        conda=("cmake=4.4.4", "ninja=1.13.2"),
+        pip=("matplotlib==3.11.2", "numpy==2.5.5"),
+    ),
     "cargo": Group("cargo, to fetch outside implementations", 1800, conda=("rust=1.95.0",)),
 }
 
