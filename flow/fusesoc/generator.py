@@ -1,4 +1,4 @@
-"""The FuseSoC generator: writes a generated source, a core's wrappers, or its testbench.
+"""The FuseSoC generator: writes a generated source, a core's wrappers, or a testbench.
 
 FuseSoC runs it with whichever python3 is on PATH, so it uses only the standard library. It writes
 nothing into the checkout, and installs no tool.
@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -55,10 +56,17 @@ def bench(core: str) -> Files:
     return {testbench.name: RTL, "vectors.txt": {"file_type": "user", "copyto": "vectors.txt"}}
 
 
+def unit_bench(name: str) -> Files:
+    command = ["make", "-C", str(ROOT), "sim", f"UNIT={name}"]
+    write_whole(Path("bench.sh"), [f"exec env MAKEFLAGS= MAKELEVEL=0 {shlex.join(command)}"])
+    return {"bench.sh": {"file_type": "user", "copyto": "bench.sh"}}
+
+
 def main() -> None:
     # The input is YAML, which the standard library lacks. The values needed are one word each.
     given = dict(re.findall(r"\b(job|subject|vlnv): ([^\s,}]+)", Path(sys.argv[1]).read_text()))
-    files = {"source": source, "wrappers": wrappers, "bench": bench}[given["job"]](given["subject"])
+    jobs = {"source": source, "wrappers": wrappers, "bench": bench, "unit_bench": unit_bench}
+    files = jobs[given["job"]](given["subject"])
     core = {
         "name": given["vlnv"],
         "filesets": {"made": {"files": [{name: kind} for name, kind in files.items()]}},

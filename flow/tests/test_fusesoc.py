@@ -97,3 +97,11 @@ def test_simulation_passes_and_a_changed_word_fails(library, tmp_path):
         library, tmp_path, "sim", f"pqaccel:cores:{CHEAPEST}", "--vectors=bad.txt", status=1
     )
     assert "decaps: sdo gave" in output
+
+
+def test_a_units_simulation_runs_its_bench_and_passes_a_failure_on(tmp_path, monkeypatch):
+    # The bench needs the pinned tools, so the library is the checkout and not a copy.
+    assert "1 passed" in fusesoc(ROOT, tmp_path, "sim", "pqaccel:units:slice")
+    monkeypatch.setenv("SEED", "none")
+    output = fusesoc(ROOT, tmp_path, "sim", "pqaccel:units:slice", status=1)
+    assert "SEED must be a whole number" in output
