@@ -16,7 +16,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from cocotb.triggers import RisingEdge
+import cocotb
+from cocotb.triggers import FallingEdge, RisingEdge
 
 from api.protocol import INSTRUCTION, STATUS, Cause, Opcode, Outcome
 from cocotb_tests import helpers
@@ -179,6 +180,17 @@ class ApiDriver:
         reply = await self._serve(packets, cycles)
         await self.stop(how)
         return reply
+
+    async def abort_at_status(self, packets: Request) -> None:
+        """Raise abort_i at the very edge that takes the status, which `interrupt` cannot do."""
+        dut = self._dut
+        served = cocotb.start_soon(self.run(packets))
+        while not (dut.pdo_valid_o.value and dut.pdo_last_o.value and dut.pdo_ready_i.value):
+            await FallingEdge(dut.clk_i)
+        dut.abort_i.value = 1
+        await served
+        dut.abort_i.value = 0
+        await self._wait_until_idle()
 
     async def stop(self, how: Stop) -> int:
         """Pulse abort_i, zeroise_i or rst_i. Return the cycles until the core is ready again."""

@@ -230,6 +230,10 @@ async def secrets_change_no_cycle_count_and_are_erased_after_use(dut):
         bench.check_only_public_words_remain(*public)
         await bench.decaps(entry, sk, ct)
         bench.check_only_public_words_remain(*public)
+        await ClockCycles(dut.clk_i, 6)
+        sponge = dump_state(dut.u_engine.u_hasher.u_sponge.u_keccak)
+        held = [value for name, value in sponge.items() if name.endswith(("bits_q", "copied_q"))]
+        assert len(held) == 2 * (25 + 21) and not any("1" in str(value) for value in held)
     bench.check_constant_time()
 
 
@@ -310,11 +314,13 @@ async def malformed_instructions_leave_the_keys(dut):
 def working_requests(entry, keys):
     """Each operation that has secrets, and a number of cycles that it surely lasts."""
     ct = model.encaps(entry.name, keys.pk, random.randbytes(32)).ct
-    return (
-        (request(Opcode.KEYGEN, entry.id, coins=coins_with_long_entries(entry, 0)), 1000),
-        (request(Opcode.ENCAPS, entry.id, coins=random.randbytes(32)), 680),
-        (request(Opcode.DECAPS, entry.id, ct), 1180),
+    requests = (
+        request(Opcode.KEYGEN, entry.id, coins=coins_with_long_entries(entry, 0)),
+        request(Opcode.ENCAPS, entry.id, coins=random.randbytes(32)),
+        request(Opcode.DECAPS, entry.id, ct),
     )
+    lasts = {SMALL: (1000, 680, 1180), LARGE: (2400, 1050, 1780)}[entry]
+    return tuple(zip(requests, lasts, strict=True))
 
 
 @cocotb.test()
@@ -345,15 +351,42 @@ async def stops_in_mid_operation_leave_a_working_core(dut):
 
 
 @cocotb.test()
+async def a_key_whose_status_was_taken_survives_an_abort_at_that_edge(dut):
+    bench = await Bench.start(dut)
+    keys = usual_keys(SMALL)
+    await bench.driver.abort_at_status(request(Opcode.LOAD_PRIVATE, SMALL.id, keys.sk))
+    await bench.driver.abort_at_status(request(Opcode.LOAD_PUBLIC, SMALL.id, keys.pk))
+    await bench.decaps(SMALL, keys.sk, (await bench.encaps(SMALL, keys.pk)).public)
+
+
+@cocotb.test()
+async def a_load_that_breaks_off_spares_the_other_slot(dut):
+    bench = await Bench.start(dut)
+    keys = usual_keys(SMALL)
+    ct = model.encaps(SMALL.name, keys.pk, bytes(32)).ct
+    await bench.load_private(SMALL, keys.sk)
+    load = request(Opcode.LOAD_PUBLIC, SMALL.id, keys.pk)
+    assert not await bench.driver.interrupt(load, random.randrange(5, 600), "abort")
+    assert (await bench.driver.run(replace(load, pdi=load.pdi[:50]))).cause is Cause.BAD_LENGTH
+    await bench.decaps(SMALL, keys.sk, ct)
+
+    await bench.load_public(SMALL, keys.pk)
+    load = request(Opcode.LOAD_PRIVATE, SMALL.id, keys.sk)
+    assert (await bench.driver.run(replace(load, sdi=load.sdi[:150]))).cause is Cause.BAD_LENGTH
+    assert not bench.holds_a_private_key()
+    await bench.encaps(SMALL, keys.pk)
+
+
+@cocotb.test()
 async def secrets_leave_no_trace_after_zeroise(dut):
     bench = await Bench.start(dut)
     for operation in range(3):
         dumps, how, share = [], random.choice(STOPS[1:]), random.random()
         for _ in range(2):
-            keys = usual_keys(SMALL)
-            await bench.load_public(SMALL, keys.pk)
-            await bench.load_private(SMALL, keys.sk)
-            packets, most = working_requests(SMALL, keys)[operation]
+            keys = usual_keys(LARGE)
+            await bench.load_public(LARGE, keys.pk)
+            await bench.load_private(LARGE, keys.sk)
+            packets, most = working_requests(LARGE, keys)[operation]
             assert not await bench.driver.interrupt(packets, 1 + int(share * most), how)
             for name in ("pdi", "sdi", "rdi"):  # the driver's own wires are in the dump too
                 dut[f"{name}_data_i"].value = 0

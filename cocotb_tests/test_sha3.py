@@ -72,7 +72,7 @@ class Bench:
 
     async def check(self, jobs):
         """Send the jobs with no pause between them. Return the cycle of each output word."""
-        dut, began, held, times = self.dut, cycle() + 1, [False, False], []
+        dut, began, held, times = self.dut, cycle() + 1, [False] * 3, []
         cocotb.start_soon(self.send(jobs))
         for tag, one in enumerate(jobs):
             digest, last = b"", False
@@ -134,7 +134,7 @@ async def cycles_are_those_of_the_manual(dut):
     for function, rate in RATES.items():
         for length in (0, 33, 8 * rate - 1, 8 * rate, 1184):
             ((first, *_),) = await bench.check([job(function, length)])
-            assert first == length // 8 + 24 * (length // (8 * rate) + 1) + 5
+            assert first == length // 8 + 24 * (length // (8 * rate) + 1) + 6
     (free,) = await bench.check([job("shake_128", 34, 63)])
     assert [at - free[0] for at in free] == [n + 3 * (n // 21) for n in range(63)]
     first, second = await bench.check([job("shake_128", 34, 63, paced=True) for _ in range(2)])
@@ -145,7 +145,7 @@ async def cycles_are_those_of_the_manual(dut):
 @bench_test
 async def clear_and_reset_leave_no_trace(dut):
     bench = await Bench.start(dut)
-    await ClockCycles(dut.clk_i, 5)
+    await ClockCycles(dut.clk_i, 6)
     fresh = dump_state(dut)
     for moment in range(3, 150, 13):
         sender = cocotb.start_soon(bench.send([job("shake_256", 200, 40)]))
@@ -153,7 +153,7 @@ async def clear_and_reset_leave_no_trace(dut):
         sender.cancel()
         bench.source.idle()
         await pulse(dut, random.choice((dut.clear_i, dut.rst_i)))
-        await ClockCycles(dut.clk_i, 5)
+        await ClockCycles(dut.clk_i, 6)
         assert state_differences(fresh, dump_state(dut)) == []
         await bench.check([job("sha3_512", 40)])
 

@@ -40,7 +40,7 @@ static const struct {
     const char *meaning;
 } options[OPTIONS] = {
     [OPT_PK] = {"--pk", "F", "the public key"},
-    [OPT_SK] = {"--sk", "F", "the private key"},
+    [OPT_SK] = {"--sk", "F", "the private key; for ML-KEM also its seed, PEM or DER"},
     [OPT_CT] = {"--ct", "F", "the ciphertext"},
     [OPT_SS] = {"--ss", "F", "the shared secret"},
     [OPT_IN] = {"--in", "F", "the message, or the file to decrypt, seal or open"},

@@ -17,12 +17,16 @@ typedef struct {
     bool is_encrypted;
 } finding;
 
-// The first PEM block from `from` on, or NULL.
-static const uint8_t *find_pem(const blob *text, size_t from) {
-    for (size_t at = from; at + strlen(PEM_START) <= text->len; at++)
-        if (memcmp(text->data + at, PEM_START, strlen(PEM_START)) == 0)
+static const uint8_t *find_words(const blob *text, size_t from, const char *words) {
+    for (size_t at = from; at + strlen(words) <= text->len; at++)
+        if (memcmp(text->data + at, words, strlen(words)) == 0)
             return text->data + at;
     return NULL;
+}
+
+// The first PEM block from `from` on, or NULL.
+static const uint8_t *find_pem(const blob *text, size_t from) {
+    return find_words(text, from, PEM_START);
 }
 
 bool is_pem(const blob *text) {
@@ -37,6 +41,10 @@ bool is_der(const blob *bytes) {
                V_ASN1_CONSTRUCTED &&
            tag == V_ASN1_SEQUENCE && tag_class == V_ASN1_UNIVERSAL &&
            content + len == bytes->data + bytes->len;
+}
+
+bool looks_like_key_file(const blob *file) {
+    return is_der(file) || (is_pem(file) && find_words(file, 0, " KEY-----"));
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the type is OpenSSL's
@@ -127,7 +135,9 @@ static void describe(char *what, size_t room, finding *found, const blob *file) 
     const char *form = is_der(file) ? "DER" : "PEM";
     snprintf(what, room, "%s that OpenSSL cannot read as one: %s", form, openssl_reason());
     find_key(found, file, !wants_private);
-    if (found->key)
+    if (!found->key && find_words(file, 0, PEM_START "CERTIFICATE-"))
+        snprintf(what, room, "a certificate; `openssl x509 -pubkey -noout` gives its public key");
+    else if (found->key)
         snprintf(what, room, "a %s key of %s in %s%s", kind_of(found->is_private),
                  EVP_PKEY_get0_type_name(found->key), form,
                  found->is_private && !wants_private

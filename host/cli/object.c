@@ -96,6 +96,22 @@ static bool may_be_text(const blob *raw) {
     return !outside;
 }
 
+// A random seed is all text once in 2^87. A file that is must be a passphrase, or PEM cut short.
+static bool is_text_of_a_seeds_size(const blob *raw, const pqa_set *set, object_kind kind) {
+    if (kind != PRIVATE_KEY || raw->len != set->seed_bytes)
+        return false;
+    unsigned outside = 0;
+    for (size_t i = 0; i < raw->len; i++) {
+        const unsigned byte = raw->data[i];
+        outside |= (unsigned)(byte - ' ' > '~' - ' ') & (unsigned)(byte - '\t' > '\r' - '\t');
+    }
+    return !outside;
+}
+
+static bool fits_raw(const blob *raw, const pqa_set *set, object_kind kind) {
+    return object_fits(set, kind, raw->len) && !is_text_of_a_seeds_size(raw, set, kind);
+}
+
 static bool is_key(object_kind kind) {
     return kind == PUBLIC_KEY || kind == PRIVATE_KEY;
 }
@@ -108,7 +124,7 @@ static void replace(blob *raw, const blob *source) {
 
 // Replaces the bytes of a file with those that its hex text, PEM or DER stands for.
 static int decode(blob *raw, const char *name, const pqa_set *set, object_kind kind) {
-    bool raw_fits = object_fits(set, kind, raw->len);
+    bool raw_fits = fits_raw(raw, set, kind);
     blob text = {0};
     blob decoded = {0};
     int status = blob_allocate(&text, raw->len);
@@ -159,7 +175,7 @@ int read_object(blob *bytes, const char *path, const pqa_set *set, object_kind k
     if (bytes->len > most)
         return complain_of_excess(path, set, kind, most);
     // Every ciphertext or signature of the right size is legal, even one that reads as text.
-    if (object_fits(set, kind, bytes->len) && !(is_key(kind) && may_be_text(bytes)))
+    if (fits_raw(bytes, set, kind) && !(is_key(kind) && may_be_text(bytes)))
         return EXIT_DONE;
     if (is_key(kind) && is_der(bytes))
         return unwrap_key(bytes, input_name(path), set, kind);

@@ -3,20 +3,35 @@
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "clashes.h"
+#include "key_file.h"
+
+static bool is_key_file(const char *path, const struct stat *about) {
+    // Twice what `openssl pkey -text` prints of the largest key.
+    enum { MOST_BYTES = 1 << 16 };
+    if (!S_ISREG(about->st_mode) || about->st_size > MOST_BYTES || access(path, R_OK) != 0)
+        return false;
+    blob file = {0};
+    const bool is_key =
+        read_front(&file, path, MOST_BYTES) == EXIT_DONE && looks_like_key_file(&file);
+    blob_free(&file);
+    return is_key;
+}
 
 // A raw key shows only by its size. One that is also a result's size is taken for an older result.
 bool may_be_key(const pqa_set *set, const char *path) {
     struct stat about;
-    if (!set || stat(path, &about) != 0)
+    if (!set || strcmp(path, "-") == 0 || stat(path, &about) != 0)
         return false;
     size_t size = (size_t)about.st_size;
-    return size > 0 &&
-           (size == set->public_key_bytes || size == set->private_key_bytes ||
-            size == set->long_private_key_bytes || size == set->seed_bytes) &&
-           size != set->ciphertext_bytes && size != set->signature_bytes &&
-           size != set->secret_bytes;
+    if (size == 0 || size == set->ciphertext_bytes || size == set->signature_bytes ||
+        size == set->secret_bytes)
+        return false;
+    return size == set->public_key_bytes || size == set->private_key_bytes ||
+           size == set->long_private_key_bytes || size == set->seed_bytes ||
+           is_key_file(path, &about);
 }
 
 static int open_outputs(session *self, const arguments *args) {

@@ -107,6 +107,18 @@ def test_what_only_looks_like_a_seed_is_refused_and_a_seed_is_not_overwritten(sp
     space.fail(DECAPS, "2400 bytes, or its seed of 64", "found 65 bytes")
     space.fail(f"encaps {SET} --pk seed --ct a --ss b", "64 bytes is the size of a private key of")
     space.fail(f"encaps {SET} --pk pk --ct a --ss seed", "seed", "--force")
+    space["file"] = b"a lazy passphrase, ".ljust(63, b"z") + b"\n"
+    space.fail(DECAPS, "64 bytes of text")
+    space["file"] = space["sk.pem"][:64]
+    space.fail(DECAPS, "PEM that OpenSSL cannot read")
+
+
+def test_a_key_in_pem_or_der_is_not_overwritten(space):
+    space["sk.der"] = openssl(space, "pkey -in sk.pem -outform DER")
+    for name in "sk.pem", "sk.der":
+        space.fail(f"encaps {SET} --pk pk --ct a --ss {name} --device cpu", name, "--force")
+    space.run(f"encaps {SET} --pk pk --ct a --ss sk.pem --device cpu --force")
+    assert len(space["sk.pem"]) == 32
 
 
 @pytest.mark.parametrize("form", ["PEM", "DER"])
@@ -144,6 +156,7 @@ def test_another_key_file_is_named(space):
         (DECAPS, "genpkey -algorithm X25519", "found a private key of X25519"),
         (DECAPS, encrypted, "found an encrypted private key in PEM"),
         (DECAPS, "pkcs8 -topk8 -in sk.pem -passout pass:word -outform DER", "encrypted private"),
+        (ENCAPS, "req -x509 -newkey ed25519 -noenc -keyout k -subj /CN=x", "found a certificate"),
         (DECAPS, "ecparam -name prime256v1", "OpenSSL cannot read"),
         (DECAPS.replace(SET, KEM), "pkey -in sk.pem", f"key of {KEM}, but found a private key of"),
     ):

@@ -1,8 +1,8 @@
 // The state of Keccak-f[1600], at a round a cycle, and a copy of its rate that is read out while
 // the next permutation runs. Both may be secret.
 //
-// Every input is registered before it acts, each lane having its own copy of the controls. So the
-// orders of one cycle act together in the next, and a lane that is read shows two cycles later.
+// Every input is registered before it acts, each half of a lane having its own copy of the controls.
+// So the orders of one cycle act together in the next. A lane that is read shows three cycles later.
 module pqa_keccak
   import pqa_keccak_pkg::*;
 (
@@ -21,10 +21,14 @@ module pqa_keccak
 );
 
   localparam round_constant_t [31:0] Constants = round_constants();
+  // A lane's bits lie all over the unit, so a control that reaches more than these is too slow.
+  localparam int unsigned HalfBits = 32;
+  // Likewise, the lanes of the copy are too far apart to be joined in one cycle.
+  localparam int unsigned Groups = 3;
 
-  keccak_lane_t state[StateLanes], after_round[StateLanes], chosen[RateLanes], word_q, word_d;
+  keccak_lane_t state[StateLanes], after_round[StateLanes], chosen[RateLanes], word_q;
+  keccak_lane_t [Groups-1:0] group_d, group_q;
   round_constant_t constant_q;
-  lane_set_t read_q;
 
   pqa_keccak_round u_round (
       .state_i   (state),
@@ -33,49 +37,54 @@ module pqa_keccak
   );
 
   for (genvar lane = 0; lane < StateLanes; lane++) begin : g_lane
-    keccak_lane_t lane_q;
-    logic zero_q, change_q;
+    for (genvar low = 0; low < 64; low += HalfBits) begin : g_half
+      logic [HalfBits-1:0] bits_q, rounded;
+      logic zero_q, change_q;
 
-    assign state[lane] = lane_q;
+      assign state[lane][low+:HalfBits] = bits_q;
+      assign rounded = after_round[lane][low+:HalfBits];
 
-    if (lane < RateLanes) begin : g_rate
-      keccak_lane_t copied_q;
-      logic round_q, copy_q;
+      if (lane < RateLanes) begin : g_rate
+        logic [HalfBits-1:0] copied_q;
+        logic round_q, copy_q, read_q;
 
-      (* keep *)
-      always_ff @(posedge clk_i) begin
-        {zero_q, round_q, copy_q} <= {zero_i, round_i, copy_i};
-        change_q <= round_i || absorb_i[lane];
-      end
+        (* keep *)
+        always_ff @(posedge clk_i) begin
+          {zero_q, round_q, copy_q, read_q} <= {zero_i, round_i, copy_i, read_i[lane]};
+          change_q <= round_i || absorb_i[lane];
+        end
 
-      always_ff @(posedge clk_i) begin
-        if (zero_q) lane_q <= '0;
-        else if (change_q) lane_q <= round_q ? after_round[lane] : lane_q ^ word_q;
-        if (copy_q) copied_q <= lane_q;
-      end
+        always_ff @(posedge clk_i) begin
+          if (zero_q) bits_q <= '0;
+          else if (change_q) bits_q <= round_q ? rounded : bits_q ^ word_q[low+:HalfBits];
+          if (copy_q) copied_q <= bits_q;
+        end
 
-      assign chosen[lane] = copied_q & {64{read_q[lane]}};
-    end else begin : g_capacity
-      (* keep *)
-      always_ff @(posedge clk_i) {zero_q, change_q} <= {zero_i, round_i};
+        assign chosen[lane][low+:HalfBits] = copied_q & {HalfBits{read_q}};
+      end else begin : g_capacity
+        (* keep *)
+        always_ff @(posedge clk_i) {zero_q, change_q} <= {zero_i, round_i};
 
-      always_ff @(posedge clk_i) begin
-        if (zero_q) lane_q <= '0;
-        else if (change_q) lane_q <= after_round[lane];
+        always_ff @(posedge clk_i) begin
+          if (zero_q) bits_q <= '0;
+          else if (change_q) bits_q <= rounded;
+        end
       end
     end
   end
 
   always_comb begin
-    word_d = '0;
-    for (int unsigned lane = 0; lane < RateLanes; lane++) word_d |= chosen[lane];
+    group_d = '0;
+    for (int unsigned lane = 0; lane < RateLanes; lane++) begin
+      group_d[lane*Groups/RateLanes] |= chosen[lane];
+    end
   end
 
   always_ff @(posedge clk_i) begin
     constant_q <= Constants[round_index_i];
     word_q <= word_i;
-    read_q <= read_i;
-    word_o <= word_d;
+    group_q <= group_d;
+    word_o <= group_q[0] | group_q[1] | group_q[2];
   end
 
 endmodule

@@ -11,7 +11,7 @@ module pqa_sha3
 ) (
     input logic clk_i,
     input logic rst_i,
-    input logic clear_i,  // drops all work; two cycles later no trace of it is left
+    input logic clear_i,  // drops all work; four cycles later no trace of it is left
 
     // Every word but the last has 8 bytes. The last has count_i, and zeros above them.
     input  keccak_lane_t   data_i,
@@ -26,7 +26,7 @@ module pqa_sha3
     input logic                   paced_i,   // rest after every third word: 48 bits a cycle
     input logic [   TagWidth-1:0] tag_i,     // comes back with the output
 
-    // No word is valid two cycles after one with hold_i. digest_o is zero unless it is valid.
+    // No word is valid three cycles after one with hold_i. digest_o is zero unless it is valid.
     input  logic                hold_i,
     output keccak_lane_t        digest_o,
     output logic                digest_last_o,
@@ -119,7 +119,7 @@ module pqa_sha3
     logic [TagWidth-1:0] tag;
   } marks_t;
 
-  marks_t marks_q;
+  marks_t marks_q, later_marks_q;
   lane_set_t read_lane_q;
   logic [4:0] left_q;
   logic [2:0] third_q;
@@ -140,8 +140,12 @@ module pqa_sha3
     end
 
     marks_q <= '{valid: reads, last: reads && copy_final_q && left_q == 1, tag: copy_tag_q};
-    {digest_valid_o, digest_last_o, digest_tag_o} <= marks_q;
-    if (drop) {draining_q, marks_q.valid, marks_q.last, digest_valid_o, digest_last_o} <= '0;
+    later_marks_q <= marks_q;
+    {digest_valid_o, digest_last_o, digest_tag_o} <= later_marks_q;
+    if (drop) begin
+      {draining_q, marks_q.valid, marks_q.last, later_marks_q.valid, later_marks_q.last} <= '0;
+      {digest_valid_o, digest_last_o} <= '0;
+    end
   end
 
   // A drop zeroes the state, and then the copy by copying.

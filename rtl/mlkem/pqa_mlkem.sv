@@ -100,12 +100,13 @@ module pqa_mlkem
     drew_q  <= coin_valid && word_ready;
   end
 
+  // A load is over once its status is pushed: an abort may come in the cycle that fills the slot.
   pqa_mlkem_wiper u_wiper (
       .clk_i,
       .rst_i,
       .zeroise_i        (zeroise),
       .cancel_i         (cancel),
-      .loading_private_i(running && command.opcode == OpcodeLoadPrivate),
+      .loading_private_i(running && !clear_q && command.opcode == OpcodeLoadPrivate),
       .wiping_o         (wiping),
       .clear_o          (drained),
       .sweep_o          (sweep)
