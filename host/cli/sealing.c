@@ -84,7 +84,7 @@ static int choose_set(transfer *self) {
     const char *out = self->args->values[OPT_OUT];
     // The session could not check this before the set was known.
     if (output_of(self)->target && !self->args->values[OPT_FORCE] && may_be_key(named, out))
-        return COMPLAIN(EXIT_USAGE, "%s: it has the size of a key; --force overwrites it", out);
+        return COMPLAIN(EXIT_USAGE, "%s: it may be a key; --force overwrites it", out);
     return EXIT_DONE;
 }
 
