@@ -44,19 +44,19 @@ class Bench:
         self.driver.gaps = random.choice((0.1, 0.6)) if on else 0
         self.driver.stalls = random.choice((0.1, 0.8)) if on else 0
 
-    async def _check(self, opcode, entry, expected, *fields, coins=b""):
+    async def _check(self, opcode, entry, expected, *fields, coins=b"", read_ahead=0):
         reply = await self.driver.execute(opcode, entry.id, *fields, coins=coins)
         what = f"{entry.name} {opcode.name} of {[field.hex() for field in (*fields, coins)]}"
         assert reply.cause is expected.cause, what
         assert reply.public == expected.pk + expected.ct + expected.sig, what
         assert reply.secret == expected.sk + expected.ss, what
-        assert reply.coin_bytes == expected.coin_bytes, what
+        assert reply.coin_bytes == expected.coin_bytes + read_ahead, what
         self.cycles[entry.name, opcode].add(reply.cycles)
         return expected
 
-    async def keygen(self, entry, coins):
+    async def keygen(self, entry, coins, read_ahead=0):
         expected = model.keygen(entry.name, coins)
-        return await self._check(Opcode.KEYGEN, entry, expected, coins=coins)
+        return await self._check(Opcode.KEYGEN, entry, expected, coins=coins, read_ahead=read_ahead)
 
     async def load(self, entry, pk=None, sk=None):
         if pk:
@@ -191,8 +191,10 @@ async def constant_coins_end_at_the_draw_limit(dut):
     entry = BY_NAME["hppk-kem-32-m2"]
     equal_polynomials, good = b"\x07" * 4 * entry.w, random.randbytes(1024)
     assert (await bench.keygen(entry, equal_polynomials * 255 + good)).ok
-    for coins in (equal_polynomials * 256 + good, good[: 8 * entry.w + entry.r] + bytes(4096)):
-        assert (await bench.keygen(entry, coins)).cause is Cause.DRAW_LIMIT
+    no_unit = good[: 8 * entry.w + entry.r] + bytes(4096)
+    # When R_1 fails for the last time, the core has read R_2's coins too.
+    for coins, read_ahead in ((equal_polynomials * 256 + good, 0), (no_unit, entry.r)):
+        assert (await bench.keygen(entry, coins, read_ahead)).cause is Cause.DRAW_LIMIT
         assert not any(file_words(dut, isa.SCRATCH))
     assert (await bench.keygen(entry, good)).ok
 

@@ -1,5 +1,5 @@
 // A microcoded engine for long modular arithmetic: four multiply-accumulate lanes that run one
-// instruction stream in step, with an inverter and a divider beside them.
+// instruction stream in step, with two inverters and a divider beside them.
 //
 // assembler/isa.py defines the instructions. Each one passes the same stages:
 //   0 issue    1 address the files    2 read them    3 to the DSPs; pick a lane for a move
@@ -57,18 +57,19 @@ module pqa_engine
 
   code_t head;
   logic flush, running, exhausted, fetch, room, queue_empty, issue, rejected_q, settled_q;
-  logic inverter_busy, divider_busy;
+  logic second_draw_q, inverter_busy, divider_busy;
   logic [WriteStage:1] valid_q;
 
   assign flush = cancel_i || zeroise_i;
 
   pqa_engine_fetch u_fetch (
-      .running_o  (running),
-      .exhausted_o(exhausted),
-      .fetch_o    (fetch),
-      .room_i     (room),
-      .settled_i  (settled_q),
-      .rejected_i (rejected_q),
+      .running_o    (running),
+      .exhausted_o  (exhausted),
+      .fetch_o      (fetch),
+      .room_i       (room),
+      .settled_i    (settled_q),
+      .rejected_i   (rejected_q),
+      .second_draw_i(second_draw_q),
       .*
   );
 
@@ -150,7 +151,8 @@ module pqa_engine
   assign check_fails = check4_q && (code_q[4].lanes & ~flags4_q) != '0;
 
   always_ff @(posedge clk_i) begin
-    rejected_q <= check_fails && checked == CauseDrawLimit && !flush;
+    rejected_q    <= check_fails && checked == CauseDrawLimit && !flush;
+    second_draw_q <= check4_q && flags4_q[0];
     if (rst_i || clear_i || flush) cause_o <= CauseNone;
     else if (exhausted) cause_o <= CauseDrawLimit;
     else if (check_fails && checked != CauseDrawLimit && cause_o == CauseNone) cause_o <= checked;

@@ -3,7 +3,8 @@
 // A step names a run of code, so programs share code and repeat it without a branch, and the fetch
 // can run ahead of the lanes. The one decision is a redraw: after such a step the fetch waits for
 // the pipeline to settle, and runs the step again if a check rejected the draw. After DrawLimit
-// rejections in a row it runs the program that wipes working memory instead.
+// rejections in a row it runs the program that wipes working memory instead. A step may try two
+// draws at once, and then the count starts again when the first of them has passed.
 //
 // The two wipe programs outrank all else, and reset starts the one that wipes the keys too.
 module pqa_engine_fetch
@@ -29,9 +30,10 @@ module pqa_engine_fetch
     output code_address_t code_address_o,
     output logic          fetch_o,
 
-    input logic room_i,     // the queue can take all the code that is under way, and more
-    input logic settled_i,  // every instruction fetched before this cycle has had its effect
-    input logic rejected_i  // pulses when a check rejects a draw
+    input logic room_i,        // the queue can take all the code that is under way, and more
+    input logic settled_i,     // every instruction fetched before this cycle has had its effect
+    input logic rejected_i,    // pulses when a check rejects a draw
+    input logic second_draw_i  // with rejected_i: the step's first draw passed
 );
 
   typedef enum logic [2:0] {
@@ -47,7 +49,7 @@ module pqa_engine_fetch
   action_e action_q;
   logic [$bits(step_i.length)-1:0] left_q;
   logic [$clog2(DrawLimit+1)-1:0] rejections_q;
-  logic last_q, fresh_q, rejected_q, load, wipe, settled, redraw, finished;
+  logic last_q, fresh_q, rejected_q, second_draw_q, load, wipe, settled, redraw, finished;
 
   assign wipe = rst_i || zeroise_i || cancel_i;
   assign running_o = state_q != StIdle;
@@ -106,8 +108,15 @@ module pqa_engine_fetch
     end
 
     rejected_q <= running_o && !redraw && (rejected_q || rejected_i);
-    if (!running_o) rejections_q <= '0;
-    else if (redraw) rejections_q <= rejected_q ? rejections_q + 1'b1 : '0;
+    if (!running_o || redraw && !rejected_q) begin
+      rejections_q  <= '0;
+      second_draw_q <= 1'b0;
+    end else if (rejected_i && second_draw_i && !second_draw_q) begin
+      rejections_q  <= '0;
+      second_draw_q <= 1'b1;
+    end else if (redraw) begin
+      rejections_q <= rejections_q + 1'b1;
+    end
 
     wiping_o <= wipe || wiping_o && !finished;
     done_o   <= !wipe && !clear_i && (done_o || finished && !wiping_o);

@@ -1,4 +1,4 @@
-// The inverter and the divider, as pqa_engine's PUT and GET instructions see them.
+// The inverters and the divider, as pqa_engine's PUT and GET instructions see them.
 //
 // A port's number is its stage in pqa_engine's pipeline.
 module pqa_engine_units
@@ -17,11 +17,14 @@ module pqa_engine_units
     output logic  divider_busy_o
 );
 
-  typedef logic [InverterLimbs-1:0] limb_mask_t;
+  localparam int unsigned LimbIndexBits = $clog2(InverterLimbs);
+  localparam int unsigned IndexBits = $clog2(Inverters) + LimbIndexBits;
+  typedef logic [Inverters-1:0][InverterLimbs-1:0] limb_mask_t;
 
   limb_mask_t write_modulus_q, write_value_q, addressed;
-  logic clear_inverter_q, clear_divider_q, invert_q, divide_q, put, is_unit;
-  limb_t [InverterLimbs-1:0] inverse;
+  logic clear_inverter_q, clear_divider_q, invert_q, divide_q, put;
+  logic [Inverters-1:0] busy, is_unit;
+  limb_t [Inverters*InverterLimbs-1:0] inverse;
   limb_t quotient;
 
   assign put = put3_i && !clear_i;
@@ -29,7 +32,7 @@ module pqa_engine_units
 
   always_ff @(posedge clk_i) begin
     clear_divider_q  <= rst_i || clear_i;
-    clear_inverter_q <= rst_i || clear_i || put && move3_i.port == SinkClearInverter;
+    clear_inverter_q <= rst_i || clear_i || put && move3_i.port == SinkClearInverters;
     write_modulus_q  <= put && move3_i.port == SinkModulus ? addressed : '0;
     write_value_q    <= put && move3_i.port == SinkValue ? addressed : '0;
     invert_q         <= put && move3_i.port == SinkInvert;
@@ -38,34 +41,39 @@ module pqa_engine_units
     limb2_o <= '0;
     if (get1_i) begin
       unique case (source_e'(move1_i.port))
-        SourceInverse:  limb2_o <= inverse[move1_i.index[$clog2(InverterLimbs)-1:0]];
-        SourceIsUnit:   limb2_o <= limb_t'(is_unit);
+        SourceInverse:  limb2_o <= inverse[move1_i.index[IndexBits-1:0]];
+        SourceIsUnit:   limb2_o <= limb_t'(is_unit[move1_i.index[IndexBits-1:LimbIndexBits]]);
         SourceQuotient: limb2_o <= quotient;
         default:        ;
       endcase
     end
   end
 
-  logic unused_fields;
-  assign unused_fields = ^{move1_i, move3_i.lane};
+  // They start together and take equal time, so one speaks for all.
+  assign inverter_busy_o = busy[0];
 
-  pqa_modinv #(
-      .LimbWidth (LimbBits),
-      .Limbs     (InverterLimbs),
-      .StepsWidth(InverterStepsBits)
-  ) u_inverter (
-      .clk_i,
-      .rst_i          (1'b0),
-      .clear_i        (clear_inverter_q),
-      .write_modulus_i(write_modulus_q),
-      .write_value_i  (write_value_q),
-      .limb_i         (limb4_i),
-      .start_i        (invert_q),
-      .steps_i        (limb4_i[InverterStepsBits-1:0]),
-      .busy_o         (inverter_busy_o),
-      .is_unit_o      (is_unit),
-      .inverse_o      (inverse)
-  );
+  logic unused_fields;
+  assign unused_fields = ^{move1_i, move3_i.lane, busy};
+
+  for (genvar n = 0; n < Inverters; n++) begin : gen_inverter
+    pqa_modinv #(
+        .LimbWidth (LimbBits),
+        .Limbs     (InverterLimbs),
+        .StepsWidth(InverterStepsBits)
+    ) u_inverter (
+        .clk_i,
+        .rst_i          (1'b0),
+        .clear_i        (clear_inverter_q),
+        .write_modulus_i(write_modulus_q[n]),
+        .write_value_i  (write_value_q[n]),
+        .limb_i         (limb4_i),
+        .start_i        (invert_q),
+        .steps_i        (limb4_i[InverterStepsBits-1:0]),
+        .busy_o         (busy[n]),
+        .is_unit_o      (is_unit[n]),
+        .inverse_o      (inverse[n*InverterLimbs+:InverterLimbs])
+    );
+  end
 
   // With this dividend the quotient errs downwards even though the divisor is only the leading
   // limb of a modulus. assembler/barrett.py has the bound.

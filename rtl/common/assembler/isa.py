@@ -16,6 +16,8 @@ GUARD_BITS = 8
 BIAS_LOG2 = 4
 # From the issue of an instruction to the issue of one that may use its effect.
 LATENCY = 8
+# The inverters run in step. Limb k of inverter n has the index n * INVERTER_LIMBS + k.
+INVERTERS = 2
 INVERTER_LIMBS = 4
 INVERTER_STEPS_BITS = 10
 
@@ -55,7 +57,7 @@ END_OF_FIELD_BIT = 2  # of a SEND's port
 
 
 class Sink(IntEnum):
-    CLEAR_INVERTER = 0
+    CLEAR_INVERTERS = 0
     MODULUS = 1  # limb `index`
     VALUE = 2  # limb `index`
     INVERT = 3  # b is the number of steps
@@ -64,7 +66,7 @@ class Sink(IntEnum):
 
 class Source(IntEnum):
     INVERSE = 0  # limb `index`
-    IS_UNIT = 1
+    IS_UNIT = 1  # of the inverter that has limb `index`
     QUOTIENT = 2
     DIGEST = 3  # from 32-bit piece `index`; the lane field holds the two flags below
 
@@ -108,7 +110,8 @@ def _struct(name: str, layout: Layout) -> list[str]:
 def sv_package() -> list[str]:
     constants = (
         *("LANES", "LIMB_BITS", "GUARD_BITS", "BIAS_LOG2", "LATENCY", "ONE_ADDRESS"),
-        *("INVERTER_LIMBS", "INVERTER_STEPS_BITS", "WIPE_KEYS_STEP", "WIPE_SCRATCH_STEP"),
+        *("INVERTERS", "INVERTER_LIMBS", "INVERTER_STEPS_BITS"),
+        *("WIPE_KEYS_STEP", "WIPE_SCRATCH_STEP"),
         *("END_OF_FIELD_BIT", "DIGEST_WIDE_BIT", "DIGEST_RELEASE_BIT"),
     )
     vectors = {

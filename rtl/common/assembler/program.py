@@ -208,7 +208,10 @@ class Program:
         self._add(Task([[check]]), [], "output")
 
     def redraw_unless(self, flag: Number, lanes: int = ALL_LANES) -> None:
-        """Run this block again unless the flag is 1 in each of the lanes."""
+        """Run this block again unless the flag is 1 in each of the lanes.
+
+        Lane 0 may hold one draw and other lanes the next. Each has its own count to the draw limit.
+        """
         self.require(flag, Cause.DRAW_LIMIT, lanes)
         self._action = Action.REDRAW
 

@@ -1,5 +1,7 @@
 """Comparisons, bit operations and inversion, all without a branch. A flag is a Number 0 or 1."""
 
+from collections.abc import Sequence
+
 from rtl.common.assembler import isa
 from rtl.common.assembler.isa import ALL_LANES, BASE, LIMB_BITS, Sink, Source
 from rtl.common.assembler.program import Program
@@ -41,27 +43,34 @@ def divsteps_for(bits: int) -> int:
     return -(-(9437 * bits + 1) // 4096)
 
 
-def start_inversion(program: Program, value: Number, modulus: Number) -> None:
-    """Start to invert lane 0's value, which must not exceed its odd modulus."""
+def start_inversion(
+    program: Program, value: Number, modulus: Number, lanes: Sequence[int] = (0,)
+) -> None:
+    """Give each lane's value to an inverter of its own. It must not exceed its odd modulus."""
     bits = modulus.bound.bit_length()
     room = isa.INVERTER_LIMBS * LIMB_BITS - isa.INVERTER_STEPS_BITS - 2
     ensure(bits <= room and value.bound <= modulus.bound, "too large for the inverter")
-    program.put("inverter", Sink.CLEAR_INVERTER, ZERO)
+    ensure(len(lanes) <= isa.INVERTERS, "more lanes than inverters")
+    program.put("inverter", Sink.CLEAR_INVERTERS, ZERO)
     for sink, number in ((Sink.MODULUS, modulus), (Sink.VALUE, value)):
-        for index, limb in enumerate(number.limbs):
-            program.put("inverter", sink, limb, index=index)
+        for k, limb in enumerate(number.limbs):
+            for n, lane in enumerate(lanes):
+                program.put("inverter", sink, limb, lane, n * isa.INVERTER_LIMBS + k)
     program.put("inverter", Sink.INVERT, constant_limb(divsteps_for(bits)))
 
 
 def finish_inversion(
-    program: Program, modulus: Number, into: Number | None = None
+    program: Program, modulus: Number, masks: Sequence[int] = (ALL_LANES,)
 ) -> tuple[Number, Number]:
-    """In every lane: an inverse below three times the modulus, and a flag that it exists."""
-    inverse, is_unit = into or Number.fresh(3 * modulus.bound), Number.fresh(1)
-    ensure(inverse.bound >= 3 * modulus.bound, "an inverse might not fit its place")
+    """An inverse below three times the modulus, and a flag that it exists.
+
+    Each inverter's results go to its mask of lanes.
+    """
+    inverse, is_unit = Number.fresh(3 * modulus.bound), Number.fresh(1)
     cycles = divsteps_for(modulus.bound.bit_length())
     cycles += isa.INVERTER_STEPS_BITS + isa.INVERTER_LIMBS
-    for index, limb in enumerate(inverse.limbs):
-        program.get("inverter", cycles, limb, ALL_LANES, port=Source.INVERSE, index=index)
-    program.get("inverter", cycles, is_unit.limbs[0], ALL_LANES, port=Source.IS_UNIT)
+    for source, number in ((Source.INVERSE, inverse), (Source.IS_UNIT, is_unit)):
+        for k, limb in enumerate(number.limbs):
+            for n, lanes in enumerate(masks):
+                program.get("inverter", cycles, limb, lanes, source, n * isa.INVERTER_LIMBS + k)
     return inverse, is_unit

@@ -4,7 +4,7 @@ from rtl.common.assembler.program import Region
 from rtl.common.assembler.values import Number, total
 from rtl.hppk.microcode.context import PUBLIC_SLOT, SetProgram
 from rtl.hppk.microcode.division import linear_roots
-from rtl.hppk.microcode.keygen import generate_private, place_of
+from rtl.hppk.microcode.keygen import drawing, place_of
 from rtl.hppk.microcode.private_key import PrivateKey
 
 ROWS = range(3)
@@ -12,16 +12,17 @@ PublicKey = list[list[Number]]  # P and Q, each in stored order
 
 
 def generate_keys(program: SetProgram) -> None:
-    secrets = generate_private(program)
-    masked = []
-    for pair in range(len(secrets.base)):
-        with program.block("mask a pair of columns"):
-            masked.append([program.work.keep(secrets.masked(secrets.plain(pair, i))) for i in ROWS])
-    with program.block("output the public key", last=True):
+    with drawing(program) as secrets:
+        masked = [
+            [program.work.keep(secrets.masked(secrets.plain(pair, i))) for i in ROWS]
+            for pair in range(len(secrets.base))
+        ]
+    with program.block("output the keys", last=True):
         places = [(i, *place_of(s, j)) for s in (0, 1) for i in ROWS for j in range(program.set.m)]
         program.send_records(
             [(lane, [(masked[pair][i], program.set.r)]) for i, pair, lane in places]
         )
+        secrets.send_private()
 
 
 def load_public(program: SetProgram) -> PublicKey:

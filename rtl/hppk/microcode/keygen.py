@@ -4,17 +4,17 @@ The two lanes of a side take alternate columns j of the base polynomial, so the 
 a pair of columns at a time.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from api.sets import Scheme
 from rtl.common.assembler import barrett
 from rtl.common.assembler.barrett import Modulus
-from rtl.common.assembler.isa import BASE, Stream
+from rtl.common.assembler.isa import ALL_LANES, BASE, Stream
 from rtl.common.assembler.program import Region
 from rtl.common.assembler.routines import (
     at_least,
     finish_inversion,
-    is_nonzero,
     low_bits,
     start_inversion,
 )
@@ -25,26 +25,38 @@ from rtl.hppk.microcode.private_key import are_independent
 
 @dataclass(frozen=True)
 class Secrets:
-    """What the public key is made from, each side in its lanes."""
+    """What the keys are made from, each side in its lanes."""
 
     program: SetProgram
-    polynomial: list[Number]  # f or h, as fractions of p
+    polynomial: list[Number]  # f or h
+    fractions: list[Number]  # the same, over p
     base: list[list[Number]]  # c, by pair of columns and then by row, not yet reduced
     ring: Modulus
     mask: Number  # R / S as a fraction
-    beta: Number | None
+    inverse: Number  # congruent to W
 
     def plain(self, pair: int, row: int) -> Number:
         """p_ij or q_ij: a coefficient of the polynomial times the base polynomial."""
         column = self.base[pair]
         terms = [
-            x * column[row - s] for s, x in enumerate(self.polynomial) if 0 <= row - s < len(column)
+            x * column[row - s] for s, x in enumerate(self.fractions) if 0 <= row - s < len(column)
         ]
         return self.program.field.remainder(total(terms))
 
     def masked(self, x: Number) -> Number:
         """R * x mod S."""
         return self.ring.remainder(self.mask * x)
+
+    def send_private(self) -> None:
+        program, entry = self.program, self.program.set
+        w = self.ring.reduce(self.inverse)
+        for lane in SIDE_LANE:
+            for coefficient in self.polynomial:
+                program.send(Stream.SECRET, coefficient, entry.w, lane)
+        for side, lane in enumerate(SIDE_LANE):
+            if side < entry.rings:
+                program.send(Stream.SECRET, self.ring.value, entry.r, lane)
+            program.send(Stream.SECRET, w, entry.r, lane, last=side == 1)
 
 
 def place_of(side: int, column: int) -> tuple[int, int]:
@@ -56,7 +68,7 @@ def _draw_polynomials(program: SetProgram) -> list[Number]:
     with program.block("draw f and h"):
         drawn = program.take_each([program.set.w] * (program.set.degree + 1), SIDES)
         polynomial = [program.work.keep(program.field.reduce(x)) for x in drawn]
-        program.redraw_unless(are_independent(program, polynomial), lanes=1)
+        program.redraw_unless(are_independent(program, drawn), lanes=1)
     return polynomial
 
 
@@ -71,60 +83,70 @@ def _draw_base(program: SetProgram) -> list[list[Number]]:
     return base
 
 
-def _draw_rings(program: SetProgram) -> list[Number]:
-    """Each side's S, R, a number congruent to W, and the divider's quotient for S."""
-    size, top = program.set.r, program.any_ring_element
-    half = top // 2 + 1
-    drawn, by_side = ([program.work.variable(x) for x in (top, top, 3 * top)] for _ in range(2))
-    modulus, unit, inverse = drawn
-    quotient = program.work.variable(BASE - 1)
-    for side, lanes in enumerate(SIDES):
-        if side < program.set.rings:
-            with program.block("draw S"):
-                x = program.take(size)
-                own_bits = low_bits(program, x, 1) + at_least(program, x, half) * half
-                program.compute_within(x - own_bits + (half + 1), top, into=modulus)
-                barrett.start_division(program, modulus, lane=0)
-        with program.block("draw and invert R"):
-            x = program.take(size)  # below 2S, since S has its top bit
-            program.compute_within(x - at_least(program, x, modulus) * modulus, top, into=unit)
-            start_inversion(program, unit, modulus)
-            program.redraw_unless(finish_inversion(program, modulus, into=inverse)[1])
-        with program.block("move a ring to its side"):
-            barrett.finish_division(program, quotient, lanes)
-            for source, place in zip(drawn, by_side, strict=True):
-                program.copy(source, {0: lanes}, into=place)
-    return [*by_side, quotient]
+def _draw_ahead(program: SetProgram) -> tuple[Number, Number]:
+    """The coins for each side's S and R, all but R_2."""
+    size = program.set.r
+    for_modulus, for_unit = (program.work.variable(program.any_ring_element) for _ in range(2))
+    with program.block("draw S and R_1"):
+        program.take(size, into=for_modulus)
+        program.take(size, into=for_unit)
+        if program.set.rings == 2:
+            program.take(size, SIDES[1], into=for_modulus)
+    return for_modulus, for_unit
 
 
-def generate_private(program: SetProgram) -> Secrets:
-    """Make every draw, and output the private key."""
-    entry, field, keep = program.set, program.field, program.work.keep
+def _move_up_unless(program: SetProgram, is_unit: Number, coins: tuple[Number, Number]) -> None:
+    """If R_1 was rejected, each later draw's coins were those of the draw before it."""
+    for_modulus, for_unit = coins
+    later_side = {SIDE_LANE[1]: ALL_LANES}
+    moves = [(for_unit, SIDES[0], program.copy(for_unit, later_side))]
+    if program.set.rings == 2:
+        moves = [
+            (for_unit, SIDES[0], program.copy(for_modulus, later_side)),
+            (for_modulus, SIDES[1], moves[0][2]),
+        ]
+        is_unit = program.copy(is_unit, {SIDE_LANE[0]: ALL_LANES})
+    for place, lanes, later in moves:
+        kept = program.compute(place)
+        program.accumulate(later + is_unit * kept - is_unit * later, place, 0, lanes=lanes)
+
+
+def _barrett_ring(program: SetProgram, modulus: Number, largest: int) -> Modulus:
+    quotient = Number.fresh(BASE - 1)
+    for side in range(program.set.rings):
+        barrett.start_division(program, modulus, SIDE_LANE[side])
+        barrett.finish_division(program, quotient, SIDES[side] if side else ALL_LANES)
+    ring = barrett.run_time_modulus(program, modulus, quotient, largest)
+    assert ring.reciprocal
+    return replace(ring, reciprocal=program.work.keep(ring.reciprocal))
+
+
+@contextmanager
+def drawing(program: SetProgram) -> Iterator[Secrets]:
+    """Make every draw up to R_2. The caller's code runs while both R are inverted.
+
+    R_1 is taken to be a unit, so that the two inversions can run at once. A rejection of either R
+    repeats the block, which then takes one more draw.
+    """
+    entry, field, keep, top = program.set, program.field, program.work.keep, program.any_ring_element
     polynomial = _draw_polynomials(program)
     base = _draw_base(program)
-    modulus, unit, inverse, quotient = _draw_rings(program)
+    for_modulus, for_unit = coins = _draw_ahead(program)
+    with program.block("draw R_2, and invert both R"):
+        program.take(entry.r, SIDES[1], into=for_unit)
+        half = top // 2 + 1
+        own_bits = low_bits(program, for_modulus, 1) + at_least(program, for_modulus, half) * half
+        modulus = keep(program.compute_within(for_modulus - own_bits + (half + 1), top))
+        # The coins are below 2S, since S has its top bit.
+        excess = at_least(program, for_unit, modulus) * modulus
+        unit = program.compute_within(for_unit - excess, top)
+        start_inversion(program, unit, modulus, SIDE_LANE)
 
-    beta, largest = None, unit.bound * entry.p
-    if entry.scheme is Scheme.HPPK_DS:
-        with program.block("draw beta"):
-            beta = keep(field.reduce(program.take(entry.w)))
-            program.redraw_unless(is_nonzero(program, beta))
-        largest = modulus.bound**3  # 2^K * P for the largest K, so that all sets share the code
-
-    with program.block("make Barrett's constants"):
-        ring = barrett.run_time_modulus(program, modulus, quotient, largest)
-        assert ring.reciprocal
-        ring = replace(ring, reciprocal=keep(ring.reciprocal))
-        w = keep(ring.reduce(inverse))
-        mask = keep(ring.fraction(ring.over(unit), entry.p))
-        fractions = [keep(field.fraction(field.over(x), program.any_element)) for x in polynomial]
-
-    with program.block("output the private key"):
-        for lane in SIDE_LANE:
-            for coefficient in polynomial:
-                program.send(Stream.SECRET, coefficient, entry.w, lane)
-        for side, lane in enumerate(SIDE_LANE):
-            if side < entry.rings:
-                program.send(Stream.SECRET, modulus, entry.r, lane)
-            program.send(Stream.SECRET, w, entry.r, lane, last=side == 1)
-    return Secrets(program, fractions, base, ring, mask, beta)
+        # A signature's key needs 2^K * P over S, for the largest K.
+        ring = _barrett_ring(program, modulus, top**3 if entry.signature_bytes else top * entry.p)
+        mask = ring.fraction(ring.over(unit), entry.p)
+        fractions = [field.fraction(field.over(x), program.any_element) for x in polynomial]
+        inverse, is_unit = finish_inversion(program, modulus, SIDES)
+        yield Secrets(program, polynomial, fractions, base, ring, mask, keep(inverse))
+        program.redraw_unless(is_unit)
+        _move_up_unless(program, is_unit, coins)

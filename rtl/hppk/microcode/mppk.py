@@ -10,7 +10,7 @@ from rtl.common.assembler.values import Number, total
 from rtl.hppk.microcode import quadratic
 from rtl.hppk.microcode.context import EACH_LANE, PUBLIC_SLOT, SIDES, SetProgram
 from rtl.hppk.microcode.division import linear_roots
-from rtl.hppk.microcode.keygen import generate_private, place_of
+from rtl.hppk.microcode.keygen import drawing, place_of
 from rtl.hppk.microcode.private_key import PrivateKey
 
 
@@ -26,16 +26,15 @@ def _middle_rows(program: SetProgram) -> range:
 
 def generate_keys(program: SetProgram) -> None:
     entry, keep = program.set, program.work.keep
-    secrets = generate_private(program)
     middle, ends = [], []
-    for pair, column in enumerate(secrets.base):
-        with program.block("make a pair of columns"):
+    with drawing(program) as secrets:
+        for pair, column in enumerate(secrets.base):
             middle.append({i: keep(secrets.plain(pair, i)) for i in _middle_rows(program)})
             end = Number.fresh(program.any_element)
             for lanes, row in zip(SIDES, (column[0], column[-1]), strict=True):
                 program.compute(row, into=end, lanes=lanes)
             ends.append(keep(secrets.masked(program.field.reduce(end))))
-    with program.block("output the public key", last=True):
+    with program.block("output the keys", last=True):
         sides = [[place_of(side, j) for j in range(entry.m)] for side in (0, 1)]
         records = [
             (lane, [(middle[pair][i], entry.w)])
@@ -45,6 +44,7 @@ def generate_keys(program: SetProgram) -> None:
         ]
         records += [(lane, [(ends[pair], entry.r)]) for side in sides for pair, lane in side]
         program.send_records(records)
+        secrets.send_private()
 
 
 def load_public(program: SetProgram) -> PublicKey:

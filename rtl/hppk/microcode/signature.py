@@ -8,7 +8,7 @@ from rtl.common.assembler.program import Region
 from rtl.common.assembler.routines import at_least, is_equal, is_nonzero
 from rtl.common.assembler.values import Limb, Number, total
 from rtl.hppk.microcode.context import EACH_LANE, PUBLIC_SLOT, SIDE_LANE, SetProgram
-from rtl.hppk.microcode.keygen import generate_private, place_of
+from rtl.hppk.microcode.keygen import drawing, place_of
 from rtl.hppk.microcode.private_key import PrivateKey
 
 ROWS = range(3)
@@ -25,15 +25,18 @@ class PublicSide:
 
 def generate_keys(program: SetProgram) -> None:
     entry, field, keep = program.set, program.field, program.work.keep
-    secrets = generate_private(program)
-    assert secrets.beta
-    with program.block("mask the columns"):
+    with drawing(program) as secrets:
         masked = [keep(secrets.masked(secrets.plain(0, i))) for i in ROWS]
-        beta = field.fraction(field.over(secrets.beta), program.any_ring_element)
-        s, *scaled = (keep(field.remainder(beta * x)) for x in (secrets.ring.value, *masked))
-    with program.block("divide by S"):
         quotients = [keep(secrets.ring.scaled_quotient(x, entry.barrett_bits)) for x in masked]
-    with program.block("output the public key", last=True):
+        factors = [
+            keep(field.fraction(field.over(x), program.any_element))
+            for x in (secrets.ring.value, *masked)
+        ]
+    with program.block("draw beta"):
+        beta = program.take(entry.w)
+        program.redraw_unless(is_nonzero(program, field.reduce(beta)))
+        s, *scaled = (keep(field.remainder(x * beta)) for x in factors)
+    with program.block("output the keys", last=True):
         records = []
         for side, lane in enumerate(SIDE_LANE):
             records.append((lane, [(s, entry.w)]))
@@ -41,6 +44,7 @@ def generate_keys(program: SetProgram) -> None:
                 record = [(scaled[i], entry.w), (quotients[i], entry.barrett_bits // 8)]
                 records += [(place_of(side, j)[1], record) for j in range(entry.m)]
         program.send_records(records)
+        secrets.send_private()
 
 
 def _take_quotient(program: SetProgram) -> Number:
