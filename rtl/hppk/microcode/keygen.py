@@ -128,7 +128,12 @@ def drawing(program: SetProgram) -> Iterator[Secrets]:
     R_1 is taken to be a unit, so that the two inversions can run at once. A rejection of either R
     repeats the block, which then takes one more draw.
     """
-    entry, field, keep, top = program.set, program.field, program.work.keep, program.any_ring_element
+    entry, field, keep, top = (
+        program.set,
+        program.field,
+        program.work.keep,
+        program.any_ring_element,
+    )
     polynomial = _draw_polynomials(program)
     base = _draw_base(program)
     for_modulus, for_unit = coins = _draw_ahead(program)
