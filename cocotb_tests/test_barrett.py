@@ -38,11 +38,11 @@ class Engine:
         def word(table, address):
             return table[int(address.value)] if int(address.value) < len(table) else 0
 
-        dut, code = self.dut, 0
+        dut, code = self.dut, [0, 0]
         while True:
             await RisingEdge(dut.clk_i)
             dut.step_i.value = word(self.rom.steps, dut.step_address_o)
-            dut.code_i.value, code = code, word(self.rom.code, dut.code_address_o)
+            dut.code_i.value, *code = *code, word(self.rom.code, dut.code_address_o)
             dut.constant_i.value = word(list(self.rom.constants), dut.constant_address_o)
             count = int(dut.take_count_o.value) if dut.take_o.value else 0
             dut.taken_i.value = int.from_bytes(self.input[:count], "little")

@@ -70,7 +70,7 @@ module pqa_engine_proof
     starts_when_idle : assume (!start_i || !u_dut.running && !done_o && !stop);
     cancels_no_wipe : assume (!booted || !(cancel_i && wiping_o));
     if (booted) begin
-      code_queue_has_room : assert (!u_dut.u_issue.fetched_q[1] || u_dut.u_issue.level < 16);
+      code_queue_has_room : assert (!u_dut.u_issue.fetched_q[2] || u_dut.u_issue.level < 16);
       output_queue_has_room : assert (!send_o || u_output.level < 16);
       levels_are_in_range : assert (u_dut.u_issue.level <= 16 && u_output.level <= 16 &&
           u_dut.u_issue.valid == (u_dut.u_issue.level != 0) &&

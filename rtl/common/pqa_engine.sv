@@ -27,7 +27,7 @@ module pqa_engine
     output logic          done_o,
     output cause_e        cause_o,
 
-    // The microcode ROM. Code has a latency of 2, the others of 1.
+    // The microcode ROM. Code has a latency of 3, the others of 1.
     output step_address_t step_address_o,
     input  step_t         step_i,
     output code_address_t code_address_o,

@@ -11,7 +11,7 @@ module pqa_engine_issue
     input logic flush_i,
 
     input  logic  fetch_i,
-    input  code_t code_i,   // two cycles after fetch_i
+    input  code_t code_i,   // three cycles after fetch_i
     output logic  room_o,
     output logic  empty_o,
 
@@ -27,10 +27,10 @@ module pqa_engine_issue
 );
 
   localparam int unsigned Depth = 16;
-  // Two fetches are on their way here, and room_o takes effect on the third.
-  localparam int unsigned UnderWay = 3;
+  // Three fetches are on their way here, and room_o takes effect on the fourth.
+  localparam int unsigned UnderWay = 4;
 
-  logic [1:0] fetched_q;
+  logic [2:0] fetched_q;
   logic [$clog2(Depth):0] level;
   logic [$bits(code_o.pause)-1:0] pause_q;
   logic valid, due, has_input, unit_ready, can_issue;
@@ -43,7 +43,7 @@ module pqa_engine_issue
       .clk_i,
       .rst_i,
       .clear_i(flush_i),
-      .push_i (fetched_q[1]),
+      .push_i (fetched_q[2]),
       .data_i (code_i),
       .level_o(level),
       .data_o (code_o),
@@ -82,7 +82,7 @@ module pqa_engine_issue
       fetched_q <= '0;
       pause_q   <= '0;
     end else begin
-      fetched_q <= {fetched_q[0], fetch_i};
+      fetched_q <= {fetched_q[1:0], fetch_i};
       if (issue_o) pause_q <= code_o.pause;
       else if (pause_q != 0) pause_q <= pause_q - 1'b1;
     end

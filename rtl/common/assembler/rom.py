@@ -73,6 +73,7 @@ class Rom:
         banks = [self.code[k : k + BANK_WORDS] for k in range(0, len(self.code), BANK_WORDS)]
         low = BANK_WORDS.bit_length() - 1
         bank_bits = STEP.fields["first"].width - low
+        bank_of_address = f"code_address_i[{low}+:{bank_bits}]"
         lines = [
             f"module {name}",
             "  import pqa_isa_pkg::*;",
@@ -86,7 +87,7 @@ class Rom:
             "    output limb_t         constant_o",
             ");",
             "",
-            f"  logic [{bank_bits - 1}:0] bank_q;",
+            f"  logic [{bank_bits - 1}:0] addressed_q, bank_q;",
             *(f"  code_t read{k}_q, chosen{k}_q;" for k in range(len(banks))),
             f"  assign code_o = {' | '.join(f'chosen{k}_q' for k in range(len(banks)))};",
             "",
@@ -96,12 +97,17 @@ class Rom:
         reads = [
             "step_o <= steps[step_address_i];",
             "constant_o <= constants[constant_address_i];",
-            f"bank_q <= code_address_i[{low}+:{bank_bits}];",
+            f"addressed_q <= {bank_of_address};",
+            "bank_q <= addressed_q;",
         ]
         for k, bank in enumerate(banks):
             bits = max(1, (len(bank) - 1).bit_length())
             lines += _sv_table(f"bank{k}", isa.width(CODE), 1 << bits, bank)
-            reads.append(f"read{k}_q <= bank{k}[code_address_i[{bits - 1}:0]];")
+            # One address register for all the block RAMs would be the core's longest path.
+            lines.append(f"  logic [{bits - 1}:0] address{k}_q;")
+            offset = f"code_address_i[{bits - 1}:0]"
+            reads.append(f"address{k}_q <= {bank_of_address} == {k} ? {offset} : '0;")
+            reads.append(f"read{k}_q <= bank{k}[address{k}_q];")
             reads.append(f"chosen{k}_q <= bank_q == {k} ? read{k}_q : '0;")
         lines += ["  always_ff @(posedge clk_i) begin", *(f"    {read}" for read in reads), "  end"]
         return [*lines, "", "endmodule"]
