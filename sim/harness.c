@@ -30,28 +30,42 @@ typedef struct {
     pqa_pins pins;
     pqa_sim_faults faults;
     bool frozen;
+    uint64_t cycles;
 } harness;
 
-static bool stalls(harness *self) {
-    if (self->faults.stall_percent == 0)
+// Knuth's 64-bit linear congruential generator, of which the high bits are good.
+static uint64_t next_random(harness *self) {
+    return self->faults.seed = self->faults.seed * 6364136223846793005u + 1442695040888963407u;
+}
+
+static bool stalls(harness *self, unsigned stream) {
+    if (self->faults.stall_percent == 0 || self->faults.steady_streams >> stream & 1)
         return false;
-    // Knuth's 64-bit linear congruential generator, of which the high bits are good.
-    self->faults.seed = self->faults.seed * 6364136223846793005u + 1442695040888963407u;
-    return (self->faults.seed >> 33) % 100 < self->faults.stall_percent;
+    return (next_random(self) >> 33) % 100 < self->faults.stall_percent;
 }
 
 static void drive(harness *self, unsigned stream, const pqa_lane *lane) {
     pqa_stream_pins *pins = &self->pins.streams[stream];
     bool has_word = lane->moved < lane->count;
     if (!pqa_stream_is_input(stream)) {
-        pins->ready = has_word && !lane->last && !stalls(self);
+        pins->ready = has_word && !lane->last && !stalls(self, stream);
         return;
     }
     // An offer holds until it is taken.
-    pins->valid = has_word && (pins->valid || !stalls(self));
-    pins->data = pins->valid ? lane->words[lane->moved] : 0;
-    pins->high_data = pins->valid && stream == PQA_KDI ? lane->words[lane->moved + 1] : 0;
-    pins->last = pins->valid && lane->last && lane->moved + pqa_stream_words(stream) == lane->count;
+    if (!has_word || (!pins->valid && stalls(self, stream))) {
+        uint64_t noise = self->faults.noise ? next_random(self) : 0;
+        *pins = (pqa_stream_pins){.data = noise, .high_data = noise, .last = noise >> 63};
+        return;
+    }
+    pins->valid = true;
+    pins->data = lane->words[lane->moved];
+    pins->high_data = stream == PQA_KDI ? lane->words[lane->moved + 1] : 0;
+    pins->last = lane->last && lane->moved + pqa_stream_words(stream) == lane->count;
+}
+
+static bool tick(harness *self, pqa_error *error) {
+    self->cycles++;
+    return self->calls->cycle(self->model, &self->pins, error);
 }
 
 // Returns whether the lane now needs the driver.
@@ -77,7 +91,7 @@ static pqa_status exchange(pqa_transport *transport, pqa_lane lanes[PQA_STREAMS]
     for (unsigned cycle = 0; cycle < EXCHANGE_CYCLES && !stop && !self->frozen; cycle++) {
         for (unsigned stream = 0; stream < PQA_STREAMS; stream++)
             drive(self, stream, &lanes[stream]);
-        if (!self->calls->cycle(self->model, &self->pins, error))
+        if (!tick(self, error))
             return PQA_ERR_DEVICE;
         bool idle = !self->pins.busy && !pins[PQA_PDO].valid && !pins[PQA_SDO].valid;
         stop = idle && lanes[PQA_PDI].count == 0; // the driver is only waiting for that
@@ -94,18 +108,21 @@ static pqa_status exchange(pqa_transport *transport, pqa_lane lanes[PQA_STREAMS]
 static pqa_status hold(harness *self, pqa_pins inputs, unsigned cycles, pqa_error *error) {
     self->pins = inputs;
     for (unsigned cycle = 0; cycle < cycles && !self->frozen; cycle++)
-        if (!self->calls->cycle(self->model, &self->pins, error))
+        if (!tick(self, error))
             return PQA_ERR_DEVICE;
     return PQA_OK;
 }
 
-static pqa_status pulse(pqa_transport *transport, pqa_signal signal, pqa_error *error) {
-    harness *self = (harness *)transport;
-    const pqa_pins raised = {.abort = signal == PQA_SIGNAL_ABORT,
-                             .zeroise = signal == PQA_SIGNAL_ZEROISE};
+static pqa_status raise_once(harness *self, pqa_pins raised, pqa_error *error) {
     self->frozen = self->frozen && !self->faults.thaw_on_signal;
     pqa_status status = hold(self, raised, 1, error);
     return status == PQA_OK ? hold(self, (pqa_pins){0}, SIGNAL_CYCLES, error) : status;
+}
+
+static pqa_status pulse(pqa_transport *transport, pqa_signal signal, pqa_error *error) {
+    const pqa_pins raised = {.abort = signal == PQA_SIGNAL_ABORT,
+                             .zeroise = signal == PQA_SIGNAL_ZEROISE};
+    return raise_once((harness *)transport, raised, error);
 }
 
 static void close_harness(pqa_transport *transport) {
@@ -144,12 +161,17 @@ const char *pqa_sim_find_core(pqa_error *error, const char *core) {
 
 pqa_status pqa_sim_open(pqa_transport **transport, pqa_error *error, const char *core,
                         FILE *trace) {
-    const pqa_model_calls *calls = find_model(core);
-    if (!calls)
-        return PQA_FAIL(error, PQA_ERR_UNKNOWN_DEVICE, "this build cannot simulate %s", core);
     unsigned seed;
     if (getrandom(&seed, sizeof seed, 0) != sizeof seed)
         return PQA_FAIL(error, PQA_ERR_SYSTEM, "the operating system gave no random bytes");
+    return pqa_sim_open_seeded(transport, error, core, trace, seed);
+}
+
+pqa_status pqa_sim_open_seeded(pqa_transport **transport, pqa_error *error, const char *core,
+                               FILE *trace, unsigned seed) {
+    const pqa_model_calls *calls = find_model(core);
+    if (!calls)
+        return PQA_FAIL(error, PQA_ERR_UNKNOWN_DEVICE, "this build cannot simulate %s", core);
     harness *self = malloc(sizeof *self);
     if (!self)
         return PQA_FAIL_MEMORY(error);
@@ -171,4 +193,12 @@ void pqa_sim_set_faults(pqa_transport *transport, pqa_sim_faults faults) {
     harness *self = (harness *)transport;
     self->faults = faults;
     self->frozen = false;
+}
+
+pqa_status pqa_sim_reset(pqa_transport *transport, pqa_error *error) {
+    return raise_once((harness *)transport, (pqa_pins){.reset = true}, error);
+}
+
+uint64_t pqa_sim_cycles(const pqa_transport *transport) {
+    return ((const harness *)transport)->cycles;
 }
