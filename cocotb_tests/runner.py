@@ -80,6 +80,7 @@ def _build(design: Design, parameters: Mapping[str, object], waves: bool, optimi
         *("--cc", "--exe", "--vpi", "--public-flat-rw", "--assert", "--timescale", "1ns/1ps"),
         *("--prefix", "Vtop", "--top-module", design.top, "-o", design.top, "-Mdir", "."),
         *("-LDFLAGS", f"-Wl,-rpath,{libraries} -L{libraries} -lcocotbvpi_verilator"),
+        *(["--coverage-line", "--coverage-toggle"] if os.environ.get("PQA_COVERAGE") else []),
         "-Wno-fatal",  # `make lint` judges warnings
         *(["--trace", "--trace-structs"] if waves else []),
         *(f"-G{name}={value}" for name, value in sorted(parameters.items())),
@@ -149,6 +150,9 @@ def run_bench(
     results = folder / "results.xml"
     patterns = (tests, os.environ.get("TEST", ""))
     power_up = ["+verilator+rand+reset+2", f"+verilator+seed+{int(seed) % (1 << 30) + 1}"]
+    plusargs = power_up if random_power_up else []
+    if counts := os.environ.get("PQA_COVERAGE"):  # random state would reach lines by itself
+        plusargs = [f"+verilator+coverage+file+{counts}/{build.name}-{folder.name}.dat"]
 
     print(f"\n{design.top}: SEED={seed}", flush=True)
     try:
@@ -164,7 +168,7 @@ def run_bench(
             seed=seed,
             # Names are matched as <module>.<test>, and each pattern must match within <test>.
             test_filter=r"\.test_\w+\." + "".join(f"(?=.*(?:{p}))" for p in patterns if p),
-            plusargs=power_up if random_power_up else [],
+            plusargs=plusargs,
             extra_env={"GPI_LOG_LEVEL": "WARNING", **(env or {})},
             waves=waves,
         )

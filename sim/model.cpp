@@ -8,6 +8,9 @@
 
 #include PQA_CORE_HEADER
 #include "verilated_vcd_c.h"
+#if VM_COVERAGE
+#include "verilated_cov.h"
+#endif
 
 #define PASTE(prefix, core) prefix##core
 #define NAMED(prefix, core) PASTE(prefix, core)
@@ -87,7 +90,19 @@ class Model {
         settle(false);
         sample(pins);
         settle(true);
+#if VM_COVERAGE
+        // What the random power-up state reaches before the first reset has not been tested.
+        if (context_.time() == 2 * kHalfPeriodPs)
+            context_.coveragep()->zero();
+#endif
     }
+
+#if VM_COVERAGE
+    // `make coverage` gathers one file for each power-up from the working folder.
+    ~Model() {
+        context_.coveragep()->write(std::to_string(context_.randSeed()) + ".dat");
+    }
+#endif
 
   private:
     void drive(const pqa_pins &pins) {

@@ -10,7 +10,7 @@ from api.sets import SETS
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("PQA_BUILD", "build")
 VECTORS = ROOT / "vectors"
-FLAVOURS = ("release", "sanitized")
+FLAVOURS = tuple(os.environ.get("PQA_FLAVOURS", "release sanitized").split())
 DEVICES = ("sim", "cpu")
 COMMANDS = {"release": BUILD / "bin/pqaccel", "sanitized": BUILD / "host-tests/sanitized/pqaccel"}
 KEM = "hppk-kem-64-m2"

@@ -16,16 +16,19 @@ void fail_contest(const contest *self, const char *format, ...) {
     va_start(values, format);
     vfprintf(stderr, format, values);
     va_end(values);
-    fprintf(stderr, "\nRepeat it with: make soak CORE=%s SEED=%" PRIu64 " OPERATIONS=%" PRIu64 "\n",
-            self->rig.core, self->seed, self->operations + 1);
+    fprintf(stderr, "\nThe seed %" PRIu64 " repeats it.\n", self->seed);
     _Exit(1);
+}
+
+static const char *outcome(const answer *given) {
+    return given->status == PQA_OK ? pqa_status_text(PQA_OK) : given->error.text;
 }
 
 static void require(const contest *self, bool holds, const char *fault, const request *asked,
                     const answer *given) {
     if (!holds)
-        fail_contest(self, "%s of %s %s. The RTL says '%s: %s'", call_name(asked->opcode),
-                     asked->set->name, fault, pqa_status_text(given->status), given->error.text);
+        fail_contest(self, "%s of %s %s. The RTL says '%s'", call_name(asked->opcode),
+                     asked->set->name, fault, outcome(given));
 }
 
 bool is_streamed(const pqa_set *set, pqa_key_kind kind) {
@@ -99,15 +102,25 @@ static uint64_t call_rtl(contest *self, answer *given, pqa_key *key, const reque
     return cycles;
 }
 
+// The one difference that docs/mlkem-formats.md allows. FIPS 203 checks only a private key's hash,
+// and so does the core, but OpenSSL also refuses a key whose s is unreduced or does not fit its t.
+static bool only_the_cpu_refuses(const request *asked, const answer *cpu) {
+    return asked->opcode == PQA_OPCODE_LOAD_PRIVATE && strcmp(asked->set->core, "mlkem") == 0 &&
+           cpu->status == PQA_ERR_KEY && !strstr(cpu->error.text, "stored hash");
+}
+
 static void check_agreement(contest *self, const request *asked, const answer answers[SIDES],
                             uint64_t cycles) {
     const answer *cpu = &answers[ON_CPU], *rtl = &answers[ON_RTL];
     const char *difference = find_difference(cpu, rtl);
-    if (difference)
-        fail_contest(
-            self, "mismatch in the %s of %s of %s. The CPU says '%s: %s', and the RTL '%s: %s'",
-            difference, call_name(asked->opcode), asked->set->name, pqa_status_text(cpu->status),
-            cpu->error.text, pqa_status_text(rtl->status), rtl->error.text);
+    if (only_the_cpu_refuses(asked, cpu)) {
+        require(self, rtl->status == PQA_OK, "refused a key with the right hash", asked, rtl);
+        self->keys_only_the_cpu_refused++;
+    } else if (difference) {
+        fail_contest(self, "mismatch in the %s of %s of %s. The CPU says '%s', and the RTL '%s'",
+                     difference, call_name(asked->opcode), asked->set->name, outcome(cpu),
+                     outcome(rtl));
+    }
     check_ran_on_rtl(self, asked, rtl, cycles);
     count_outcome(self, asked, rtl, cycles);
 }

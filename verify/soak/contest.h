@@ -24,12 +24,14 @@ typedef struct {
     tally tallies[OPCODES];
     uint64_t cuts[CUT_KINDS];
     uint64_t keys_seen_gone; // after a wipe of which the driver knew nothing
+    uint64_t keys_only_the_cpu_refused;
 } contest;
 
 // Whether the core holds no such key, and reads it again in every operation.
 bool is_streamed(const pqa_set *set, pqa_key_kind kind);
 
-// Returns false if the call was cut short. Otherwise `answers` agree, and are the caller's to free.
+// Returns false if the call was cut short. Otherwise `answers` passed, and are the caller's to
+// free.
 bool compare_call(contest *self, answer answers[SIDES], pqa_key *const keys[SIDES],
                   const request *asked);
 

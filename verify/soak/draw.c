@@ -72,23 +72,14 @@ request draw_sound_request(pqa_wire_opcode opcode, const pqa_set *set, size_t co
     return asked;
 }
 
+// Constant coins are rare, because they make a signer try 128 times.
 static void spoil_coins(buffer *coins) {
-    switch (random_below(32)) {
-    case 0:
-        coins->len = random_below((size_t)8 << random_below(7));
-        break;
-    case 1:
+    if (one_in(256))
         memset(coins->data, one_in(2) ? 0 : UINT8_MAX, coins->len);
-        break;
-    case 2:
-    case 3:
-    case 4:
-    case 5:
+    else if (one_in(32))
+        coins->len = random_below((size_t)8 << random_below(7));
+    else if (one_in(8))
         fill_with_edges(coins->data, coins->len);
-        break;
-    default:
-        break;
-    }
 }
 
 // A request to undo or check what the other key of the pair has just made.

@@ -25,8 +25,10 @@ static pace usual_pace(const char *core) {
 }
 
 static _Noreturn void fail_usage(void) {
-    fputs("usage: soak [--seed N] [--operations N] [--key-period N] [--corrupt pdo|sdo] CORE\n"
-          "--corrupt flips a bit of that output, to show that the soak notices\n",
+    fputs("usage: soak [--seed N] [--operations N] [--key-period N] [--power-period N]\n"
+          "            [--corrupt pdo|sdo] CORE\n"
+          "A period is the mean count of calls between changes of key pair, or power-ups.\n"
+          "--corrupt flips a bit of that output, to show that the soak notices.\n",
           stderr);
     exit(2);
 }
@@ -47,6 +49,7 @@ static pace read_arguments(contest *match, int argc, char **argv) {
         {"seed", required_argument, NULL, 's'},
         {"operations", required_argument, NULL, 'n'},
         {"key-period", required_argument, NULL, 'k'},
+        {"power-period", required_argument, NULL, 'p'},
         {"corrupt", required_argument, NULL, 'c'},
         {0},
     };
@@ -58,6 +61,8 @@ static pace read_arguments(contest *match, int argc, char **argv) {
             given.operations = read_number("count of operations", optarg, 1);
         else if (option == 'k')
             given.key_period = read_number("key period", optarg, 2);
+        else if (option == 'p')
+            given.power_period = read_number("power period", optarg, 2);
         else if (option == 'c' && (!strcmp(optarg, "pdo") || !strcmp(optarg, "sdo")))
             match->rig.corrupted = *optarg == 'p' ? PQA_PDO : PQA_SDO;
         else
@@ -74,6 +79,7 @@ static pace read_arguments(contest *match, int argc, char **argv) {
     pace wanted = usual_pace(match->rig.core);
     wanted.operations = given.operations ? given.operations : wanted.operations;
     wanted.key_period = given.key_period ? given.key_period : wanted.key_period;
+    wanted.power_period = given.power_period ? given.power_period : wanted.power_period;
     return wanted;
 }
 
@@ -96,6 +102,10 @@ static void print_report(const contest *match, set_count sets) {
            sets.used, sets.offered, match->rig.power_ups, match->cuts[CUT_ABORT],
            match->cuts[CUT_ZEROISE], match->cuts[CUT_RESET], match->keys_seen_gone,
            match->rig.earlier_cycles);
+    if (match->keys_only_the_cpu_refused)
+        printf("  %" PRIu64 " damaged private keys passed the standard's check, and only OpenSSL "
+               "refused them\n",
+               match->keys_only_the_cpu_refused);
 }
 
 int main(int argc, char **argv) {

@@ -132,7 +132,7 @@ static void load_on_both(contest *match, key_pair *pair, pqa_key_kind kind) {
     } else {
         return;
     }
-    key->is_refused = !key->handles[ON_RTL];
+    key->is_refused = !key->handles[ON_CPU];
 }
 
 // NULL if the key is malformed.

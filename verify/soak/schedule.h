@@ -6,7 +6,7 @@
 
 typedef struct {
     uint64_t operations;
-    size_t key_period;   // the operations that one key pair serves in a row, on average
+    size_t key_period;   // the calls that one key pair serves in a row, on average
     size_t power_period; // and that one power-up does
 } pace;
 
