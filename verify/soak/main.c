@@ -18,9 +18,9 @@ static pace usual_pace(const char *core) {
     if (strcmp(core, "smes") == 0)
         return (pace){.operations = 300, .key_period = 4, .power_period = 40};
     if (strcmp(core, "rainbow-i") == 0)
-        return (pace){.operations = 10000, .key_period = 64, .power_period = 500};
+        return (pace){.operations = 10000, .key_period = 128, .power_period = 500};
     if (strcmp(core, "rainbow-17-12-12") == 0)
-        return (pace){.operations = 10000, .key_period = 16, .power_period = 200};
+        return (pace){.operations = 10000, .key_period = 32, .power_period = 200};
     return (pace){.operations = 10000, .key_period = 4, .power_period = 200};
 }
 
