@@ -161,10 +161,11 @@ async def every_set_matches_the_model_within_its_targets(dut):
 async def a_fourth_block_changes_only_the_time_to_expand_a_key(dut):
     bench = await Bench.start(dut)
     for entry in MLKEM_SETS:
-        for where in (0, entry.k**2 - 1):
+        usual = await bench.exchange(entry, coins_with_long_entries(entry, 0))
+        for where, most in ((0, 120), (entry.k**2 - 1, 180)):  # the bounds in docs/mlkem.md
             cycles = await bench.exchange(entry, coins_with_long_entries(entry, 1, at=where))
             cocotb.log.info("%s, entry %d: %s", entry.name, where, cycles)
-            assert where or within_targets(entry, cycles)
+            assert 0 < max(a - b for a, b in zip(cycles, usual, strict=True)) <= most
     cocotb.log.info("two: %s", await bench.exchange(LARGE, coins_with_long_entries(LARGE, 2)))
     for name, counts in bench.cycles.items():
         assert len(counts) == 1 or not name.endswith("CAPS"), name
