@@ -19,9 +19,11 @@ COVERAGE_SOAK_rainbow-17-12-12 := --operations 100 --key-period 8
 COVERAGE_SOAK_smes := --operations 16 --key-period 3
 
 COVERAGE_MODELS := $(COVERAGE)/models
-# The rules of sim/sim.mk, in another folder and with counters in place of waveforms.
+# The rules of sim/sim.mk, in another folder and with counters in place of waveforms. A module that is
+# not inlined has one copy of the counting code for all its instances.
 COVERAGE_SIM := SIM_DIR=$(COVERAGE_MODELS) SIM_CXXFLAGS='$(SIM_CXXFLAGS) -DVM_COVERAGE' \
-    SIM_VERILATOR_FLAGS='$(filter-out --trace%,$(SIM_VERILATOR_FLAGS)) --coverage-line --coverage-toggle'
+    SIM_VERILATOR_FLAGS='$(filter-out --trace%,$(SIM_VERILATOR_FLAGS)) -fno-inline \
+    --coverage-line --coverage-toggle'
 
 $(COVERAGE_MODELS)/verilated_cov.o: sim/sim.mk $(TOOLS_BUILD)
 	@mkdir -p $(@D)
