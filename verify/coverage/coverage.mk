@@ -103,8 +103,8 @@ $(eval $(call coverage_program,$(VIRTUAL_BOARD:$(BUILD)/%=%),$(call coverage_obj
 # The other files of host/tests build programs of their own, which have no counters.
 COVERAGE_TESTS := $(wildcard golden/tests/test_*.py) $(filter-out \
     $(patsubst %,host/tests/test_%.py,dist install threads),$(wildcard host/tests/test_*.py))
-# The largest sets take most of the time, and no line that a smaller one does not.
-COVERAGE_SETS := not (smes-112 or smes-128 or rainbow-iii or rainbow-v)
+# The largest sets take most of the time, and the figure must not depend on files outside the checkout.
+COVERAGE_CHOICE := not (smes-112 or smes-128 or rainbow-iii or rainbow-v or test_outside or test_nist_answers)
 
 # The runs add to one set of counters, so any change starts them all again. No test links
 # sim/absent.c with counters, and it is compiled so that its lines count as missed.
@@ -118,7 +118,7 @@ $(COVERAGE_C)/cleared: $(COVERAGE_PROGRAMS) $(COVERAGE_TESTS) $(call coverage_ob
 
 COVERAGE_C_RUNS := $(COVERAGE_TESTS:%.py=$(COVERAGE_C)/passed/%)
 $(COVERAGE_C_RUNS): $(COVERAGE_C)/passed/%: $(COVERAGE_C)/cleared
-	@PQA_BUILD=$(abspath $(COVERAGE_C)) PQA_FLAVOURS=release $(COVERAGE_PYTEST) $*.py -k '$(COVERAGE_SETS)'
+	@PQA_BUILD=$(abspath $(COVERAGE_C)) PQA_FLAVOURS=release $(COVERAGE_PYTEST) $*.py -k '$(COVERAGE_CHOICE)'
 	@mkdir -p $(@D) && touch $@
 
 coverage-c: $(COVERAGE_C_RUNS) $(TOOLS)/coverage.done
