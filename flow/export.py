@@ -34,20 +34,25 @@ def flatten(design: Design, folder: Path) -> None:
     log.unlink()
 
 
-def write_bench(design: Design, folder: Path) -> None:
-    encapsulates_only = design.name == "hppk-hls"
-    names = [entry.name for entry in SETS if entry.core == design.name]
+def write_vectors(core: str, folder: Path) -> list[Path]:
+    """Write a file for each set that the core runs."""
+    encapsulates_only = core == "hppk-hls"
+    names = [entry.name for entry in SETS if entry.core == core]
     if encapsulates_only:
         names = [entry.name for entry in SETS if entry.name.startswith("hppk-kem-32-")]
-    (folder / "vectors").mkdir()
+    folder.mkdir(parents=True, exist_ok=True)
     for name in names:
         lines = (stream_vectors.public_lines if encapsulates_only else stream_vectors.lines)(name)
-        text = "".join(f"{line}\n" for line in lines)
-        (folder / "vectors" / f"{name}.txt").write_text(text)
+        (folder / f"{name}.txt").write_text("".join(f"{line}\n" for line in lines))
+    return [folder / f"{name}.txt" for name in names]
+
+
+def write_bench(design: Design, folder: Path) -> None:
+    first_set = write_vectors(design.name, folder / "vectors")[0].stem
     testbench = (FILES / TESTBENCH).read_text().replace("`PQA_CORE", design.top)
     (folder / TESTBENCH).write_text(testbench)
     readme = Template((FILES / "README.md").read_text()).substitute(
-        core=design.name, top=design.top, digest=design.digest(), first_set=names[0]
+        core=design.name, top=design.top, digest=design.digest(), first_set=first_set
     )
     (folder / "README.md").write_text(readme)
 

@@ -1,7 +1,7 @@
 // Replays a file of stream vectors on a core, and ends in $fatal at the first mismatch.
 //
 // Give the file as +vectors=PATH. With +stalls, inputs pause and outputs wait at random.
-// README.md describes the file's format.
+// +cycle_limit=N ends a hang sooner. README.md describes the file's format.
 module pqa_replay_tb;
 
   // Far above any instruction's cycles: only a core that hangs reaches it.
@@ -29,6 +29,7 @@ module pqa_replay_tb;
   logic [127:0] kdi[$];
   string path, title;
   bit stalls;
+  int unsigned cycle_limit;
 
   initial forever #5 clk_i = !clk_i;
 
@@ -47,7 +48,7 @@ module pqa_replay_tb;
   task automatic serve();
     bit pdi_held = 0, sdi_held = 0, rdi_held = 0, kdi_held = 0;
     for (int unsigned cycle = 0; pdo.size() != 0; cycle++) begin
-      if (cycle == CycleLimit) $fatal(1, "%s: no status came", title);
+      if (cycle == cycle_limit) $fatal(1, "%s: no status came", title);
       @(negedge clk_i);
       pdi_valid_i = pdi.size() != 0 && (pdi_held || willing());
       sdi_valid_i = sdi.size() != 0 && (sdi_held || willing());
@@ -92,6 +93,7 @@ module pqa_replay_tb;
     logic [127:0] word;
 
     stalls = $test$plusargs("stalls") != 0;
+    if ($value$plusargs("cycle_limit=%d", cycle_limit) == 0) cycle_limit = CycleLimit;
     if ($value$plusargs("vectors=%s", path) == 0) $fatal(1, "give +vectors=PATH");
     file = $fopen(path, "r");
     if (file == 0) $fatal(1, "cannot read %s", path);

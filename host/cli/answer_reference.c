@@ -23,7 +23,8 @@ static line line_at(const char *start, const char *text_end) {
 
 // `words` has a space after each.
 static bool is_among(const line *text, const char *words) {
-    for (size_t len = (size_t)(text->rest - text->name); *words; words = strchr(words, ' ') + 1)
+    const size_t len = (size_t)(text->rest - text->name);
+    for (; len > 0 && *words; words = strchr(words, ' ') + 1)
         if (strcspn(words, " ") == len && strncasecmp(words, text->name, len) == 0)
             return true;
     return false;
@@ -59,17 +60,17 @@ static void translate_line(blob *out, const line *field, bool must_fail) {
 }
 
 int translate_reference(run *self, blob *text) {
-    enum { MOST_GROWTH = 12 }; // of a line: `b` becomes `encaps_coins`
+    enum { MOST_GROWTH = 11 }; // of a line: `b` becomes `encaps_coins`
     text->len = text_normalise(text->data, text->data, text->len);
     const char *start = (const char *)text->data, *end = start + text->len;
-    size_t lines = 0;
+    size_t lines = 0, room = text->len + 1;
     for (line next = {.end = start}; next.end < end; lines++) {
         next = line_at(next.end + (lines > 0), end);
         self->is_reference |= is_among(&next, "kind ");
+        room += is_among(&next, "b kseed result ") ? MOST_GROWTH : 0;
     }
     blob out = {0};
-    int status =
-        self->is_reference ? blob_allocate(&out, text->len + MOST_GROWTH * lines) : EXIT_DONE;
+    int status = self->is_reference ? blob_allocate(&out, room) : EXIT_DONE;
     if (!self->is_reference || status != EXIT_DONE)
         return status;
 

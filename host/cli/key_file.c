@@ -11,11 +11,8 @@
 
 #define PEM_START "-----BEGIN "
 
-typedef struct {
-    EVP_PKEY *key;
-    bool is_private;
-    bool is_encrypted;
-} finding;
+// Each block of PEM costs a pass of OpenSSL's decoders. The largest key of ML-KEM takes under 5 KB.
+enum { LARGEST_FILE = 65536 };
 
 // The first PEM block from `from` on, or NULL.
 static const uint8_t *find_pem(const blob *text, size_t from) {
@@ -39,34 +36,42 @@ bool is_der(const blob *bytes) {
            content + len == bytes->data + bytes->len;
 }
 
+// Moves to the next thing in a file, starting from an empty block. PEM may hold several, such as
+// both keys of a pair.
+static bool next_block(pqa_bytes *block, const blob *file) {
+    const uint8_t *end = file->data + file->len, *next = NULL;
+    const uint8_t *start = block->data ? block->data + block->len : file->data;
+    if (!is_der(file)) {
+        start = find_pem(file, (size_t)(start - file->data));
+        next = start ? find_pem(file, (size_t)(start - file->data) + 1) : NULL;
+    }
+    if (!start || start == end)
+        return false;
+    *block = (pqa_bytes){start, (size_t)((next ? next : end) - start)};
+    return true;
+}
+
 // NOLINTNEXTLINE(readability-non-const-parameter): the type is OpenSSL's
-static int refuse_passphrase(char *passphrase, int room, int is_writing, void *is_encrypted) {
-    (void)passphrase, (void)room, (void)is_writing;
-    *(bool *)is_encrypted = true;
+static int refuse_passphrase(char *passphrase, int room, int is_writing, void *context) {
+    (void)passphrase, (void)room, (void)is_writing, (void)context;
     return -1;
 }
 
-static void decode_as(finding *found, const uint8_t *data, size_t len, bool is_private) {
-    OSSL_DECODER_CTX *decoder = OSSL_DECODER_CTX_new_for_pkey(
-        &found->key, NULL, NULL, NULL, is_private ? EVP_PKEY_KEYPAIR : EVP_PKEY_PUBLIC_KEY, NULL,
-        NULL);
-    found->is_private = is_private;
-    if (decoder &&
-        OSSL_DECODER_CTX_set_pem_password_cb(decoder, refuse_passphrase, &found->is_encrypted))
-        (void)OSSL_DECODER_from_data(decoder, &data, &len);
-    OSSL_DECODER_CTX_free(decoder);
-}
-
-// A PEM file may hold several things, such as both keys of a pair.
-static void find_key(finding *found, const blob *file, bool is_private) {
-    const uint8_t *end = file->data + file->len;
-    const uint8_t *block = is_der(file) ? file->data : find_pem(file, 0);
-    while (block && !found->key) {
-        const uint8_t *next =
-            is_der(file) ? NULL : find_pem(file, (size_t)(block - file->data) + 1);
-        decode_as(found, block, (size_t)((next ? next : end) - block), is_private);
-        block = next;
+// Only the set's own decoders may run. Those of DSA and DH compute a public key from numbers of any
+// size, in a time that grows with the cube of it.
+static EVP_PKEY *find_key(const blob *file, const pqa_set *set, bool is_private) {
+    EVP_PKEY *key = NULL;
+    OSSL_DECODER_CTX *decoder =
+        OSSL_DECODER_CTX_new_for_pkey(&key, NULL, NULL, set->name,
+                                      is_private ? EVP_PKEY_KEYPAIR : EVP_PKEY_PUBLIC_KEY, NULL, NULL);
+    if (decoder && OSSL_DECODER_CTX_set_pem_password_cb(decoder, refuse_passphrase, NULL)) {
+        for (pqa_bytes block = {0}; !key && next_block(&block, file);) {
+            pqa_bytes unread = block;
+            (void)OSSL_DECODER_from_data(decoder, &unread.data, &unread.len);
+        }
     }
+    OSSL_DECODER_CTX_free(decoder);
+    return key;
 }
 
 // The first of OpenSSL's errors that is about a key, and not about a decoder that did not suit.
@@ -82,25 +87,24 @@ static bool take_part(blob *bytes, const EVP_PKEY *key, const char *part) {
     return EVP_PKEY_get_octet_string_param(key, part, bytes->data, bytes->capacity, &bytes->len);
 }
 
-static int take_key(blob *file, const finding *found, const char *name, size_t whole_bytes) {
-    const char *whole = found->is_private ? OSSL_PKEY_PARAM_PRIV_KEY : OSSL_PKEY_PARAM_PUB_KEY;
+static int take_key(blob *file, const EVP_PKEY *key, bool is_private, const char *name, size_t whole_bytes) {
+    const char *whole = is_private ? OSSL_PKEY_PARAM_PRIV_KEY : OSSL_PKEY_PARAM_PUB_KEY;
     blob_free(file);
     int status = blob_allocate(file, whole_bytes);
-    if (status != EXIT_DONE || (found->is_private && take_part(file, found->key, "seed")) ||
-        take_part(file, found->key, whole))
+    if (status != EXIT_DONE || (is_private && take_part(file, key, "seed")) ||
+        take_part(file, key, whole))
         return status;
     return COMPLAIN(EXIT_DEVICE, "%s: OpenSSL could not export the key", name);
 }
 
 // OpenSSL does not say why it refuses a public key. If the wrapping is sound, the device will.
 static bool take_refused_key(blob *file, const pqa_set *set) {
-    bool is_encrypted;
     BIO *source = BIO_new_mem_buf(file->data, (int)file->len);
     X509_PUBKEY *info = NULL;
     if (source)
         info = is_der(file)
                    ? d2i_X509_PUBKEY_bio(source, NULL)
-                   : PEM_read_bio_X509_PUBKEY(source, NULL, refuse_passphrase, &is_encrypted);
+                   : PEM_read_bio_X509_PUBKEY(source, NULL, refuse_passphrase, NULL);
     ASN1_OBJECT *algorithm;
     const uint8_t *key;
     int len;
@@ -121,21 +125,91 @@ static const char *kind_of(bool is_private) {
     return is_private ? "private" : "public";
 }
 
+// What the wrapping of a key says of it. The key itself is not read.
+typedef struct {
+    char algorithm[40]; // empty if this is no key, or an encrypted one
+    bool is_private;
+    bool is_encrypted;
+} wrapping;
+
+// OpenSSL's providers have plainer names than the standards: RSA for rsaEncryption.
+static void name_algorithm(wrapping *found, const ASN1_OBJECT *algorithm) {
+    OBJ_obj2txt(found->algorithm, sizeof found->algorithm, algorithm, 0);
+    EVP_KEYMGMT *known = EVP_KEYMGMT_fetch(NULL, found->algorithm, NULL);
+    if (known)
+        snprintf(found->algorithm, sizeof found->algorithm, "%s", EVP_KEYMGMT_get0_name(known));
+    EVP_KEYMGMT_free(known);
+}
+
+static wrapping wrapping_of_der(const uint8_t *der, long len) {
+    PKCS8_PRIV_KEY_INFO *private_key = d2i_PKCS8_PRIV_KEY_INFO(NULL, &(const uint8_t *){der}, len);
+    X509_PUBKEY *public_key = d2i_X509_PUBKEY(NULL, &(const uint8_t *){der}, len);
+    X509_SIG *encrypted = d2i_X509_SIG(NULL, &(const uint8_t *){der}, len);
+    wrapping found = {.is_private = private_key != NULL, .is_encrypted = encrypted != NULL};
+    const ASN1_OBJECT *of_private;
+    ASN1_OBJECT *of_public;
+    if (private_key && PKCS8_pkey_get0(&of_private, NULL, NULL, NULL, private_key))
+        name_algorithm(&found, of_private);
+    if (public_key && X509_PUBKEY_get0_param(&of_public, NULL, NULL, NULL, public_key))
+        name_algorithm(&found, of_public);
+    PKCS8_PRIV_KEY_INFO_free(private_key);
+    X509_PUBKEY_free(public_key);
+    X509_SIG_free(encrypted);
+    return found;
+}
+
+static wrapping wrapping_of_pem(pqa_bytes block) {
+    // These older forms have the algorithm only in their label.
+    static const char *const labels[] = {PEM_STRING_RSA, PEM_STRING_DSA, PEM_STRING_ECPRIVATEKEY};
+    BIO *source = BIO_new_mem_buf(block.data, (int)block.len);
+    char *label = NULL, *header = NULL;
+    uint8_t *der = NULL;
+    long len = 0;
+    wrapping found = {0};
+    if (source && PEM_read_bio_ex(source, &label, &header, &der, &len, PEM_FLAG_SECURE))
+        found = wrapping_of_der(der, len);
+    for (size_t i = 0; label && i < COUNT_OF(labels); i++) {
+        if (strcmp(label, labels[i]) != 0)
+            continue;
+        found = (wrapping){.is_private = true};
+        memcpy(found.algorithm, label, strcspn(label, " "));
+    }
+    OPENSSL_secure_free(label);
+    OPENSSL_secure_free(header);
+    OPENSSL_secure_clear_free(der, (size_t)len);
+    BIO_free(source);
+    return found;
+}
+
+// That of the first key of the wanted kind, or else that of the first key.
+static wrapping likeliest_wrapping(const blob *file, bool wants_private) {
+    wrapping first = {0};
+    for (pqa_bytes block = {0}; next_block(&block, file);) {
+        const wrapping found =
+            is_der(file) ? wrapping_of_der(block.data, (long)block.len) : wrapping_of_pem(block);
+        if (found.is_encrypted ? wants_private : *found.algorithm && found.is_private == wants_private)
+            return found;
+        if (!*first.algorithm && !first.is_encrypted)
+            first = found;
+    }
+    return first;
+}
+
 // Says what the file holds in place of the key that was looked for.
-static void describe(char *what, size_t room, finding *found, const blob *file) {
-    const bool wants_private = found->is_private;
+static void describe(char *what, size_t room, const blob *file, const pqa_set *set, bool wants_private) {
     const char *form = is_der(file) ? "DER" : "PEM";
     snprintf(what, room, "%s that OpenSSL cannot read as one: %s", form, openssl_reason());
-    find_key(found, file, !wants_private);
-    if (found->key)
-        snprintf(what, room, "a %s key of %s in %s%s", kind_of(found->is_private),
-                 EVP_PKEY_get0_type_name(found->key), form,
-                 found->is_private && !wants_private
-                     ? "; `openssl pkey -pubout` gives its public key"
-                     : "");
-    else if (found->is_encrypted)
+    const wrapping found = likeliest_wrapping(file, wants_private);
+    const bool is_own = strcasecmp(found.algorithm, set->name) == 0;
+    if (found.is_encrypted)
         snprintf(what, room, "an encrypted private key in %s%s", form,
                  wants_private ? "; pipe it through `openssl pkey` into `--sk -`" : "");
+    else if (*found.algorithm && !(is_own && found.is_private == wants_private))
+        snprintf(what, room, "a %s key of %s in %s%s", kind_of(found.is_private), found.algorithm,
+                 form,
+                 found.is_private && !wants_private
+                     ? "; `openssl pkey -pubout` gives its public key"
+                     : "");
 }
 
 // PEM that was pasted is often indented or double-spaced, which OpenSSL refuses.
@@ -150,22 +224,24 @@ static void close_up_lines(blob *text) {
 }
 
 int unwrap_key(blob *file, const char *name, const pqa_set *set, object_kind kind) {
-    finding found = {0};
-    int status;
+    const bool is_private = kind == PRIVATE_KEY;
     if (!is_der(file))
         close_up_lines(file);
+    if (file->len > LARGEST_FILE)
+        return COMPLAIN(EXIT_USAGE, "%s: expected a %s key of %s, but found more than %d KiB of %s",
+                        name, kind_of(is_private), set->name, LARGEST_FILE >> 10,
+                        is_der(file) ? "DER" : "PEM");
     ERR_clear_error();
-    find_key(&found, file, kind == PRIVATE_KEY);
-    if (found.key && EVP_PKEY_is_a(found.key, set->name)) {
-        status = take_key(file, &found, name, object_bytes(set, kind));
-    } else if (!found.key && kind == PUBLIC_KEY && take_refused_key(file, set)) {
-        status = EXIT_DONE;
-    } else {
+    EVP_PKEY *key = find_key(file, set, is_private);
+    int status = EXIT_DONE;
+    if (key && EVP_PKEY_is_a(key, set->name)) {
+        status = take_key(file, key, is_private, name, object_bytes(set, kind));
+    } else if (is_private || !take_refused_key(file, set)) {
         char what[256];
-        describe(what, sizeof what, &found, file);
+        describe(what, sizeof what, file, set, is_private);
         status = COMPLAIN(EXIT_USAGE, "%s: expected a %s key of %s, but found %s", name,
-                          kind_of(kind == PRIVATE_KEY), set->name, what);
+                          kind_of(is_private), set->name, what);
     }
-    EVP_PKEY_free(found.key);
+    EVP_PKEY_free(key);
     return status;
 }

@@ -8,10 +8,10 @@
 #include "cpu/smes/smes.h"
 
 static bool can_run_native(void) {
-#if defined(__x86_64__) && !defined(PQA_CPU_VALGRIND)
+#ifdef __x86_64__
     return __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("adx");
 #else
-    // Other processors use no extension, and Valgrind runs ADX although it does not announce it.
+    // Other processors use no extension.
     return true;
 #endif
 }

@@ -1,5 +1,6 @@
 // The operations that take all their input at once. A single call is a batch of one.
 #include "checks.h"
+#include "cpu/public.h"
 #include "wipe.h"
 
 typedef struct {
@@ -75,7 +76,7 @@ static pqa_status run_decryption(pqa_engine *engine, pqa_job job, size_t *length
     uint8_t plaintext[1 + UINT8_MAX], *message = job.secret_out;
     job.secret_out = plaintext;
     pqa_status status = run_job(engine, &job, NULL);
-    if (status == PQA_OK && plaintext[0] > job.set->max_message_bytes)
+    if (status == PQA_OK && pqa_make_public(plaintext[0] > job.set->max_message_bytes))
         status = PQA_FAIL(&engine->context->error, PQA_ERR_DEVICE,
                           "the core's answer breaks the protocol: its message is too long");
     *length = status == PQA_OK ? plaintext[0] : 0;

@@ -10,6 +10,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "cpu/public.h"
+
 // GCC would load pairs of limbs that were just stored singly, and each such load stalls.
 #ifndef __clang__
 #pragma GCC optimize("no-tree-vectorize")
@@ -17,9 +19,6 @@
 
 #ifdef PQA_CPU_ADX
 #include "cpu/arithmetic/limbs_adx.h"
-#endif
-#ifdef PQA_CPU_VALGRIND
-#include <valgrind/memcheck.h>
 #endif
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "limbs are copied as bytes");
@@ -48,12 +47,9 @@ INLINE limb opaque(limb value) {
     return value;
 }
 
-// The only way in which anything derived from a secret may reach a branch.
+// Gives away one bit: whether any of the mask's is set.
 INLINE bool make_public(limb mask) {
-#ifdef PQA_CPU_VALGRIND
-    VALGRIND_MAKE_MEM_DEFINED(&mask, sizeof mask);
-#endif
-    return mask != 0;
+    return pqa_make_public(mask != 0);
 }
 
 INLINE limb zero_mask(limb value) {

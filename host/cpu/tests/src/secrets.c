@@ -1,9 +1,6 @@
 // usage: secrets SET...
 // Runs each operation that handles secrets on a stack of its own, with two different secrets, and
 // fails if the two stacks differ afterwards.
-//
-// It also tells Valgrind that the secrets are uninitialised. Under `make constant-time`, Valgrind
-// then reports every branch and address that depends on one.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,15 +9,6 @@
 #include "cpu/ntru/ntru.h"
 #include "inputs.h"
 #include "pqa_set_table.h"
-
-#ifdef PQA_CPU_VALGRIND
-#include <valgrind/memcheck.h>
-#define MARK_SECRET(buffer) VALGRIND_MAKE_MEM_UNDEFINED(buffer, sizeof(buffer))
-#define MARK_PUBLIC(buffer) VALGRIND_MAKE_MEM_DEFINED(buffer, sizeof(buffer))
-#else
-#define MARK_SECRET(buffer) (void)(buffer)
-#define MARK_PUBLIC(buffer) (void)(buffer)
-#endif
 
 enum { STACK_BYTES = 98304, KEY_BYTES = 2400000, PAINT = 0x5a };
 enum {
@@ -102,21 +90,18 @@ static void run_on_own_stack(void) {
     callee.uc_link = &caller;
     makecontext(&callee, run_step, 0);
     swapcontext(&caller, &callee);
-    MARK_PUBLIC(stack);
 }
 
 static void record_stacks(uint8_t stacks[STEPS][STACK_BYTES], uint64_t seed) {
     seed_inputs(seed, 0);
     for (step = 0; step < STEPS; step++) {
         random_bytes(coin_bytes, sizeof coin_bytes);
-        MARK_SECRET(coin_bytes);
         coins = coins_from(coin_bytes, sizeof coin_bytes);
         if (step == SHORTEN && cpu->shorten_private) {
             lengthen_private_key();
         }
         run_on_own_stack();
         memcpy(stacks[step], stack, sizeof stack);
-        MARK_PUBLIC(pk);
         if (cause != PQA_CAUSE_NONE || cpu->load_public(public_key, pk) != PQA_CAUSE_NONE) {
             fprintf(stderr, "%s failed\n", step_names[step]);
             exit(EXIT_FAILURE);

@@ -1,0 +1,5 @@
+#include "cpu/public.h"
+
+bool pqa_make_public(bool fact) {
+    return fact;
+}

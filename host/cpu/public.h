@@ -1,0 +1,11 @@
+// The only way in which anything derived from a secret may reach a branch.
+#ifndef PQA_CPU_PUBLIC_H
+#define PQA_CPU_PUBLIC_H
+
+#include <stdbool.h>
+
+// Returns its argument. It is a call to another file so that `make constant-time` can intercept it,
+// and so check the very objects that are shipped. docs/cpu.md lists what each caller gives away.
+bool pqa_make_public(bool fact);
+
+#endif
