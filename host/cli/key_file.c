@@ -14,12 +14,16 @@
 // Each block of PEM costs a pass of OpenSSL's decoders. The largest key of ML-KEM takes under 5 KB.
 enum { LARGEST_FILE = 65536 };
 
-// The first PEM block from `from` on, or NULL.
-static const uint8_t *find_pem(const blob *text, size_t from) {
-    for (size_t at = from; at + strlen(PEM_START) <= text->len; at++)
-        if (memcmp(text->data + at, PEM_START, strlen(PEM_START)) == 0)
+static const uint8_t *find_words(const blob *text, size_t from, const char *words) {
+    for (size_t at = from; at + strlen(words) <= text->len; at++)
+        if (memcmp(text->data + at, words, strlen(words)) == 0)
             return text->data + at;
     return NULL;
+}
+
+// The first PEM block from `from` on, or NULL.
+static const uint8_t *find_pem(const blob *text, size_t from) {
+    return find_words(text, from, PEM_START);
 }
 
 bool is_pem(const blob *text) {
@@ -34,6 +38,10 @@ bool is_der(const blob *bytes) {
                V_ASN1_CONSTRUCTED &&
            tag == V_ASN1_SEQUENCE && tag_class == V_ASN1_UNIVERSAL &&
            content + len == bytes->data + bytes->len;
+}
+
+bool looks_like_key_file(const blob *file) {
+    return is_der(file) || (is_pem(file) && find_words(file, 0, " KEY-----"));
 }
 
 // Moves to the next thing in a file, starting from an empty block. PEM may hold several, such as
@@ -210,6 +218,8 @@ static void describe(char *what, size_t room, const blob *file, const pqa_set *s
                  found.is_private && !wants_private
                      ? "; `openssl pkey -pubout` gives its public key"
                      : "");
+    else if (!*found.algorithm && find_words(file, 0, PEM_START "CERTIFICATE-"))
+        snprintf(what, room, "a certificate; `openssl x509 -pubkey -noout` gives its public key");
 }
 
 // PEM that was pasted is often indented or double-spaced, which OpenSSL refuses.

@@ -7,6 +7,7 @@
 #include <openssl/proverr.h>
 #include <string.h>
 
+#include "cpu/public.h"
 #include "cpu/wipe_stack.h"
 #include "pqa_set_table.h"
 
@@ -82,7 +83,7 @@ static bool are_reduced(const uint8_t *bytes, size_t len) {
         const uint32_t two = bytes[i] | (uint32_t)bytes[i + 1] << 8 | (uint32_t)bytes[i + 2] << 16;
         borrows |= (Q - 1 - (two & 0xfff)) | (Q - 1 - (two >> 12));
     }
-    return borrows >> 31 == 0;
+    return pqa_make_public(borrows >> 31 == 0);
 }
 
 static pqa_wire_cause public_fault(const mlkem_set *set, const uint8_t *pk) {
