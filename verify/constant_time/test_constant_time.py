@@ -1,0 +1,70 @@
+"""Valgrind finds no leak in any set, and does find those that are planted."""
+
+import re
+from collections import Counter
+
+import pytest
+
+from api.sets import MLKEM_SETS, SETS, Scheme
+from host.tests.support import BUILD, KEM, ROOT
+from verify.constant_time.check import examine
+
+PROGRAM = BUILD / "constant-time" / "release"
+KEM_STEPS = {"encaps", "decaps", "seal"}
+FURTHER_STEPS = {
+    Scheme.HPPK_KEM: {"redraws", *KEM_STEPS},
+    Scheme.MPPK: {"redraws", *KEM_STEPS},
+    Scheme.HPPK_DS: {"redraws", "sign"},
+    Scheme.SMES: {"map", *KEM_STEPS},
+    Scheme.RAINBOW: {"sign"},
+    Scheme.NTRU: {"encrypt", "decrypt", "trits", *KEM_STEPS},
+    Scheme.MLKEM: {"seed", *KEM_STEPS},
+}
+
+
+@pytest.mark.parametrize("scheme", Scheme, ids=lambda scheme: scheme.name)
+def test_no_branch_or_address_depends_on_a_secret(scheme):
+    names = [entry.name for entry in SETS if entry.scheme is scheme]
+    status, steps, log = examine(PROGRAM, names)
+    assert status == 0, log
+    assert set(steps) == {
+        (name, variant, step, 0)
+        for name in names
+        for variant in ("native", "portable")
+        for step in {"keygen", "load", "damaged", *FURTHER_STEPS[scheme]}
+    }
+
+
+def test_the_suppressions_hide_nothing_in_encapsulation_or_decapsulation():
+    _, steps, log = examine(PROGRAM, [entry.name for entry in MLKEM_SETS], suppress=False)
+    reported = {step.name for step in steps if step.reports}
+    assert reported == {"keygen", "load", "seed", "damaged", "seal"}
+    assert {step.name for step in steps} - reported == {"encaps", "decaps"}
+    assert {step.reports for step in steps if step.name == "seal"} == {1}
+    assert "Use of uninitialised value" not in log
+
+
+@pytest.mark.parametrize(
+    ("leak", "name", "report"),
+    [
+        ("branch", KEM, "Conditional jump or move depends on uninitialised value"),
+        ("address", "ml-kem-512", "Use of uninitialised value of size 8"),
+        ("verdict", KEM, "Conditional jump or move depends on uninitialised value"),
+    ],
+)
+def test_a_planted_leak_is_found(leak, name, report):
+    status, steps, log = examine(PROGRAM, [f"--plant={leak}", name])
+    assert status == 1 and report in log
+    assert [step.reports > 0 for step in steps if step.name == "decaps"] == [True, True]
+
+
+def test_the_manual_lists_every_place_that_makes_a_value_public():
+    page = (ROOT / "docs" / "cpu.md").read_text()
+    listed = Counter()
+    for path, count in re.findall(r"^\| `((?:cpu|lib)/\S+)` \| (\d+) \|", page, re.MULTILINE):
+        listed[path] += int(count)
+    found = Counter()
+    for path in (ROOT / "host").rglob("*.[ch]"):
+        if path.stem not in ("public", "limbs"):
+            found[str(path.relative_to(ROOT / "host"))] = path.read_text().count("make_public(")
+    assert listed == +found
