@@ -69,9 +69,9 @@ static int refuse_passphrase(char *passphrase, int room, int is_writing, void *c
 // size, in a time that grows with the cube of it.
 static EVP_PKEY *find_key(const blob *file, const pqa_set *set, bool is_private) {
     EVP_PKEY *key = NULL;
-    OSSL_DECODER_CTX *decoder =
-        OSSL_DECODER_CTX_new_for_pkey(&key, NULL, NULL, set->name,
-                                      is_private ? EVP_PKEY_KEYPAIR : EVP_PKEY_PUBLIC_KEY, NULL, NULL);
+    OSSL_DECODER_CTX *decoder = OSSL_DECODER_CTX_new_for_pkey(
+        &key, NULL, NULL, set->name, is_private ? EVP_PKEY_KEYPAIR : EVP_PKEY_PUBLIC_KEY, NULL,
+        NULL);
     if (decoder && OSSL_DECODER_CTX_set_pem_password_cb(decoder, refuse_passphrase, NULL)) {
         for (pqa_bytes block = {0}; !key && next_block(&block, file);) {
             pqa_bytes unread = block;
@@ -95,7 +95,8 @@ static bool take_part(blob *bytes, const EVP_PKEY *key, const char *part) {
     return EVP_PKEY_get_octet_string_param(key, part, bytes->data, bytes->capacity, &bytes->len);
 }
 
-static int take_key(blob *file, const EVP_PKEY *key, bool is_private, const char *name, size_t whole_bytes) {
+static int take_key(blob *file, const EVP_PKEY *key, bool is_private, const char *name,
+                    size_t whole_bytes) {
     const char *whole = is_private ? OSSL_PKEY_PARAM_PRIV_KEY : OSSL_PKEY_PARAM_PUB_KEY;
     blob_free(file);
     int status = blob_allocate(file, whole_bytes);
@@ -110,9 +111,8 @@ static bool take_refused_key(blob *file, const pqa_set *set) {
     BIO *source = BIO_new_mem_buf(file->data, (int)file->len);
     X509_PUBKEY *info = NULL;
     if (source)
-        info = is_der(file)
-                   ? d2i_X509_PUBKEY_bio(source, NULL)
-                   : PEM_read_bio_X509_PUBKEY(source, NULL, refuse_passphrase, NULL);
+        info = is_der(file) ? d2i_X509_PUBKEY_bio(source, NULL)
+                            : PEM_read_bio_X509_PUBKEY(source, NULL, refuse_passphrase, NULL);
     ASN1_OBJECT *algorithm;
     const uint8_t *key;
     int len;
@@ -195,7 +195,8 @@ static wrapping likeliest_wrapping(const blob *file, bool wants_private) {
     for (pqa_bytes block = {0}; next_block(&block, file);) {
         const wrapping found =
             is_der(file) ? wrapping_of_der(block.data, (long)block.len) : wrapping_of_pem(block);
-        if (found.is_encrypted ? wants_private : *found.algorithm && found.is_private == wants_private)
+        if (found.is_encrypted ? wants_private
+                               : *found.algorithm && found.is_private == wants_private)
             return found;
         if (!*first.algorithm && !first.is_encrypted)
             first = found;
@@ -204,7 +205,8 @@ static wrapping likeliest_wrapping(const blob *file, bool wants_private) {
 }
 
 // Says what the file holds in place of the key that was looked for.
-static void describe(char *what, size_t room, const blob *file, const pqa_set *set, bool wants_private) {
+static void describe(char *what, size_t room, const blob *file, const pqa_set *set,
+                     bool wants_private) {
     const char *form = is_der(file) ? "DER" : "PEM";
     snprintf(what, room, "%s that OpenSSL cannot read as one: %s", form, openssl_reason());
     const wrapping found = likeliest_wrapping(file, wants_private);
@@ -213,11 +215,10 @@ static void describe(char *what, size_t room, const blob *file, const pqa_set *s
         snprintf(what, room, "an encrypted private key in %s%s", form,
                  wants_private ? "; pipe it through `openssl pkey` into `--sk -`" : "");
     else if (*found.algorithm && !(is_own && found.is_private == wants_private))
-        snprintf(what, room, "a %s key of %s in %s%s", kind_of(found.is_private), found.algorithm,
-                 form,
-                 found.is_private && !wants_private
-                     ? "; `openssl pkey -pubout` gives its public key"
-                     : "");
+        snprintf(
+            what, room, "a %s key of %s in %s%s", kind_of(found.is_private), found.algorithm, form,
+            found.is_private && !wants_private ? "; `openssl pkey -pubout` gives its public key"
+                                               : "");
     else if (!*found.algorithm && find_words(file, 0, PEM_START "CERTIFICATE-"))
         snprintf(what, room, "a certificate; `openssl x509 -pubkey -noout` gives its public key");
 }

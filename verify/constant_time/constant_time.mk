@@ -17,6 +17,7 @@ $(eval $(call constant_time_rules,release,$(GOLDEN_LDLIBS)))
 $(eval $(call constant_time_rules,system,$(LDFLAGS) -lcrypto))
 
 TEST_NEEDS += $(BUILD)/constant-time/release
+tools: $(TOOLS_VALGRIND)
 
 lint-tidy/verify/constant_time/secrecy.c: $(TOOLS_VALGRIND)
 lint-tidy/verify/constant_time/secrecy.c: LINT_FLAGS += -isystem $(TOOLS)/valgrind/include

@@ -141,8 +141,8 @@ static void load_trits(void) {
 
 static void encaps(void) {
     const size_t ct_len = set->ciphertext_bytes, ss_len = set->secret_bytes;
-    SUCCEEDS(pqa_encaps_batch(public_key, BATCH, sent, BATCH * ct_len, secret, BATCH * ss_len, NULL,
-                              0));
+    SUCCEEDS(
+        pqa_encaps_batch(public_key, BATCH, sent, BATCH * ct_len, secret, BATCH * ss_len, NULL, 0));
     SUCCEEDS(pqa_encaps(public_key, sent, ct_len, secret, ss_len, NULL, 0));
     STILL_SECRET(secret, ss_len);
     mark_public(sent, ct_len);

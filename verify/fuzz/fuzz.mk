@@ -31,6 +31,7 @@ $(FUZZ_DIR)/seeds.done: verify/fuzz/seeds.py $(wildcard api/*.py vectors/*/*.rsp
 	@touch $@
 
 TEST_NEEDS += $(FUZZ_PROGRAMS) $(FUZZ_DIR)/seeds.done
+tools: $(TOOLS_FUZZ)
 
 .PHONY: fuzz
 fuzz: $(FUZZ_PROGRAMS) $(FUZZ_DIR)/seeds.done ## fuzz each parser, or TARGET=, for SECONDS= (60)

@@ -170,7 +170,10 @@ def link_replies() -> Seeds:
             Segment.SIGNATURE: entry.signature_bytes,
             Segment.PLAINTEXT: getattr(entry, "plaintext_bytes", 0),
         }
-        words = {kind: api_packets.frame(kind, (bytes(range(99)) * size)[:size]) for kind, size in sizes.items()}
+        words = {
+            kind: api_packets.frame(kind, (bytes(range(99)) * size)[:size])
+            for kind, size in sizes.items()
+        }
         for operation, opcode in enumerate(Opcode[name] for name in opcodes):
             public = api_packets.PUBLIC_OUTPUT.get(opcode)
             secret = api_packets.SECRET_OUTPUT.get(opcode)

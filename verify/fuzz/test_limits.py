@@ -64,7 +64,9 @@ def test_pem_may_take_64_kib(space):
 )
 def test_a_foreign_key_is_named_and_not_computed_with(space, name, identifier, parameters):
     huge, small = der(2, b"\x7f" * 20_000), der(2, b"\x05")
-    algorithm = der(0x30, der(6, bytes.fromhex(identifier)), der(0x30, huge, small * (parameters - 1)))
+    algorithm = der(
+        0x30, der(6, bytes.fromhex(identifier)), der(0x30, huge, small * (parameters - 1))
+    )
     key = der(0x30, der(2, b"\0"), algorithm, der(4, huge))
     for space["file"] in key, pem(b"PRIVATE KEY", key):
         space.fail(DECAPS, f"found a private key of {name}", preexec_fn=confine)

@@ -17,11 +17,13 @@ static pqa_bytes first_reply(pqa_bytes rest) {
         pqa_bytes after = rest;
         const uint64_t header = take_number(&after, WORD);
         const size_t count = PQA_GET(REPLY_WORDS, header), len = (1 + count) * WORD;
-        const bool may_start = rest.data[0] == PQA_FRAME_REPLY_SYNC && count <= PQA_FRAME_MOST_WORDS;
+        const bool may_start =
+            rest.data[0] == PQA_FRAME_REPLY_SYNC && count <= PQA_FRAME_MOST_WORDS;
         if (may_start && rest.len < len + PQA_FRAME_CRC_BYTES)
             break;
         take_bytes(&after, count * WORD);
-        if (!may_start || take_number(&after, PQA_FRAME_CRC_BYTES) != frame_checksum(rest.data, len))
+        if (!may_start ||
+            take_number(&after, PQA_FRAME_CRC_BYTES) != frame_checksum(rest.data, len))
             take_bytes(&rest, 1);
         else if (PQA_GET(REPLY_NUMBER, header) == FIRST_NUMBER)
             return (pqa_bytes){rest.data, len};
