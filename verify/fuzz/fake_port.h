@@ -3,6 +3,7 @@
 #ifndef PQA_VERIFY_FAKE_PORT_H
 #define PQA_VERIFY_FAKE_PORT_H
 
+#include "framing.h"
 #include "fuzz.h"
 #include "pqa_frames.h"
 #include "pqa_protocol.h"

@@ -64,9 +64,8 @@ def main() -> None:
             arguments.built, target, arguments.built, *options, "-entropic_scale_per_exec_time=1"
         )
         if not outcome.passed:
-            sys.exit(
-                f"{outcome.log}\n{target}: failed. To repeat it, give the saved input to {arguments.built}/bin/{target}"
-            )
+            program = arguments.built / "bin" / target
+            sys.exit(f"{outcome.log}\n{target}: failed. To repeat it, give {program} the input")
         print(
             f"{target}: no fault in {outcome.inputs:,} inputs, {outcome.edges:,} edges", flush=True
         )
