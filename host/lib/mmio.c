@@ -91,6 +91,10 @@ static pqa_status receive_all(mmio *self, pqa_lane lanes[PQA_STREAMS], pqa_error
     uint32_t waiting = get(self, PQA_REG_WAITING);
     if (FIELD(WAITING_PDO, waiting) > self->depth || FIELD(WAITING_SDO, waiting) > self->depth)
         return fail_value(self, error, "WAITING", waiting);
+    if ((FIELD(WAITING_PDO, waiting) && lanes[PQA_PDO].last) ||
+        (FIELD(WAITING_SDO, waiting) && lanes[PQA_SDO].last))
+        return PQA_FAIL(error, PQA_ERR_DEVICE, "%s: the core's answer goes on after its end",
+                        self->name);
     receive(self, &lanes[PQA_SDO], FIELD(WAITING_SDO, waiting), FIELD(WAITING_SDO_ENDS, waiting),
             PQA_REG_SDO_LOW, PQA_REG_SDO_HIGH);
     receive(self, &lanes[PQA_PDO], FIELD(WAITING_PDO, waiting), FIELD(WAITING_PDO_ENDS, waiting),

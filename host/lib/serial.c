@@ -63,15 +63,19 @@ static pqa_status accept_reply(serial *self, pqa_lane lanes[PQA_STREAMS], pqa_er
     return PQA_OK;
 }
 
-static void deliver(serial *self, pqa_lane lanes[PQA_STREAMS]) {
+static pqa_status deliver(serial *self, pqa_lane lanes[PQA_STREAMS], pqa_error *error) {
     const uint64_t header = self->reply.header;
     pqa_lane *lane = &lanes[PQA_GET(REPLY_SECRET, header) ? PQA_SDO : PQA_PDO];
-    while (self->next_word < self->end_word && lane->moved < lane->count && !lane->last) {
+    if (self->end_word > 0 && lane->last)
+        return PQA_FAIL(error, PQA_ERR_DEVICE, "%s: the core's answer goes on after its end",
+                        self->line.port.name);
+    while (self->next_word < self->end_word && lane->moved < lane->count) {
         lane->words[lane->moved++] = self->reply.words[self->next_word++];
         lane->last = self->next_word == self->end_word && PQA_GET(REPLY_LAST, header);
     }
     if (self->next_word == self->end_word)
         drop_reply_words(self);
+    return PQA_OK;
 }
 
 static pqa_status exchange(pqa_transport *transport, pqa_lane lanes[PQA_STREAMS], bool *busy,
@@ -92,9 +96,8 @@ static pqa_status exchange(pqa_transport *transport, pqa_lane lanes[PQA_STREAMS]
         if (status != PQA_OK || line->waiting)
             return status;
     }
-    deliver(self, lanes);
     *busy = PQA_GET(REPLY_BUSY, self->reply.header);
-    return PQA_OK;
+    return deliver(self, lanes, error);
 }
 
 // The next exchange sends it, under the driver's timeout.

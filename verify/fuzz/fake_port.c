@@ -10,14 +10,18 @@ ssize_t fake_random(void *bytes, size_t len, unsigned flags) __asm__("__wrap_get
 
 // Far beyond the timeouts of all the calls that a target makes: only a hang reaches it.
 enum { LONGEST_RUN_MS = 600000, LINE_BYTES = 1 << 16 };
+// Time passes only at the port, so a driver that spins without it would never time out.
+enum { MOST_LOOKS_AT_CLOCK = 1000 };
 
 static void (*listener)(uint64_t header);
 static uint64_t now_ms;
+static unsigned looks_at_clock;
 static uint8_t line[LINE_BYTES];
 static size_t line_start, line_end, read_limit;
 
 int fake_clock(clockid_t clock, struct timespec *now) {
     (void)clock;
+    CHECK(++looks_at_clock < MOST_LOOKS_AT_CLOCK);
     *now = (struct timespec){(time_t)(now_ms / 1000), (long)(now_ms % 1000) * 1000000};
     return 0;
 }
@@ -43,7 +47,7 @@ uint32_t frame_checksum(const uint8_t *bytes, size_t len) {
 
 void port_reset(size_t most_at_once, void (*on_request)(uint64_t header)) {
     listener = on_request;
-    now_ms = line_start = line_end = 0;
+    now_ms = line_start = line_end = looks_at_clock = 0;
     read_limit = most_at_once;
 }
 
@@ -81,6 +85,7 @@ pqa_status pqa_port_move(pqa_port *port, pqa_error *error, const uint8_t *out, s
     (void)port, (void)error;
     // A real read of no bytes would look like a hang-up.
     CHECK(*in_len > 0 && now_ms < LONGEST_RUN_MS);
+    looks_at_clock = 0;
     if (*out_len > 0)
         hear((pqa_bytes){out, *out_len});
     pqa_bytes waiting = {line + line_start, line_end - line_start};

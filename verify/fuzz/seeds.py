@@ -182,7 +182,10 @@ def link_replies() -> Seeds:
             load = b"" if opcode is Opcode.KEYGEN else replies(success)
             answer = replies(words[secret], is_secret=True) if secret else b""
             answer += replies((words[public] if public else []) + success)
-            yield bytes([entry.id, operation]) + greeting + load + answer + replies(refusal)
+            start = bytes([entry.id, operation]) + greeting + load
+            yield start + answer + replies(refusal)
+            if secret:  # a second packet, where only one may come
+                yield start + replies(words[secret], is_secret=True) + answer
 
 
 TARGETS: dict[str, Callable[[], Seeds]] = {
