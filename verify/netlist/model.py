@@ -18,10 +18,11 @@ CELLS = [synth.YOSYS_SHARE / "lattice" / name for name in ("common_sim.vh", "ccu
 FRAGILE_LUTS = 8
 
 
-def _make_fragile(cells: dict[str, blocks.Cell]) -> None:
+def make_fragile(cells: dict[str, blocks.Cell]) -> None:
     """Let a run damage one of a few LUTs, which are spread evenly through the netlist."""
     # A LUT that only feeds a constant to a wider one may never be selected.
-    luts = [c for c in cells.values() if c["type"] == "LUT4" and "1" in c["parameters"]["INIT"]]
+    wired = (cell for cell in cells.values() if cell["connections"])
+    luts = [c for c in wired if c["type"] == "LUT4" and "1" in c["parameters"]["INIT"]]
     for number in range(FRAGILE_LUTS):
         lut = luts[(2 * number + 1) * len(luts) // (2 * FRAGILE_LUTS)]
         lut["type"] = "pqa_model_fragile_lut"
@@ -33,7 +34,6 @@ def _write_verilog(netlist: Netlist, top: str, folder: Path) -> None:
     # The floorplan's place-holders have no pins.
     module["cells"] = {name: cell for name, cell in module["cells"].items() if cell["connections"]}
     blocks.substitute_models(module["cells"])
-    _make_fragile(module["cells"])
     # The RTL's names join unrelated nets into vectors, which Verilator takes for loops.
     module["netnames"] = {port: module["netnames"][port] for port in module["ports"]}
     (folder / "netlist.json").write_text(json.dumps({"modules": {top: module}}))

@@ -54,6 +54,7 @@ def main() -> None:
 
     netlist = synth.synthesise(design, folder, "ecp5")
     used = synth.describe(synth.area(netlist, design.top, "ecp5"))
+    model.make_fragile(netlist["modules"][design.top]["cells"])
     program = model.build(netlist, design.top, [export.FILES / export.TESTBENCH], work)
     cycles = [check_answers(program, vectors[name]) for name in names]
     noticed = count_noticed_damage(program, vectors[names[0]], max(cycles[0]))

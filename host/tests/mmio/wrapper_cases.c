@@ -216,6 +216,36 @@ TEST(a_mishap_at_any_access_is_an_error_and_passes) {
     bus_free(soc.bus);
 }
 
+static enum { TRUTHFUL, AWAITS_END, ADDS_WORD } extra_word;
+
+// Holds the status back at the end of sdo's packet, and then claims one more word of sdo.
+static int read_with_extra_word(void *context, uint32_t offset, uint32_t *value) {
+    const int failed = read_register(context, offset, value);
+    if (offset == PQA_REG_WAITING && extra_word == ADDS_WORD) {
+        *value |= 1u << PQA_REG_WAITING_SDO_LSB;
+        extra_word = TRUTHFUL;
+    } else if (offset == PQA_REG_WAITING && extra_word == AWAITS_END) {
+        *value &= ~(uint32_t)PQA_REG_WAITING_PDO_MASK;
+        extra_word = *value & PQA_REG_WAITING_SDO_ENDS_MASK ? ADDS_WORD : AWAITS_END;
+    }
+    return failed;
+}
+
+TEST(a_word_after_the_end_of_a_packet_is_an_error) {
+    system_bus soc = bus_for(KEM);
+    const pqa_registers registers = {&soc, read_with_extra_word, write_register};
+    pqa_device *device;
+    SUCCEED(pqa_device_open_registers(&device, NULL, 0, &registers, NULL));
+    party who = make_party(device, KEM);
+    check_round_trip(&who);
+    extra_word = AWAITS_END;
+    EXPECT(PQA_ERR_DEVICE, pqa_decaps(who.private_key, SS(who), CT(who)));
+    CHECK(error_has(device, "goes on after its end") && is_zero(SS(who)));
+    check_round_trip(&who);
+    dismiss(&who);
+    bus_free(soc.bus);
+}
+
 TEST(opening_needs_working_functions) {
     system_bus soc = bus_for(KEM);
     const pqa_registers registers = {&soc, read_register, write_register};
