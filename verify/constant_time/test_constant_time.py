@@ -1,4 +1,4 @@
-"""Valgrind finds no leak in any set, and does find those that are planted."""
+"""Valgrind finds no leak in any scheme, and does find those that are planted."""
 
 import re
 from collections import Counter
@@ -10,6 +10,8 @@ from host.tests.support import BUILD, KEM, ROOT
 from verify.constant_time.check import examine
 
 PROGRAM = BUILD / "constant-time" / "release"
+# These would take half the time. `make constant-time` runs them too.
+LARGEST = {"smes-112", "smes-128", "rainbow-iii", "rainbow-v"}
 KEM_STEPS = {"encaps", "decaps", "seal"}
 FURTHER_STEPS = {
     Scheme.HPPK_KEM: {"redraws", *KEM_STEPS},
@@ -24,7 +26,7 @@ FURTHER_STEPS = {
 
 @pytest.mark.parametrize("scheme", Scheme, ids=lambda scheme: scheme.name)
 def test_no_branch_or_address_depends_on_a_secret(scheme):
-    names = [entry.name for entry in SETS if entry.scheme is scheme]
+    names = [entry.name for entry in SETS if entry.scheme is scheme and entry.name not in LARGEST]
     status, steps, log = examine(PROGRAM, names)
     assert status == 0, log
     assert set(steps) == {

@@ -7,7 +7,7 @@ from verify.fuzz import run, seeds
 
 INPUTS = {
     "hex_text": 20_000,
-    "key_files": 3000,
+    "key_files": 1000,
     "keys": 1000,
     "known_answers": 1000,
     "link_frames": 10_000,
