@@ -1,71 +1,88 @@
-// An abstract core: it may do anything that the contract in pqa_shell.sv allows.
+// The core's side of the contract in pqa_shell.sv, as rules on the ports between shell and core.
 //
-// The solver chooses new_profile_i, new_cause_i, finish_i, the results' handshake and wiping_i.
+// The shell's proof makes most of its claims only while kept_o is high. The benches assert kept_o of
+// every real core, through cocotb_tests/tops/pqa_contract_monitor.sv.
 module pqa_contract_checker
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;
 (
     input logic clk_i, rst_i, enable_i,
 
+    // From the shell. run_i is high while it heeds the core: from start_i, and also in IDENTIFY.
     input command_t command_i,
-    input logic start_i, clear_i, wipe_i, result_ready_i,
+    input logic run_i, start_i, clear_i, wipe_i, result_ready_i,
 
-    input profile_t new_profile_i,
-    input cause_e new_cause_i,
-    input logic finish_i, result_secret_i, result_valid_i, wiping_i,
+    // From the core.
+    input profile_t profile_i,
+    input cause_e cause_i,
+    input logic [3:0] coins_used_i,
+    input logic result_secret_i, result_valid_i, done_i, wiping_i,
 
-    output profile_t profile_o,
-    output cause_e cause_o,
-    output logic done_o
+    output logic kept_o  // no rule has been broken since enable_i rose, this cycle included
 );
 
-  command_t command_q;
-  size_t [1:0] left_q;  // the bytes still to send: public, then secret
+  struct packed {
+    logic keeps_its_profile, fields_are_not_empty, rests_until_started;
+    logic sends_only_its_fields, sends_whole_fields, keeps_its_verdict;
+    logic succeeds_only_after_sending, stays_done, wipes_when_asked, wipes_only_when_asked;
+    logic private_operations_use_no_coins;
+  } rules;
+
+  profile_t profile_q;
+  size_t [1:0] owed, left_q;  // bytes to send: public, then secret
+  logic [1:0] owes;
   logic [1:0] sending_q;  // a word of that field has been offered, and it is not finished
-  logic started_q, offered_q, wipe_q, wiping_q;
+  logic started_q, offered_q, failed_q, done_q, wipe_q, wiping_q, kept_q, works, sends, fails;
+
+  assign works = started_q && !clear_i;
+  assign sends = works && result_valid_i;
+  assign fails = cause_i != CauseNone;
+
+  assign owes[0] = command_i.opcode inside {OpcodeKeygen, OpcodeEncaps, OpcodeSign, OpcodeEncrypt};
+  assign owes[1] = command_i.opcode inside {OpcodeKeygen, OpcodeEncaps, OpcodeDecaps, OpcodeDecrypt};
+  assign owed[0] = !owes[0] ? '0 :
+      command_i.opcode == OpcodeKeygen ? profile_i.public_key_bytes :
+      command_i.opcode == OpcodeSign ? profile_i.signature_bytes : profile_i.ciphertext_bytes;
+  assign owed[1] = !owes[1] ? '0 :
+      command_i.opcode == OpcodeKeygen ? profile_i.private_key_bytes : profile_i.secret_bytes;
 
   always_ff @(posedge clk_i) begin
-    command_q <= command_i;
-    if (command_q != command_i) profile_o <= new_profile_i;
+    kept_q <= !enable_i || kept_o;
+    profile_q <= profile_i;
     wipe_q <= rst_i || wipe_i;
     wiping_q <= wiping_i;
 
     if (rst_i || clear_i) begin
-      {started_q, offered_q, sending_q, left_q, done_o} <= '0;
-      cause_o <= CauseNone;
+      {started_q, offered_q, failed_q, done_q, sending_q, left_q} <= '0;
     end else if (start_i) begin
       started_q <= 1'b1;
-      case (command_i.opcode)
-        OpcodeKeygen: left_q <= {profile_o.private_key_bytes, profile_o.public_key_bytes};
-        OpcodeEncaps: left_q <= {profile_o.secret_bytes, profile_o.ciphertext_bytes};
-        OpcodeDecaps, OpcodeDecrypt: left_q[1] <= profile_o.secret_bytes;
-        OpcodeSign: left_q[0] <= profile_o.signature_bytes;
-        OpcodeEncrypt: left_q[0] <= profile_o.ciphertext_bytes;
-        default: ;
-      endcase
-    end else if (started_q && !done_o) begin
+      left_q <= owed;
+    end else if (started_q) begin
+      {failed_q, done_q} <= {fails, done_i};
       if (result_valid_i) begin
         offered_q <= 1'b1;
         sending_q[result_secret_i] <= !result_ready_i || left_q[result_secret_i] > 8;
         if (result_ready_i) begin
           left_q[result_secret_i] <= left_q[result_secret_i] > 8 ? left_q[result_secret_i] - 8 : '0;
         end
-      end else if (!offered_q && cause_o == CauseNone) begin
-        cause_o <= new_cause_i;
       end
-      done_o <= finish_i && (cause_o != CauseNone || left_q == '0);
     end
   end
 
-  always_comb begin
-    fields_are_not_empty : assume (profile_o.public_key_bytes != 0 &&
-        profile_o.private_key_bytes != 0 && profile_o.ciphertext_bytes != 0 &&
-        profile_o.secret_bytes != 0 && profile_o.signature_bytes != 0);
-    if (enable_i) begin
-      wipes_when_asked : assume (wipe_q ? wiping_i : !wiping_i || wiping_q);
-      sends_only_its_fields : assume (!result_valid_i || left_q[result_secret_i] != 0);
-      sends_whole_fields : assume (!result_valid_i || !sending_q[!result_secret_i]);
-    end
-  end
+  assign rules = '{
+      keeps_its_profile: !run_i || profile_i == profile_q,
+      fields_are_not_empty: !start_i || owes == {owed[1] != 0, owed[0] != 0},
+      rests_until_started: !run_i || started_q || !(result_valid_i || done_i || fails),
+      sends_only_its_fields: !sends || left_q[result_secret_i] != 0,
+      sends_whole_fields: !sends || !sending_q[!result_secret_i],
+      keeps_its_verdict: !(works && (offered_q || failed_q || done_q)) || fails == failed_q,
+      succeeds_only_after_sending: !(works && done_i) || fails || left_q == '0,
+      stays_done: !(works && done_q) || done_i,
+      wipes_when_asked: !wipe_q || wiping_i,
+      wipes_only_when_asked: !wiping_i || wipe_q || wiping_q,
+      private_operations_use_no_coins: !run_i || coins_used_i == 0 ||
+          !(command_i.opcode inside {OpcodeLoadPrivate, OpcodeDecaps, OpcodeDecrypt})
+  };
+  assign kept_o = kept_q && rules == '1;
 
 endmodule

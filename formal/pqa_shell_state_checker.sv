@@ -41,6 +41,14 @@ module pqa_shell_state_checker
       slices : assert (`SLICE_IS_SOUND(`INTAKE.u_words) && `SLICE_IS_SOUND(`INTAKE.u_coins) &&
           `SLICE_IS_SOUND(`DEFRAMER.u_out) && `SLICE_IS_SOUND(`OUTLET.u_pdo) &&
           `SLICE_IS_SOUND(`OUTLET.u_sdo));
+      // These follow from a few cycles of history. Stated, they keep the induction shallow and quick.
+      registers_follow_the_state : assert (u_dut.run == running && u_dut.busy_o == !idle &&
+          u_dut.discard == !(`CONTROL.state_q inside {[ControlDecode : ControlRun]}) &&
+          (u_dut.discard || !u_dut.clear_o) && (running || !u_dut.start_o) &&
+          (u_dut.arrived || `CONTROL.state_q != ControlDecode));
+      is_decoded : assert (!`PROOF.pending_q || `CONTROL.state_q == ControlDecode ||
+          (!u_dut.arrived && u_dut.u_decoder.is_q == u_dut.u_decoder.is_d));
+      coins_follow_the_state : assert (`INTAKE.coins_q == (running && u_dut.draws_coins));
       idle_word : assert (u_dut.word_valid || !u_dut.word_last);
       pending : assert (`PROOF.pending_q ==
           `CONTROL.state_q inside {[ControlDecode : ControlStatus]});
@@ -54,13 +62,21 @@ module pqa_shell_state_checker
           u_dut.key_open == (`PROOF.kdi_open_q && !u_dut.arrived));
       status_is_alone : assert (`PROOF.status_valid == reporting && !`OUTLET.u_pdo.skid_q[64] &&
           (!reporting || (`OUTLET.public_room && `PROOF.status.cause == `CONTROL.cause_q)));
+      status_ends_everything : assert (
+          !reporting || (closed && !`PROOF.kdi_open_q && !u_dut.sdo_valid_o));
+      same_coins : assert (!`PROOF.pending_q || `CONTROL.coin_bytes_q == 0 || `PROOF.used_coins_q);
+      no_early_coins : assert (`PROOF.pending_q || !`PROOF.used_coins_q);
+      public_framer_rests : assert (!(running && `PROOF.is_private) ||
+          2'(`OUTLET.u_public_framer.state_q) == FramerDone);
+    end
 
+    if (`PROOF.trusted) begin
       core_is_started : assert (finishing || u_dut.clear_o || u_core.started_q == core_runs);
       core_is_at_rest : assert (u_core.started_q ||
-          {u_core.offered_q, u_core.sending_q, u_core.left_q, u_core.done_o, u_core.cause_o} == '0);
+          {u_core.offered_q, u_core.sending_q, u_core.left_q, u_core.done_q, u_core.failed_q} == '0);
       core_ends_well : assert (u_core.sending_q != 2'b11 &&
-          (!u_core.done_o || u_core.cause_o != CauseNone || u_core.left_q == '0));
-      core_is_done : assert (!(finishing && u_core.started_q) || u_dut.clear_o || u_core.done_o);
+          (!u_core.done_q || u_core.failed_q || u_core.left_q == '0));
+      core_is_done : assert (!(finishing && u_core.started_q) || u_dut.clear_o || u_core.done_q);
 
       secret_ends_once : assert (!(u_dut.sdo_last_o && !`OUTLET.secret_room) &&
           (`PROOF.has_secret || !secret_sent));
@@ -75,10 +91,10 @@ module pqa_shell_state_checker
         last_is_on_its_way : assert (!`DEFRAMER.sound ||
             closed == (input_ended || `HOLDS_LAST(`INTAKE.u_words)));
         empty_end : assert (`DEFRAMER.state_q != DeframerEmptyEnd || `DEFRAMER.field_ends);
-        sends_only_good_results : assert (!sent || (u_dut.verified && u_core.cause_o == CauseNone &&
+        sends_only_good_results : assert (!sent || (u_dut.verified && !u_core.failed_q &&
             (u_core.offered_q || u_dut.identifies)));
         secret_follows_framer : assert (secret_sent == (`PROOF.has_secret && core_runs &&
-            u_core.cause_o == CauseNone && u_core.left_q[1] == 0));
+            !u_core.failed_q && u_core.left_q[1] == 0));
       end else if (finishing || reporting) begin
         sent_means_success : assert (
             !sent || (closed && !`PROOF.kdi_open_q && `CONTROL.cause_q == CauseNone));
@@ -117,7 +133,7 @@ module pqa_shell_state_checker
         if (!secret && `OUTLET.identity_word_q[i]) left = IdentityBytes - WordBytes * i;
       end
 
-      if (`PROOF.booted && running && !u_dut.start_o) begin
+      if (`PROOF.trusted && running && !u_dut.start_o) begin
         identity_is_one_hot : assert (
             (`OUTLET.identity_word_q & `OUTLET.identity_word_q - 1'b1) == '0);
         absent_field_is_done : assert (`FRAMER(field_i.present) || state == FramerDone);
@@ -130,7 +146,7 @@ module pqa_shell_state_checker
           more_segments_follow : assert (
               `FRAMER(final_segment_q) || (`FRAMER(left_q) % 8 == 0 && later != 0));
         end
-        if (!u_core.done_o || u_core.cause_o == CauseNone) begin
+        if (!u_core.done_q || !u_core.failed_q) begin
           expects_what_is_left : assert (expected == left);
           one_field_at_a_time : assert (
               u_dut.identifies || u_core.sending_q[secret] ||
