@@ -27,6 +27,8 @@ from flow import sources
 from flow.job import locked
 from flow.sources import ROOT, Design
 
+CONTRACT_MONITOR = ("formal/pqa_contract_checker.sv", "cocotb_tests/tops/pqa_contract_monitor.sv")
+
 
 class BenchError(Exception):
     """A bench did not build, ran no test, or had a test fail."""
@@ -132,10 +134,12 @@ def run_bench(
     run, and `env` is added to their environment. Registers, memories and undriven inputs start
     with random values unless `random_power_up` is false. A core's model is compiled with
     optimisation unless `optimise` is false, which suits a large core with short operations.
+    A core that breaks its contract with the shell stops the bench.
     """
     __tracebackhide__ = True
     design = Design(top, top, ()) if top and not (core or unit) else sources.choose(core, unit)
-    extra = sources.with_dependencies(map(Path, extra_sources))
+    monitor = CONTRACT_MONITOR if core else ()
+    extra = sources.with_dependencies(map(Path, (*extra_sources, *monitor)))
     files = tuple(dict.fromkeys(design.files + extra))
     design = design._replace(top=top or design.top, files=files)
 

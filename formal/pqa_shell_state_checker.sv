@@ -17,7 +17,7 @@ module pqa_shell_state_checker
   `define HOLDS_LAST(slice) (slice.out_data_o[64] || slice.skid_q[64])
 
   // Yosys cannot follow a hierarchical name to an enum's value. A wrong copy would fail the proof.
-  localparam int ControlIdle = 1, ControlDecode = 2, ControlRun = 4;
+  localparam int ControlIdle = 1, ControlDecode = 2, ControlCheck = 3, ControlRun = 4;
   localparam int ControlFinish = 5, ControlStatus = 6;
   localparam int DeframerEmptyEnd = 2, DeframerDone = 3;
   localparam int FramerFirstHeader = 0, FramerNextHeader = 1, FramerPayload = 2, FramerDone = 3;
@@ -48,6 +48,10 @@ module pqa_shell_state_checker
           (u_dut.arrived || `CONTROL.state_q != ControlDecode));
       is_decoded : assert (!`PROOF.pending_q || `CONTROL.state_q == ControlDecode ||
           (!u_dut.arrived && u_dut.u_decoder.is_q == u_dut.u_decoder.is_d));
+      just_arrived : assert (`CONTROL.state_q != ControlDecode ||
+          (`PROOF.pdi_open_q == !u_dut.instruction_last && !u_dut.word_valid &&
+           `PROOF.sdi_open_q == u_dut.instruction.has_sdi &&
+           `PROOF.kdi_open_q == (HasKdi && u_dut.instruction.has_kdi)));
       coins_follow_the_state : assert (`INTAKE.coins_q == (running && u_dut.draws_coins));
       idle_word : assert (u_dut.word_valid || !u_dut.word_last);
       pending : assert (`PROOF.pending_q ==
@@ -71,6 +75,8 @@ module pqa_shell_state_checker
     end
 
     if (`PROOF.trusted) begin
+      rests_before_a_start : assert (!(`CONTROL.state_q inside {ControlDecode, ControlCheck}) ||
+          (`PROOF.rested_q[0] && !u_dut.wiping_i && !sent && !`PROOF.was_started_q));
       core_is_started : assert (finishing || u_dut.clear_o || u_core.started_q == core_runs);
       core_is_at_rest : assert (u_core.started_q ||
           {u_core.offered_q, u_core.sending_q, u_core.left_q, u_core.done_q, u_core.failed_q} == '0);

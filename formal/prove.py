@@ -39,6 +39,42 @@ def harness_sources(harness: Path) -> list[Path]:
     return list(sources.with_dependencies([*files, *checkers, harness]))
 
 
+def _sby(arguments: list[str | Path], listing: Path) -> subprocess.CompletedProcess[str]:
+    environment = {
+        **os.environ,
+        "PATH": f"{FORMAL / 'bin'}{os.pathsep}{os.environ['PATH']}",
+        "PQA_SOURCES": str(listing),
+        "MAKEFLAGS": "",  # the job server of the make that started pytest is not ours to use
+    }
+    # `timeout` lets SymbiYosys end its solvers, which subprocess's kill would leave running.
+    return subprocess.run(
+        ["timeout", "--foreground", str(TIMEOUT_SECONDS), *SBY, *arguments],
+        cwd=ROOT,
+        env=environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+    )
+
+
+def claim_alone(job: Path, task: str, claim: str, depth: int, work: Path) -> Path:
+    """Write a job that searches `depth` cycles from reset for a breach of one assertion of a task.
+
+    A failed induction shows only that a proof is broken. This shows that the claim itself is.
+    """
+    text = _sby(["--dumpcfg", job, task], work / "sources.f").stdout
+    script, found, files = text.partition("[script]")[2].partition("[files]")
+    if not found:
+        raise ProofError(f"{job.name} has no task '{task}' with a script and files:\n{text}")
+    search = work / job.name
+    search.write_text(
+        f"[options]\nmode bmc\ndepth {depth}\naigsmt none\n[engines]\nabc bmc3\n[script]{script}"
+        f"chformal -assert -remove c:* c:*{claim} %d\n[files]{files}"
+    )
+    return search
+
+
 def prove(job: Path, work: Path, files: list[Path] | None = None) -> None:
     """Run every task of `job` in `work`, one at a time. `files` replaces the harness's sources."""
     __tracebackhide__ = True
@@ -48,23 +84,7 @@ def prove(job: Path, work: Path, files: list[Path] | None = None) -> None:
     work.mkdir(parents=True, exist_ok=True)
     listing = work / "sources.f"
     listing.write_text("".join(f'"{path}"\n' for path in files))
-    environment = {
-        **os.environ,
-        "PATH": f"{FORMAL / 'bin'}{os.pathsep}{os.environ['PATH']}",
-        "PQA_SOURCES": str(listing),
-        "MAKEFLAGS": "",  # the job server of the make that started pytest is not ours to use
-    }
-    # `timeout` lets SymbiYosys end its solvers, which subprocess's kill would leave running.
-    command = ["timeout", "--foreground", str(TIMEOUT_SECONDS), *SBY, "--sequential", "-f"]
-    done = subprocess.run(
-        [*command, "--prefix", work / job.stem, job],
-        cwd=ROOT,
-        env=environment,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        check=False,
-    )
+    done = _sby(["--sequential", "-f", "--prefix", work / job.stem, job], listing)
     log = work / "sby.log"
     log.write_text(done.stdout)
     if done.returncode != 0 or "DONE (PASS" not in done.stdout:

@@ -1,0 +1,51 @@
+// Stops a bench in which a core breaks the contract that the shell's proof relies on.
+//
+// runner.py adds this file to the model of every core, and it binds itself into the shell.
+module pqa_contract_monitor
+  import pqa_protocol_pkg::*;
+  import pqa_shell_pkg::*;
+(
+    input logic           clk_i,
+    input logic           rst_i,
+    input command_t       command_o,
+    input logic           run,
+    input logic           start_o,
+    input logic           clear_o,
+    input logic           cancel_o,
+    input logic           zeroise_o,
+    input logic           result_ready_o,
+    input profile_t       profile_i,
+    input cause_e         cause_i,
+    input logic     [3:0] coins_used_i,
+    input logic           result_secret_i,
+    input logic           result_valid_i,
+    input logic           done_i,
+    input logic           wiping_i
+);
+
+  logic booted_q = 1'b0;
+  logic kept;
+
+  pqa_contract_checker u_rules (
+      .enable_i(booted_q),
+      .command_i(command_o),
+      .run_i(run),
+      .start_i(start_o),
+      .clear_i(clear_o),
+      .wipe_i(cancel_o || zeroise_o),
+      .result_ready_i(result_ready_o),
+      .kept_o(kept),
+      .*
+  );
+
+  always @(posedge clk_i) begin
+    if (rst_i) booted_q <= 1'b1;
+    if (booted_q) begin
+      assert (kept)
+      else $fatal(1, "the core broke its contract, at each rule that is 0: %p", u_rules.rules);
+    end
+  end
+
+endmodule
+
+bind pqa_shell pqa_contract_monitor u_contract (.*);

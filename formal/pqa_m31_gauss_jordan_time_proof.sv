@@ -1,0 +1,100 @@
+// pqa_m31_gauss_jordan at full size, for any shape of system. The array is outside and each copy's
+// selections are free, so the two may have any matrices, ranks and pivots. The inverter, the
+// multiplier and the table are cut out too: they have no handshake, and may give anything.
+//
+// They are busy, give values and order the array in the same cycles. The orders differ only in their
+// data, and in the lane and the address of a pivot. The array never stalls, so those cost no time.
+module pqa_m31_gauss_jordan_time_proof
+  import pqa_m31_pkg::*;
+#(
+    parameter bit Willing = 1'b0  // for the cover only
+) (
+    input logic clk_i, clear_i, start_i,
+    input system_t system_i,
+    input selection_t [1:0] selection_i
+);
+
+  typedef struct packed {
+    logic busy, value_valid;
+    array_op_t op;
+  } shown_t;
+
+  // The schedule, and the work that is on its way through the pipeline.
+  localparam int Entry = 2, Ages = Entry + MultiplierLatency + SelectionDelay;
+
+  typedef struct packed {
+    logic [2:0] state;
+    column_t pass, column, unknown;
+    chunk_t chunk;
+    logic [5:0] waited;
+    pass_token_t [Ages:1] tokens;
+    logic searched;
+  } control_t;
+
+  shown_t [1:0] shown;
+  control_t [1:0] control;
+  logic booted, inverted_q;
+
+  pqa_boot_checker u_boot (.clk_i, .rst_i(clear_i), .booted_o(booted));
+
+  if (Willing) begin : g_willing
+    // The smallest system that needs an inverse: one equation, and its right-hand side.
+    pqa_single_run_checker u_run (.*, .booted_i(booted));
+    always_comb one_equation : assume (system_i == system_t'{rows: 1, last_column: 1, default: '0});
+  end
+
+  for (genvar i = 0; i < 2; i++) begin : g_copy
+    array_op_t op;
+    logic busy, value_valid;
+
+    pqa_m31_gauss_jordan u_dut (
+        .*, .selection_i(selection_i[i]), .busy_o(busy), .value_valid_o(value_valid), .op_o(op),
+        .rank_o(), .value_o(), .candidates_o()
+    );
+
+    always_comb begin
+      shown[i] = '{busy: busy, value_valid: value_valid, op: op};
+      {shown[i].op.shared, shown[i].op.side, shown[i].op.lanes} = '0;
+      if (op.store_side) shown[i].op.store_address = '0;
+      if (!op.write_all) shown[i].op.work_address = '0;
+
+      control[i] = '0;
+      control[i].state = 3'(u_dut.u_counter.state_q);
+      if (busy) begin
+        control[i].pass = u_dut.u_counter.pass_q;
+        control[i].column = u_dut.u_counter.column_q;
+        control[i].unknown = u_dut.u_counter.unknown_q;
+        control[i].chunk = u_dut.u_counter.chunk_q;
+        control[i].waited = u_dut.u_counter.waited_q;
+      end
+      for (int age = 1; age <= Ages; age++) begin
+        control[i].tokens[age] = u_dut.token_q[age];
+        if (u_dut.token_q[age].read) control[i].tokens[age].column = '0;
+      end
+      control[i].searched = u_dut.searched_q;
+    end
+
+    for (genvar age = 1; age <= Ages; age++) begin : g_age
+      pass_token_t token;
+
+      assign token = u_dut.token_q[age];
+      always_comb if (booted) reads_alone : assert (!(token.read && token.update));
+      if (age > Entry) begin : g_place
+        always_comb if (booted) only_reads_have_places : assert (token.read || u_dut.place_q[age] == '0);
+      end
+    end
+  end
+
+  always_comb if (booted) same_control : assert (control[0] == control[1]);
+
+  always_ff @(posedge clk_i) begin
+    inverted_q <= !clear_i && (inverted_q || g_copy[0].u_dut.token.rescale);
+  end
+
+  pqa_twin_checker #($bits(shown_t)) u_twins (
+      .clk_i, .enable_i(booted), .clear_i, .shown_i(shown),
+      .secrets_differ_i(g_copy[0].u_dut.landed.search && selection_i[0].found != selection_i[1].found),
+      .ends_i(inverted_q && shown[0].value_valid && !shown[0].busy)
+  );
+
+endmodule
