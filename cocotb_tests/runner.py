@@ -136,10 +136,11 @@ def run_bench(
     optimisation unless `optimise` is false, which suits a large core with short operations.
     A core that breaks its contract with the shell stops the bench.
     """
+    if core:
+        extra_sources = (*extra_sources, *CONTRACT_MONITOR)
     __tracebackhide__ = True
     design = Design(top, top, ()) if top and not (core or unit) else sources.choose(core, unit)
-    monitor = CONTRACT_MONITOR if core else ()
-    extra = sources.with_dependencies(map(Path, (*extra_sources, *monitor)))
+    extra = sources.with_dependencies(map(Path, extra_sources))
     files = tuple(dict.fromkeys(design.files + extra))
     design = design._replace(top=top or design.top, files=files)
 

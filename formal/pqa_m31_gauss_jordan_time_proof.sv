@@ -33,7 +33,7 @@ module pqa_m31_gauss_jordan_time_proof
 
   shown_t [1:0] shown;
   control_t [1:0] control;
-  logic booted, inverted_q;
+  logic booted, inverted_q, answered_q;
 
   pqa_boot_checker u_boot (.clk_i, .rst_i(clear_i), .booted_o(booted));
 
@@ -89,12 +89,13 @@ module pqa_m31_gauss_jordan_time_proof
 
   always_ff @(posedge clk_i) begin
     inverted_q <= !clear_i && (inverted_q || g_copy[0].u_dut.token.rescale);
+    answered_q <= !clear_i && (answered_q || shown[0].value_valid);
   end
 
   pqa_twin_checker #($bits(shown_t)) u_twins (
       .clk_i, .enable_i(booted), .clear_i, .shown_i(shown),
       .secrets_differ_i(g_copy[0].u_dut.landed.search && selection_i[0].found != selection_i[1].found),
-      .ends_i(inverted_q && shown[0].value_valid && !shown[0].busy)
+      .ends_i(inverted_q && answered_q && !shown[0].busy)
   );
 
 endmodule

@@ -1,0 +1,191 @@
+"""Plant one fault for each claim, and demand a trace from reset that breaks that very claim.
+
+This shows that the claims can fail. The faults go into copies; rtl/ is never changed.
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from flow.sources import ROOT, UNITS
+from formal.prove import FORMAL, ProofError, claim_alone, harness_sources, prove
+
+
+class Fault(NamedTuple):
+    proof: str
+    claim: str  # the assertion that must fail,
+    depth: int  # within this many cycles of the reset
+    unit: str
+    right: str
+    wrong: str
+    task: str = "prove"
+
+
+FAULTS = {
+    "a_refused_packet_is_never_drained": Fault(
+        proof="shell",
+        task="prove_plain",
+        claim="never_hangs",
+        depth=60,
+        unit="shell_intake",
+        right=".clear_i(discard_i)",
+        wrong=".clear_i(stop_i)",
+    ),
+    "a_status_comes_twice": Fault(
+        proof="shell",
+        task="prove_plain",
+        claim="at_most_one_status",
+        depth=12,
+        unit="shell_control",
+        right="(status_taken_i) state_d = StIdle",
+        wrong="(status_taken_i) state_d = StFinish",
+    ),
+    "a_refusal_has_no_status": Fault(
+        proof="shell",
+        task="prove_plain",
+        claim="busy_until_the_status",
+        depth=12,
+        unit="shell_control",
+        right="? StRun : StFinish",
+        wrong="? StRun : StIdle",
+    ),
+    "a_private_load_may_send_on_pdo": Fault(
+        proof="shell",
+        task="prove_plain",
+        claim="private_operations_keep_off_pdo",
+        depth=16,
+        unit="shell_decoder",
+        right="plan_o.first_in |= private_key",
+        wrong="{plan_o.first_in, plan_o.public_out} |= {private_key, public_key}",
+    ),
+    "a_decapsulation_sends_its_secret_on_pdo": Fault(
+        proof="shell",
+        task="prove_kdi",
+        claim="private_operations_keep_off_pdo",
+        depth=24,
+        unit="shell_decoder",
+        right="plan_o.secret_out} |= {ciphertext, secret};\n    if (is_q.sign)",
+        wrong="plan_o.public_out} |= {ciphertext, secret};\n    if (is_q.sign)",
+    ),
+    "a_decryption_sends_its_plaintext_on_pdo": Fault(
+        proof="shell",
+        task="prove_encrypts",
+        claim="private_operations_keep_off_pdo",
+        depth=24,
+        unit="shell_decoder",
+        right="plan_o.secret_out} |= {ciphertext, plaintext}",
+        wrong="plan_o.public_out} |= {ciphertext, plaintext}",
+    ),
+    "the_divsteps_stop_when_g_is_zero": Fault(
+        proof="modinv_time",
+        claim="secrets_do_not_steer",
+        depth=24,
+        unit="modinv",
+        right="if (left_q == 1) state_d = StSign",
+        wrong="if (left_q == 1 || unused_g == 0) state_d = StSign",
+    ),
+    "a_division_stops_when_nothing_remains": Fault(
+        proof="divider_time",
+        claim="secrets_do_not_steer",
+        depth=6,
+        unit="divider",
+        right="<= bits_left_q != 0",
+        wrong="<= bits_left_q != 0 && remainder_q != 0",
+    ),
+    "the_m31_inverter_stops_when_g_is_zero": Fault(
+        proof="m31_inverter_time",
+        claim="secrets_do_not_steer",
+        depth=6,
+        unit="m31_inverter",
+        right="rounds_q != 1",
+        wrong="rounds_q != 1 && g_q != 0",
+    ),
+    "one_inverse_is_not_ready": Fault(
+        proof="gf_inverter",
+        claim="inverts_at_once",
+        depth=1,
+        unit="gf_inverter",
+        right="= choices[0]",
+        wrong="= element_i == '1 ? '0 : choices[0]",
+    ),
+    "a_free_column_is_skipped": Fault(
+        proof="m31_gauss_jordan_time",
+        claim="secrets_do_not_steer",
+        depth=28,
+        unit="m31_gauss_jordan",
+        right="if (searched_q && !clear_i)",
+        wrong="if (searched_q && pivot_place_q.found && !clear_i)",
+    ),
+    "a_zero_pivot_ends_the_solve": Fault(
+        proof="gf_gauss_jordan_time",
+        claim="secrets_do_not_steer",
+        depth=8,
+        unit="gf_gauss_jordan",
+        right="adding && turn_q[Size-1]",
+        wrong="adding && (turn_q[Size-1] || pivot == '0)",
+    ),
+    "a_zero_pivot_ends_the_twins_solve": Fault(
+        proof="gf_gauss_jordan_time",
+        claim="secrets_do_not_steer",
+        depth=8,
+        unit="hls_gf_gauss_jordan",
+        right="planned && !open_q[Size-2]",
+        wrong="planned && (!open_q[Size-2] || plan[2*Size*Bits])",
+    ),
+}
+
+
+def plant(fault: Fault, folder: Path) -> list[Path]:
+    """The sources of the fault's proof, with a faulty copy in `folder` in place of its unit."""
+    good = ROOT / UNITS / f"pqa_{fault.unit}.sv"
+    text = good.read_text()
+    if (count := text.count(fault.right)) != 1:
+        raise ProofError(f"{good.name} must have '{fault.right}' once, but has it {count} times")
+    files = harness_sources(FORMAL / f"pqa_{fault.proof}_proof.sv")
+    if good not in files:
+        raise ProofError(f"the proof {fault.proof} does not read {good.name}")
+    folder.mkdir(parents=True, exist_ok=True)
+    broken = folder / good.name
+    broken.write_text(text.replace(fault.right, fault.wrong))
+    return [broken if path == good else path for path in files]
+
+
+def is_caught(fault: Fault, folder: Path) -> bool:
+    """Whether the fault breaks its claim. A search that gives no verdict raises ProofError."""
+    files = plant(fault, folder)
+    job = claim_alone(FORMAL / f"{fault.proof}.sby", fault.task, fault.claim, fault.depth, folder)
+    try:
+        prove(job, folder, files)
+    except ProofError as error:
+        if "DONE (FAIL" in str(error):
+            return True
+        raise
+    return False
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path, help="the folder for the faulty copies and the logs")
+    parser.add_argument("--proof", choices=sorted({fault.proof for fault in FAULTS.values()}))
+    arguments = parser.parse_args(argv)
+    missed = 0
+    for name, fault in FAULTS.items():
+        if arguments.proof not in (None, fault.proof):
+            continue
+        try:
+            caught = is_caught(fault, arguments.work.resolve() / name)
+        except ProofError as error:
+            print(f"{name}: {error}", file=sys.stderr)
+            return 2
+        missed += not caught
+        verdict = "breaks" if caught else "DOES NOT BREAK"
+        print(f"{name} {verdict} {fault.proof}: {fault.claim}", flush=True)
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
