@@ -86,7 +86,7 @@ FAULTS = {
         depth=24,
         unit="modinv",
         right="if (left_q == 1) state_d = StSign",
-        wrong="if (left_q == 1 || unused_g == 0) state_d = StSign",
+        wrong="if (left_q == 1 || u_gcd.b_o == '0) state_d = StSign",
     ),
     "a_division_stops_when_nothing_remains": Fault(
         proof="divider_time",
@@ -120,13 +120,13 @@ FAULTS = {
         right="if (searched_q && !clear_i)",
         wrong="if (searched_q && pivot_place_q.found && !clear_i)",
     ),
-    "a_zero_pivot_ends_the_solve": Fault(
+    "a_zero_entry_ends_the_solve": Fault(
         proof="gf_gauss_jordan_time",
         claim="secrets_do_not_steer",
         depth=8,
         unit="gf_gauss_jordan",
         right="adding && turn_q[Size-1]",
-        wrong="adding && (turn_q[Size-1] || pivot == '0)",
+        wrong="adding && (turn_q[Size-1] || column_i[0] == '0)",
     ),
     "a_zero_pivot_ends_the_twins_solve": Fault(
         proof="gf_gauss_jordan_time",

@@ -1,4 +1,5 @@
 // pqa_modinv at the engine's size: busy_o depends on steps_i, but on no modulus and no value.
+// The cover is a whole operation, but the solver picks a small steps_i for it.
 module pqa_modinv_time_proof
   import pqa_isa_pkg::*;
 (

@@ -67,9 +67,11 @@ def claim_alone(job: Path, task: str, claim: str, depth: int, work: Path) -> Pat
     script, found, files = text.partition("[script]")[2].partition("[files]")
     if not found:
         raise ProofError(f"{job.name} has no task '{task}' with a script and files:\n{text}")
+    # ABC is the quicker over many cycles, but refuses a design with no register.
+    engine = "abc bmc3" if depth > 1 else "smtbmc bitwuzla"
     search = work / job.name
     search.write_text(
-        f"[options]\nmode bmc\ndepth {depth}\naigsmt none\n[engines]\nabc bmc3\n[script]{script}"
+        f"[options]\nmode bmc\ndepth {depth}\naigsmt none\n[engines]\n{engine}\n[script]{script}"
         f"chformal -assert -remove c:* c:*{claim} %d\n[files]{files}"
     )
     return search
