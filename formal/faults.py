@@ -80,13 +80,13 @@ FAULTS = {
         right="plan_o.secret_out} |= {ciphertext, plaintext}",
         wrong="plan_o.public_out} |= {ciphertext, plaintext}",
     ),
-    "the_divsteps_stop_when_g_is_zero": Fault(
+    "the_divsteps_skip_a_zero": Fault(
         proof="modinv_time",
         claim="secrets_do_not_steer",
-        depth=24,
+        depth=6,
         unit="modinv",
-        right="if (left_q == 1) state_d = StSign",
-        wrong="if (left_q == 1 || u_gcd.b_o == '0) state_d = StSign",
+        right="if (start_i) state_d = StDivide",
+        wrong="if (start_i && u_gcd.b_o != '0) state_d = StDivide",
     ),
     "a_division_stops_when_nothing_remains": Fault(
         proof="divider_time",
