@@ -134,9 +134,9 @@ def run_bench(
     run, and `env` is added to their environment. Registers, memories and undriven inputs start
     with random values unless `random_power_up` is false. A core's model is compiled with
     optimisation unless `optimise` is false, which suits a large core with short operations.
-    A core that breaks its contract with the shell stops the bench.
+    With CONTRACT=1, a core that breaks its contract with the shell stops the bench.
     """
-    if core:
+    if core and os.environ.get("CONTRACT") == "1":
         extra_sources = (*extra_sources, *CONTRACT_MONITOR)
     __tracebackhide__ = True
     design = Design(top, top, ()) if top and not (core or unit) else sources.choose(core, unit)

@@ -1,7 +1,7 @@
 // The core's side of the contract in pqa_shell.sv, as rules on the ports between shell and core.
 //
-// The shell's proof makes most of its claims only while kept_o is high. The benches assert kept_o of
-// every real core, through cocotb_tests/tops/pqa_contract_monitor.sv.
+// The shell's proof makes most of its claims only while kept_o is high. With CONTRACT=1, a real
+// core's bench asserts kept_o, through cocotb_tests/tops/pqa_contract_monitor.sv.
 module pqa_contract_checker
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;
