@@ -39,10 +39,11 @@ module pqa_contract_monitor
   );
 
   always @(posedge clk_i) begin
-    if (rst_i) booted_q <= 1'b1;
+    // At time 0 the random power-up values can give this module an edge that the shell never sees.
+    if (rst_i && $time > 0) booted_q <= 1'b1;
     if (booted_q) begin
       assert (kept)
-      else $fatal(1, "the core broke its contract, at each rule that is 0: %p", u_rules.rules);
+      else $fatal(1, "the core broke its contract: a 0 marks the rule in %b", u_rules.rules);
     end
   end
 
