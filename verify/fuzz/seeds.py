@@ -66,6 +66,10 @@ def keys() -> Seeds:
             yield start + edit(Edit.FLIP, 20, 2, b"\x01\x80")
             yield start + edit(Edit.FILL, 8, 16, b"\xff")
             yield start + edit(Edit.REMOVE, 0, 1)
+            # A private key of NTRU or ML-KEM holds the public one, so its own parts lie far in.
+            size = entry.public_key_bytes if form == public else entry.private_key_bytes
+            for at in size // 2, size - 8:
+                yield from (start + edit(Edit.FILL, at, 6, fill) for fill in (b"\0", b"\xff"))
 
 
 def hex_text() -> Seeds:
