@@ -5,7 +5,7 @@ FLOW_DESIGN = --core '$(CORE)' --unit '$(UNIT)' --parameters '$(PARAMS)' --work 
 TEST_NEEDS += $(TOOLS_FPGA)
 
 .PHONY: synth pnr export
-synth: $(TOOLS_FPGA) $(RTL_GENERATED) ## print the area of CORE= or UNIT= [PARAMS=]; FAMILY=xc7 for Artix-7
+synth: $(TOOLS_FPGA) $(RTL_GENERATED) ## print the area of CORE= or UNIT= [PARAMS=]; FAMILY=xc7 for Artix-7 (a core's is recorded)
 	@$(PYTHON) -m flow.synth $(FLOW_DESIGN) --family '$(or $(FAMILY),ecp5)'
 
 pnr: $(TOOLS_FPGA) $(RTL_GENERATED) ## place and route CORE= (recorded) or UNIT= [PARAMS=], [SEED=]

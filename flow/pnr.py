@@ -7,7 +7,6 @@ import json
 import math
 import re
 import shutil
-import subprocess
 from pathlib import Path
 from typing import Any
 
@@ -102,11 +101,10 @@ def route(netlist: Netlist, folder: Path, seed: int, placer: str) -> tuple[int, 
 
 
 def conditions(design: Design) -> results.Entry:
-    banner = subprocess.run(["yosys", "-V"], capture_output=True, text=True, check=True).stdout
     return {
         "device": DEVICE,
         "speed_grade": SPEED_GRADE,
-        "tools": {"yosys": banner.split()[1], "nextpnr": importlib.metadata.version(NEXTPNR)},
+        "tools": {"yosys": synth.yosys_version(), "nextpnr": importlib.metadata.version(NEXTPNR)},
         "source_hash": design.digest(),
     }
 

@@ -20,19 +20,32 @@ CONDITIONS = ("source_hash", "device", "speed_grade", "tools")
 Entry = dict[str, Any]
 
 
-def load(root: Path = ROOT) -> dict[str, Entry]:
-    """Return each routed core's entry by its name."""
-    path = root / RESULTS
+def read(path: Path) -> dict[str, Entry]:
     entries: dict[str, Entry] = json.loads(path.read_text()) if path.exists() else {}
     return entries
 
 
-def is_current(core: str, root: Path = ROOT) -> bool:
-    """Whether the core was routed from its sources as they stand, the generated ones included."""
+def write(path: Path, entries: dict[str, Entry]) -> None:
+    partial = path.with_suffix(".partial")
+    partial.write_text(json.dumps(dict(sorted(entries.items())), indent=2) + "\n")
+    partial.replace(path)
+
+
+def matches_sources(entry: Entry, core: str, root: Path = ROOT) -> bool:
     try:
-        return load(root).get(core, {}).get("source_hash") == sources.core(core, root).digest()
+        return entry.get("source_hash") == sources.core(core, root).digest()
     except sources.SourceError:
         return False
+
+
+def load(root: Path = ROOT) -> dict[str, Entry]:
+    """Return each routed core's entry by its name."""
+    return read(root / RESULTS)
+
+
+def is_current(core: str, root: Path = ROOT) -> bool:
+    """Whether the core was routed from its sources as they stand, the generated ones included."""
+    return matches_sources(load(root).get(core, {}), core, root)
 
 
 def seeds_tried(core: str, conditions: Entry, root: Path = ROOT) -> dict[str, float]:
@@ -54,7 +67,5 @@ def record(core: str, run: Entry, root: Path = ROOT) -> Entry | None:
     entries = load(root)
     best = entries[core] if tried and entries[core]["fmax_mhz"] > run["fmax_mhz"] else run
     entries[core] = {**best, "seeds_tried": {**tried, str(run["seed"]): run["fmax_mhz"]}}
-    partial = (root / RESULTS).with_suffix(".partial")
-    partial.write_text(json.dumps(dict(sorted(entries.items())), indent=2) + "\n")
-    partial.replace(root / RESULTS)
+    write(root / RESULTS, entries)
     return entries[core]

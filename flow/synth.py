@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 import re
+import subprocess
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from flow import floorplan, job, sources
+from flow import artix, floorplan, job, sources
 from flow.sources import ROOT, Design
 
 YOSYS_SHARE = ROOT / ".tools" / "fpga" / "share" / "yosys"
@@ -32,6 +33,11 @@ AREA = {
         "BRAM18": {"RAMB18E1": 1, "RAMB36E1": 2},
     },
 }
+
+
+def yosys_version() -> str:
+    banner = subprocess.run(["yosys", "-V"], capture_output=True, text=True, check=True).stdout
+    return banner.split()[1]
 
 
 def read_command(design: Design, folder: Path, options: Sequence[str] = ()) -> str:
@@ -111,6 +117,12 @@ def main() -> None:
     netlist = synthesise(design, folder, arguments.family, arguments.parameters)
     used = area(netlist, design.top, arguments.family)
     print(f"{design.top} on {arguments.family}, synthesised and not routed: {describe(used)}")
+    if arguments.core and arguments.family == "xc7" and not arguments.parameters:
+        entry = {resource.lower(): count for resource, count in used.items()}
+        conditions = {"tools": {"yosys": yosys_version()}, "source_hash": design.digest()}
+        with job.locked(arguments.work / "lock"):
+            artix.record(design.name, {**entry, **conditions})
+        print(f"recorded in {artix.AREAS}")
 
 
 if __name__ == "__main__":

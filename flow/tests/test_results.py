@@ -2,7 +2,7 @@
 
 import pytest
 
-from flow import results, sources
+from flow import artix, results, sources
 
 
 @pytest.fixture
@@ -73,3 +73,13 @@ def test_other_conditions_replace_a_better_result(root, change):
     record(root, 2, 80.0, **change)
     entry = results.load(root)["toy"]
     assert (entry["fmax_mhz"], entry["seeds_tried"]) == (80.0, {"2": 80.0})
+
+
+def test_an_artix_area_is_current_until_a_source_changes(root):
+    assert not artix.is_current("toy", root)
+    artix.record("other", {"lut6": 1, "source_hash": "other"}, root)
+    artix.record("toy", {"lut6": 7, "source_hash": sources.core("toy", root).digest()}, root)
+    assert [entry["lut6"] for entry in artix.load(root).values()] == [1, 7]
+    assert artix.is_current("toy", root) and not artix.is_current("other", root)
+    (root / "rtl/toy/pqa_toy.sv").write_text("module pqa_toy; wire w; endmodule")
+    assert not artix.is_current("toy", root)
