@@ -1,4 +1,4 @@
-# The benchmark is part of the pqaccel command. These are its built-in figures and its two targets.
+# The benchmark is part of the pqaccel command. These are its built-in figures and the demo.
 
 # The RTL is a prerequisite because a change to it makes the routed clock out of date.
 $(GEN)/pqa_figures.h: bench/embed_figures.py bench/published.csv $(wildcard flow/results.json) \
@@ -35,12 +35,9 @@ DEMO_COMMAND := $(if $(word 2,$(DEMO_CORES)),$(COMMAND),$(BUILD)/demo/pqaccel-$(
 # hppk-hls is no set's usual core, so it is asked for by name, in a run of its own.
 DEMO_USUAL := $(filter-out hppk-hls,$(DEMO_CORES))
 
-.PHONY: demo bench
+.PHONY: demo
 demo: $(DEMO_COMMAND) ## run a core's RTL, check it and compare its speed; [CORE=name|all]
 	@$(if $(DEMO_USUAL),$< bench --require-rtl $(foreach core,$(DEMO_USUAL),$(DEMO_SETS_$(core))))
 	@$(if $(filter hppk-hls,$(DEMO_CORES)),$< bench --device sim:hppk-hls $(DEMO_SETS_hppk-hls))
 
-bench: $(COMMAND) ## the same for every set; ARGS goes to pqaccel bench
-	@$(COMMAND) bench $(ARGS)
-
-include bench/peers/peers.mk bench/peers/ntru.mk
+include bench/peers/peers.mk

@@ -80,7 +80,7 @@ static pqa_status perform(const experiment *self) {
     case DECAPS:
         return workload_run(work, who, PQA_OP_DECAPS, 0, lab->out);
     case ENCAPS_BATCH:
-        return workload_run_batch(work, who, BATCH, lab->out);
+        return workload_call_on(work, who, (workload_call){PQA_OP_ENCAPS, 0, BATCH}, lab->out);
     case SEAL:
         return pqa_seal(who->public_key, lab->sealed, sealed_len, lab->message, self->len,
                         work->coins, work->coin_bytes);

@@ -283,7 +283,7 @@ void bench_print_tables(const bench_results *results) {
         bench_name_cpu().text, results->portable ? "portable" : "fastest", __VERSION__,
         results->runs, results->ticks_per_us);
     if (has_scheme(results, "ML-KEM"))
-        printf("        Its ML-KEM is OpenSSL %s's, not code tuned here: liboqs may be faster.\n",
+        printf("        Its ML-KEM is OpenSSL %s's, not tuned here: `make bench` adds liboqs.\n",
                OpenSSL_version(OPENSSL_VERSION_STRING));
     printf("Both    Keys are already loaded, messages have %d bytes, and making the coins is not\n"
            "        included.\n",

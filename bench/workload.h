@@ -19,7 +19,8 @@ typedef struct {
     golden_private_key *private_key;
 } workload;
 
-// A device with the workload's keys loaded.
+// A device with the workload's keys loaded. Without them it is cold: each call loads the key that
+// it needs from its bytes, and frees it.
 typedef struct {
     pqa_device *device;
     pqa_key *public_key;
@@ -30,18 +31,29 @@ typedef struct {
 bool workload_make(workload *work, const pqa_set *set);
 void workload_free(workload *work);
 
-// Room for an operation's outputs, one after the other.
+// One call, on `items` inputs from `input` on. A batch has at most `other_inputs`, and each item's
+// coins begin where the last one's ended.
+typedef struct {
+    pqa_operation operation;
+    size_t input;
+    size_t items;
+} workload_call;
+
+size_t workload_inputs(const workload *work, pqa_operation operation);
+
+// Room for a call's outputs: the public ones of every item, then the secret ones.
+size_t workload_call_bytes(const workload *work, workload_call call);
+// Room for those of any call on one item.
 size_t workload_output_bytes(const workload *work);
 
+bool workload_call_golden(const workload *work, workload_call call, uint8_t *out);
+pqa_status workload_call_on(const workload *work, const contender *who, workload_call call,
+                            uint8_t *out);
+
+// The same for one item.
 bool workload_run_golden(const workload *work, pqa_operation operation, size_t input, uint8_t *out);
 pqa_status workload_run(const workload *work, const contender *who, pqa_operation operation,
                         size_t input, uint8_t *out);
-
-// `count` encapsulations in one call, from the first input's coins. The secrets follow the
-// ciphertexts.
-bool workload_run_golden_batch(const workload *work, size_t count, uint8_t *out);
-pqa_status workload_run_batch(const workload *work, const contender *who, size_t count,
-                              uint8_t *out);
 
 // Bytes that are the same in every run.
 void workload_fill(uint8_t *bytes, size_t len, uint64_t seed);

@@ -10,8 +10,9 @@ import json
 import subprocess
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from api import link
 from api.protocol import INSTRUCTION, Opcode
@@ -32,6 +33,16 @@ STEPS = {
     "sign": "--sk sk --in message --sig sig --force",
     "verify": "--pk pk --in message --sig sig",
 }
+
+
+class Row(NamedTuple):
+    set: str
+    instruction: str
+    cycles: int
+    bytes: int
+    turns: int
+    wire_ms: float
+    total_ms: float
 
 
 class Tally:
@@ -69,7 +80,7 @@ def pqaccel(folder: Path, line: str) -> Any:
     return json.loads(done.stdout)
 
 
-def measure(entry: dict[str, Any], folder: Path, large_keys: bool) -> None:
+def measure(entry: dict[str, Any], folder: Path, large_keys: bool) -> Iterator[Row]:
     name = entry["name"]
     with virtual_board(entry["core"]) as board:
         for step in (step for step in STEPS if step in entry["operations"]):
@@ -83,19 +94,25 @@ def measure(entry: dict[str, Any], folder: Path, large_keys: bool) -> None:
                 pqaccel(folder, f"{line} --device serial:{port} --timeout 120")
             for opcode in (opcode for opcode in tally.bytes if opcode is not Opcode.IDENTIFY):
                 cycles = alone["key_load_cycles" if "LOAD" in opcode.name else "cycles"]
-                wire_ms = tally.bytes[opcode] * BITS_PER_BYTE * 1000 / link.BAUD
-                print(
-                    f"| `{name}` | `{opcode.name}` | {cycles:,} | {tally.bytes[opcode]:,} "
-                    f"| {tally.turns[opcode]:,} | {wire_ms:,.1f} "
-                    f"| {wire_ms + tally.turns[opcode] * TURN_MS:,.0f} |",
-                    flush=True,
+                count, turns = tally.bytes[opcode], tally.turns[opcode]
+                wire_ms = count * BITS_PER_BYTE * 1000 / link.BAUD
+                yield Row(
+                    name, opcode.name, cycles, count, turns, wire_ms, wire_ms + turns * TURN_MS
                 )
+
+
+def print_table(rows: Iterator[Row]) -> None:
+    print("| set | instruction | core's cycles | bytes | turns | wire, ms | with turns, ms |")
+    print("|---|---|--:|--:|--:|--:|--:|")
+    for row in rows:
+        print("| `{}` | `{}` | {:,} | {:,} | {:,} | {:,.1f} | {:,.0f} |".format(*row), flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", help="by default, the first of each scheme on each core")
     parser.add_argument("--large-keys", action="store_true", help="spend minutes on each of those")
+    parser.add_argument("--json", action="store_true", help="print the rows for the report")
     arguments = parser.parse_args()
     names = arguments.sets
     with tempfile.TemporaryDirectory() as temporary:
@@ -107,10 +124,15 @@ def main() -> None:
         firsts: dict[tuple[str, str], str] = {}
         for name, entry in known.items():
             firsts.setdefault((entry["core"], entry["scheme"]), name)
-        print("| set | instruction | core's cycles | bytes | turns | wire, ms | with turns, ms |")
-        print("|---|---|--:|--:|--:|--:|--:|")
-        for name in names or firsts.values():
-            measure(known[name], folder, arguments.large_keys)
+        rows = (
+            row
+            for name in names or firsts.values()
+            for row in measure(known[name], folder, arguments.large_keys)
+        )
+        if arguments.json:
+            print(json.dumps([row._asdict() for row in rows]))
+        else:
+            print_table(rows)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ CRATES = {
         "0.3.0",
         "72022fc0deb051cef2561928a84a989146f4e994fb4ac2c4a819c27f67f92ac3",
     ),
+    "oqs-sys": ("0.11.0", "ac6d66ee528a895ce5cc08851698d109c5d7ee5d7a0b3b40d61550eda91e414f"),
     "ntru": ("0.5.6", "1529ecefb499c128db3cfdcff1f30106ed379b00443cd674e7a9afc49962a987"),
     "cryptography-rs": (
         "0.8.0",

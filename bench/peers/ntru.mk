@@ -9,10 +9,6 @@ LIBNTRU_PARTS := bitstring encparams hash idxgen key mgf ntru poly rand arith sh
 # The macro leaves out product-form keys, which these sets do not have.
 LIBNTRU_FLAGS := -DNTRU_AVOID_HAMMING_WT_PATENT -isystem $(LIBNTRU)
 
-$(PEERS)/ntru.done: bench/peers/fetch_crate.py
-	@PYTHONNOUSERSITE= $(SYSTEM_PYTHON) $< ntru $(basename $@) $(TOOLS)
-	@touch $@
-
 # The optimisation of libntru's own benchmark, with its assembly for several hashes at once. Some of
 # its names are also the golden model's, so it is a library that keeps to its own.
 $(PEERS)/libntru.so: $(PEERS)/ntru.done bench/peers/ntru.mk $(TOOLS_BUILD)
@@ -22,18 +18,8 @@ $(PEERS)/libntru.so: $(PEERS)/ntru.done bench/peers/ntru.mk $(TOOLS_BUILD)
 	    -Wl,-soname,$(@F),-Bsymbolic-functions,-z,defs,-z,noexecstack $(LIBNTRU_PARTS:%=$(LIBNTRU)/%.c) \
 	    $(LIBNTRU)/sha1-mb.s $(LIBNTRU)/sha256-mb.s -o $@
 
-LIBNTRU_SIDE := $(call host_objects,release,bench/peers/libntru_side.c)
-$(LIBNTRU_SIDE) lint-tidy/bench/peers/libntru_side.c: $(PEERS)/ntru.done
-$(LIBNTRU_SIDE): HOST_CC_release += $(LIBNTRU_FLAGS)
-lint-tidy/bench/peers/libntru_side.c: LINT_FLAGS += $(LIBNTRU_FLAGS)
+$(eval $(call peer_includes,libntru,$(PEERS)/ntru.done,$(LIBNTRU_FLAGS)))
+$(call peer_files,libntru): $(call peer_object,libntru) $(PEERS)/libntru.so
+	@$(LINK_PEER)
 
-NTRU_TARGETS := $(PEERS)/ntru-targets
-$(NTRU_TARGETS): $(GOLDEN_OBJECTS) $(PEERS)/libntru.so $(LIBNTRU_SIDE) $(call host_objects,release, \
-        $(LIBRARY_SOURCES) sim/absent.c $(wildcard bench/*.c) bench/peers/ntru_targets.c)
-	@$(TOOL_CC) $^ $(GOLDEN_LDLIBS) -Wl,-rpath,'$$ORIGIN' -o $@
-
-TEST_NEEDS += $(SVES_PEER) $(NTRU_TARGETS)
-
-.PHONY: bench-ntru
-bench-ntru: $(NTRU_TARGETS) ## time the cpu device's NTRUEncrypt beside libntru; [RUNS=N]
-	@$< $(RUNS)
+TEST_NEEDS += $(SVES_PEER)

@@ -1,36 +1,27 @@
 # Outside implementations, for tests and benchmarks only: nothing that is installed links them.
+# Each peer of the report is a shared object with the calls of peer.h.
 
 PEERS := $(BUILD)/peers
-PQCLEAN := $(PEERS)/pqcrypto-rainbow/pqclean
-PQCLEAN_RAINBOW := $(PEERS)/libpqclean_rainbow.so
-# The optimisation and the dialect of PQClean's own makefiles.
-PQCLEAN_CC := $(TOOL_CC) -O3 -std=c99 -fPIC -fno-semantic-interposition -I$(PQCLEAN)/common
+PEER_NAMES := liboqs pqclean-kems pqclean-rainbow libntru rsa
+TOOLS_REPORT := $(TOOLS)/report.done
 
-$(PEERS)/pqcrypto-rainbow.done: bench/peers/fetch_crate.py
-	@PYTHONNOUSERSITE= $(SYSTEM_PYTHON) $< pqcrypto-rainbow $(basename $@) $(TOOLS)
+peer_files = $(patsubst %,$(PEERS)/%.peer.so,$(1))
+peer_object = $(call host_objects,release,bench/peers/$(1)_peer.c)
+LINK_PEER = mkdir -p $(@D) && $(TOOL_CC) -shared $^ -L$(TOOL_PREFIX)/lib -Wl,--as-needed -lcrypto -pthread \
+    -Wl,-Bsymbolic,-z,defs,-z,noexecstack,-rpath,'$$ORIGIN' -o $@
+
+# $(call peer_includes,peer,what brings its headers,the flags that find them)
+define peer_includes
+$(call peer_object,$(1)) lint-tidy/bench/peers/$(1)_peer.c: $(2)
+$(call peer_object,$(1)): private HOST_CC_release += $(3)
+lint-tidy/bench/peers/$(1)_peer.c: private LINT_FLAGS += $(3)
+endef
+
+$(patsubst %,$(PEERS)/%.done,ntru oqs-sys pqcrypto-rainbow): $(PEERS)/%.done: bench/peers/fetch_crate.py
+	@PYTHONNOUSERSITE= $(SYSTEM_PYTHON) $< $* $(basename $@) $(TOOLS)
 	@touch $@
 
-# PQClean has no (17, 12, 12). It is level III's code with other dimensions, hash and names.
-$(PEERS)/rainbowSMALL.o: $(PEERS)/pqcrypto-rainbow.done bench/peers/peers.mk $(TOOLS_BUILD)
-	@rm -rf $(basename $@) && cp -r $(PQCLEAN)/crypto_sign/rainbowIII-classic/clean $(basename $@)
-	@sed -i -E -e 's/RAINBOWIII/RAINBOWSMALL/g; s/sha384\(/sha256(/' -e 's/(define _V1) 68/\1 17/' \
-	    -e 's/(define (_O1|_O2|_MAX_O)) [0-9]+/\1 12/; s/(define _HASH_LEN) 48/\1 32/' $(basename $@)/*.[ch]
-	@$(PQCLEAN_CC) -r -nostdlib $(basename $@)/*.c -o $@
+$(call peer_files,rsa): $(call peer_object,rsa)
+	@$(LINK_PEER)
 
-$(PEERS)/rainbow%.o: $(PEERS)/pqcrypto-rainbow.done bench/peers/peers.mk $(TOOLS_BUILD)
-	@$(PQCLEAN_CC) -r -nostdlib $(PQCLEAN)/crypto_sign/rainbow$*-classic/clean/*.c -o $@
-
-$(PQCLEAN_RAINBOW): $(patsubst %,$(PEERS)/rainbow%.o,SMALL I III V) bench/peers/pqclean_seed.c
-	@$(PQCLEAN_CC) -shared -Wl,-soname,$(@F),-Bsymbolic-functions,-z,defs $^ \
-	    $(PQCLEAN)/common/aes.c $(PQCLEAN)/common/sha2.c -o $@
-
-RAINBOW_TARGETS := $(PEERS)/rainbow-targets
-$(RAINBOW_TARGETS): $(GOLDEN_OBJECTS) $(PQCLEAN_RAINBOW) $(call host_objects,release,$(LIBRARY_SOURCES) \
-        sim/absent.c $(wildcard bench/*.c) bench/peers/rainbow_targets.c)
-	@$(TOOL_CC) $^ $(GOLDEN_LDLIBS) -Wl,-rpath,'$$ORIGIN' -o $@
-
-TEST_NEEDS += $(PQCLEAN_RAINBOW) $(RAINBOW_TARGETS)
-
-.PHONY: bench-rainbow
-bench-rainbow: $(RAINBOW_TARGETS) ## time the cpu device's Rainbow beside PQClean's; [RUNS=N]
-	@$< $(RUNS)
+include $(addprefix bench/peers/,liboqs.mk ntru.mk pqclean.mk)

@@ -205,9 +205,9 @@ def test_the_benchmark_sets_its_rivals_beside_the_key_load(tmp_path):
     rows = json.loads(cli.run(f"bench {SET} --runs 1 --json --require-rtl").stdout)["rows"]
     assert [row["ran_on"] for row in rows] == ["rtl"] * 3
     quoted = [[(rival["name"], rival["cycles"]) for rival in row["rivals"]] for row in rows]
-    assert quoted[1] == [("HOPE-MLKEM", 3251), ("liboqs", 39000)]
+    assert quoted[1] == [("HOPE-MLKEM", 3251)]
     text = cli.run(f"bench {SET} --runs 1").stdout.decode()
-    for row, (hope, _) in zip(rows, quoted, strict=True):
+    for row, (hope,) in zip(rows, quoted, strict=True):
         cold = row["cycles"] + row["key_load_cycles"]
         assert re.search(rf"{row['op']} +\| +{cold} .*\| HOPE-MLKEM +{hope[1]} ", text)
     assert "is OpenSSL" in text

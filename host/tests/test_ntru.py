@@ -244,10 +244,3 @@ def test_the_benchmark_on_sim(release):
         ("encrypt", "rtl", SMALL.message_bytes),
         ("decrypt", "rtl", SMALL.message_bytes),
     ]
-
-
-def test_the_comparison_with_libntru_judges_every_target():
-    program = BUILD / "peers/ntru-targets"
-    lines = run(program, 1).stdout.decode().splitlines()
-    assert sum(line.endswith((" yes", " NO")) for line in lines) == 3 * len(NTRU_SETS)
-    assert b"number of runs" in run(program, "many", status=2).stderr

@@ -9,7 +9,7 @@ import pytest
 
 from api.sets import BY_NAME, RAINBOW_SETS
 from golden import known_answers, model
-from host.tests.support import BUILD, COMMANDS, DEVICES, Workspace, run
+from host.tests.support import BUILD, COMMANDS, DEVICES, Workspace
 
 SMALL = "rainbow-17-12-12"
 TOO_LARGE = "its keys do not fit in the FPGA's memory"
@@ -193,11 +193,3 @@ def test_the_benchmark(release):
     text = release.run(line).stdout.decode()
     assert TOO_LARGE in text and "has no ratio" in text
     assert "fewer" not in text and "MORE" not in text
-
-
-def test_the_comparison_with_pqclean_judges_every_target():
-    program = BUILD / "peers/rainbow-targets"
-    lines = run(program, 1).stdout.decode().splitlines()
-    assert sum(line.endswith((" yes", " NO")) for line in lines) == 2 * len(RAINBOW_SETS) + 1
-    assert not any("nan" in line for line in lines)
-    assert b"number of runs" in run(program, "many", status=2).stderr

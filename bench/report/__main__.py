@@ -1,0 +1,58 @@
+"""Measure everything and write the report, or publish the last one."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from bench.report import collect, data, output, summary
+from flow import job
+
+RUNS = "1000"
+# With the simulation and the checks before them, the rounds end within four minutes.
+SECONDS = "100"
+
+
+def measure(arguments: argparse.Namespace) -> None:
+    link = json.loads(arguments.link.read_text())
+    print(
+        f"bench: simulating and checking, then timing for up to {arguments.seconds} s", flush=True
+    )
+    records = collect.run_runner(
+        arguments.runner, arguments.peer, arguments.set, arguments.runs, arguments.seconds
+    )
+    report = collect.assemble(records, arguments.set, link)
+    output.write(arguments.folder, report, records)
+    for warning in (*summary.gaps(report), *summary.stale_figures(report)):
+        print(f"bench: warning: {warning}")
+    print(f"bench: wrote {arguments.folder / 'report.md'}")
+
+
+def publish(arguments: argparse.Namespace) -> None:
+    output.publish(data.load(arguments.folder / output.JSON), arguments.force)
+    print("bench: wrote docs/results.md, docs/results/ and the README's table")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m bench.report", description=__doc__)
+    commands = parser.add_subparsers(required=True)
+    measuring, publishing = commands.add_parser("measure"), commands.add_parser("publish")
+    for command, action in ((measuring, measure), (publishing, publish)):
+        command.add_argument("folder", type=Path, help="the report's")
+        command.set_defaults(action=action)
+    measuring.add_argument("--runner", type=Path, required=True)
+    measuring.add_argument("--link", type=Path, required=True, help="from sim.link_times --json")
+    measuring.add_argument("--peer", type=Path, action="append", default=[])
+    measuring.add_argument("--set", action="append", default=[], help="by default, every one")
+    measuring.add_argument("--runs", default=RUNS, help="of each task, if it has the time")
+    measuring.add_argument("--seconds", default=SECONDS, help="for all the timed runs together")
+    publishing.add_argument("--force", action="store_true", help="even a partial or disturbed run")
+    arguments = parser.parse_args()
+    try:
+        arguments.action(arguments)
+    except data.ReportError as error:
+        sys.exit(f"bench: {error}")
+
+
+if __name__ == "__main__":
+    job.main(main)

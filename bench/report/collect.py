@@ -1,0 +1,140 @@
+"""Run the runner, and join its records with the routed, synthesised and quoted figures."""
+
+from __future__ import annotations
+
+import csv
+import datetime
+import json
+import re
+import signal
+import statistics
+import subprocess
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from bench.embed_figures import PUBLISHED, PUBLISHED_TEXTS
+from bench.report import catalogue, data
+from flow import artix, results
+from flow.sources import ROOT
+
+Record = dict[str, Any]
+PLOTTED_RUNS = {name for names in catalogue.ROUND_4.values() for name in names}
+
+
+def run_runner(
+    runner: Path, peers: Sequence[Path], sets: Sequence[str], runs: str, seconds: str
+) -> str:
+    """Return its records. A peer whose file is absent is left out, and the report says so."""
+    command = [str(runner), f"--runs={runs}", f"--seconds={seconds}"]
+    command += [f"--device={device}" for device in catalogue.DEVICES]
+    command += [f"--peer={peer.resolve()}" for peer in peers if peer.exists()]
+    done = subprocess.run([*command, "--", *sets], stdout=subprocess.PIPE, text=True, check=False)
+    if done.returncode == -signal.SIGILL:
+        raise data.ReportError("liboqs was built for another CPU: run `make clean`, and try again")
+    if done.returncode != 0:
+        raise data.ReportError(
+            f"the runner ended with status {done.returncode}: nothing is written"
+        )
+    return done.stdout
+
+
+def summarise(record: Record, ticks_per_us: float) -> data.Timing:
+    times = [ticks / ticks_per_us for ticks in record["ticks"]]
+    quartiles = statistics.quantiles(times, method="inclusive") if len(times) > 1 else times * 3
+    q1, median, q3, mean = (round(value, 4) for value in (*quartiles, statistics.fmean(times)))
+    return data.Timing(
+        **{name: value for name, value in record.items() if name != "ticks"},
+        runs=len(times),
+        q1_us=q1,
+        median_us=median,
+        q3_us=q3,
+        mean_us=mean,
+        series_us=[round(us, 2) for us in times] if record["set"] in PLOTTED_RUNS else [],
+    )
+
+
+def tools_of(entry: results.Entry) -> str:
+    return ", ".join(f"{tool} {version}" for tool, version in entry["tools"].items())
+
+
+def routed_cores(root: Path) -> list[data.Routed]:
+    return [
+        data.Routed(
+            core=core,
+            is_current=results.is_current(core, root),
+            conditions=f"{entry['device']}, speed grade {entry['speed_grade']}; {tools_of(entry)}",
+            **{name: entry[name] for name in ("fmax_mhz", "lut4", "ff", "dsp", "bram")},
+        )
+        for core, entry in results.load(root).items()
+    ]
+
+
+def artix_cores(root: Path) -> list[data.Artix]:
+    return [
+        data.Artix(
+            core=core,
+            is_current=artix.is_current(core, root),
+            conditions=tools_of(entry),
+            **{name: entry[name] for name in ("lut6", "ff", "dsp", "bram18")},
+        )
+        for core, entry in artix.load(root).items()
+    ]
+
+
+def quoted_figures() -> list[data.Quoted]:
+    with PUBLISHED.open(newline="") as table:
+        return [
+            data.Quoted(
+                cycles=float(row["cycles"]),
+                us=float(row["cycles"]) / float(row["clock_mhz"]) if row["clock_mhz"] else None,
+                cpu=row["cpu"] + (f" at {row['clock_mhz']} MHz" if row["clock_mhz"] else ""),
+                **{name: row[name] for name in PUBLISHED_TEXTS if name != "cpu"},
+            )
+            for row in csv.DictReader(table)
+            if row["cycles"]
+        ]
+
+
+def output_of(*command: str) -> str:
+    try:
+        done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        return "unknown"
+    return done.stdout.strip()
+
+
+def cpu_model() -> str:
+    """A virtual machine's CPU often has a name that leaves its generation open."""
+    text = Path("/proc/cpuinfo").read_text()
+    found = re.search(r"cpu family\s*: (\d+)\nmodel\s*: (\d+)", text)
+    return f" (family {found[1]}, model {found[2]})" if found else ""
+
+
+def assemble(
+    records: str, chosen_sets: Sequence[str], link: Sequence[Record], root: Path = ROOT
+) -> data.Report:
+    kinds: dict[str, list[Record]] = defaultdict(list)
+    for line in records.splitlines():
+        record = json.loads(line)
+        kinds[record.pop("kind")].append(record)
+    kinds["machine"][0]["cpu"] += cpu_model()
+    machine = data.Machine(
+        **kinds["machine"][0],
+        verilator=" ".join(output_of("verilator", "--version").split()[:2]),
+        commit=output_of("git", "describe", "--always", "--dirty"),
+        date=datetime.date.today().isoformat(),
+    )
+    return data.Report(
+        machine=machine,
+        chosen_sets=list(chosen_sets),
+        sets=[data.Set(**record) for record in kinds["set"]],
+        hardware=[data.Hardware(**record) for record in kinds["hardware"]],
+        timings=[summarise(record, machine.ticks_per_us) for record in kinds["timing"]],
+        routed=routed_cores(root),
+        artix=artix_cores(root),
+        quoted=quoted_figures(),
+        peers=[data.Peer(**record) for record in kinds["peer"]],
+        link=[data.Link(**record) for record in link],
+    )

@@ -1,0 +1,204 @@
+"""Everything that a report is made from, and its JSON."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import final
+
+# The `code` of pqaccel's own entrants. Any other is a peer's name.
+TUNED, PORTABLE, GOLDEN = "cpu", "portable", "golden"
+OPERATIONS = ("keygen", "encaps", "decaps", "encrypt", "decrypt", "sign", "verify")
+# Below this share of the processor, other work has disturbed the timings.
+QUIET_SHARE = 0.97
+
+
+class ReportError(Exception):
+    """A failure that the user can act on."""
+
+
+@dataclass(frozen=True)
+class Machine:
+    cpu: str
+    compiler: str
+    openssl: str
+    version: str
+    ticks_per_us: float
+    cycles_per_tick: float  # estimated from a chain of additions
+    runs: int  # asked of each task
+    rounds: int
+    seconds: float  # that the rounds took
+    own_share: float  # of that time, in which the runner had the processor
+    verilator: str
+    commit: str
+    date: str
+
+
+@dataclass(frozen=True)
+class Set:
+    code: str
+    name: str
+    scheme: str
+    label: str
+    level: int  # the NIST level that a peer claims, or 0
+    public_key_bytes: int
+    private_key_bytes: int
+    ciphertext_bytes: int
+    signature_bytes: int
+
+
+@final
+@dataclass(frozen=True)
+class Hardware:
+    core: str
+    set: str
+    operation: str
+    cycles: int  # the median of the inputs
+    key_load_cycles: int
+    inputs: int
+    batch: int
+    batch_cycles: float  # for each item
+
+
+@dataclass(frozen=True)
+class Timing:
+    code: str
+    set: str
+    task: str
+    is_cold: bool
+    items: int
+    calls_a_run: int
+    runs: int
+    q1_us: float
+    median_us: float
+    q3_us: float
+    mean_us: float
+    series_us: list[float]  # every run in order, where the report plots them
+
+
+@final
+@dataclass(frozen=True)
+class Routed:
+    core: str
+    is_current: bool
+    fmax_mhz: float
+    lut4: int
+    ff: int
+    dsp: int
+    bram: int
+    conditions: str
+
+
+@dataclass(frozen=True)
+class Artix:
+    core: str
+    is_current: bool
+    lut6: int
+    ff: int
+    dsp: int
+    bram18: int
+    conditions: str
+
+
+@final
+@dataclass(frozen=True)
+class Quoted:
+    set: str
+    operation: str
+    cycles: float
+    us: float | None
+    precision: str
+    paper: str
+    table: str
+    cpu: str
+    caveat: str
+
+
+@dataclass(frozen=True)
+class Peer:
+    name: str
+    version: str
+    can_run: bool
+
+
+@dataclass(frozen=True)
+class Link:
+    set: str
+    instruction: str
+    cycles: int
+    bytes: int
+    turns: int
+    wire_ms: float
+    total_ms: float
+
+
+LISTS = {
+    "sets": Set,
+    "hardware": Hardware,
+    "timings": Timing,
+    "routed": Routed,
+    "artix": Artix,
+    "quoted": Quoted,
+    "peers": Peer,
+    "link": Link,
+}
+
+
+@dataclass(frozen=True)
+class Report:
+    machine: Machine
+    chosen_sets: list[str]  # empty if every set was run
+    sets: list[Set]
+    hardware: list[Hardware]
+    timings: list[Timing]
+    routed: list[Routed]
+    artix: list[Artix]
+    quoted: list[Quoted]
+    peers: list[Peer]
+    link: list[Link]
+
+    @property
+    def our_sets(self) -> list[Set]:
+        return [entry for entry in self.sets if entry.code == TUNED]
+
+    @property
+    def peer_sets(self) -> list[Set]:
+        return [entry for entry in self.sets if entry.code != TUNED]
+
+    @cached_property
+    def _by_task(self) -> dict[tuple[str, str], list[Timing]]:
+        index: dict[tuple[str, str], list[Timing]] = {}
+        for timing in self.timings:
+            index.setdefault((timing.set, timing.task), []).append(timing)
+        return index
+
+    def timings_of(self, set_name: str, task: str) -> list[Timing]:
+        return self._by_task.get((set_name, task), [])
+
+    def timing(self, code: str, set_name: str, task: str) -> Timing | None:
+        """The code's single call, with a loaded key if it can keep one."""
+        found = (t for t in self.timings_of(set_name, task) if t.code == code and t.items == 1)
+        return min(found, key=lambda timing: timing.is_cold, default=None)
+
+    def median(self, code: str, set_name: str, task: str) -> float | None:
+        timing = self.timing(code, set_name, task)
+        return timing.median_us if timing else None
+
+    def quote(self, set_name: str, operation: str) -> Quoted | None:
+        return next((q for q in self.quoted if (q.set, q.operation) == (set_name, operation)), None)
+
+    def routed_core(self, core: str) -> Routed | None:
+        return next((entry for entry in self.routed if entry.core == core), None)
+
+
+def load(path: Path) -> Report:
+    if not path.exists():
+        raise ReportError(f"there is no {path}: run `make bench` first")
+    try:
+        found = json.loads(path.read_text())
+        lists = {name: [kind(**entry) for entry in found[name]] for name, kind in LISTS.items()}
+        return Report(Machine(**found["machine"]), found["chosen_sets"], **lists)
+    except (ValueError, KeyError, TypeError) as error:
+        raise ReportError(f"{path} is not a report of this version: run `make bench`") from error

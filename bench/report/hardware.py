@@ -1,0 +1,168 @@
+"""The sections on the cores: their ranking, area, cycles and serial link."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from bench.report import compare, summary
+from bench.report import markdown as md
+from bench.report.compare import Row
+from bench.report.data import Artix, Report, Routed
+
+
+def rankings(rows: list[Row]) -> Iterator[str]:
+    yield "## Where the FPGA loses and wins"
+    yield (
+        "Each operation stands against the fastest CPU code for the same set, ours or a peer's, "
+        "and is ranked by its worst set. **A ratio above 1 is a loss for the FPGA.** Keys are "
+        "loaded. Where the fastest code is a cold call, which starts from the key's bytes, the "
+        "FPGA's time includes its key load."
+    )
+    yield "![ranking]"
+    yield "### By time"
+    yield md.table(
+        "># | operation | >sets | worst set | >FPGA µs | >CPU µs | CPU code | >FPGA ÷ CPU "
+        "| >in the best set",
+        (
+            [
+                str(place),
+                standing.name,
+                str(standing.sets),
+                md.code(standing.worst.set.name),
+                summary.fpga_time(standing.worst, standing.worst.compared_us),
+                md.number(standing.worst.fastest.median_us),
+                md.code_of(standing.worst.fastest),
+                f"**{standing.worst_ratio:.2f}**",
+                f"{standing.best_ratio:.2f}",
+            ]
+            for place, standing in enumerate(compare.ranking(rows), 1)
+        ),
+    )
+    yield "### By operations a second, in a batch"
+    yield (
+        "The FPGA's rate is that of one batch call of the library, over the sum of its "
+        "instructions' cycles. The CPU's is the best of its single and batch calls. The FPGA "
+        "keeps its key here, so a ratio against a cold call flatters it, and is only a bound (≥)."
+    )
+    yield md.table(
+        "># | operation | worst set | >batch | >FPGA a second | >CPU a second | CPU code "
+        "| >CPU ÷ FPGA | >in the best set",
+        (
+            [
+                str(place),
+                standing.name,
+                md.code(standing.worst.set.name),
+                md.count(standing.worst.hardware and standing.worst.hardware.batch),
+                md.count(standing.worst.fpga_per_second),
+                md.count(standing.worst.cpu_per_second),
+                md.code_of(standing.worst.fastest_in_bulk),
+                "≥ " * standing.worst.fastest_in_bulk.is_cold + f"**{standing.worst_ratio:.2f}**",
+                f"{standing.best_ratio:.2f}",
+            ]
+            for place, standing in enumerate(compare.ranking(rows, in_batch=True), 1)
+        ),
+    )
+
+
+def area_cells(entry: Routed | Artix | None, names: str) -> list[str]:
+    mark = md.OUT_OF_DATE if entry and not entry.is_current else ""
+    return [md.count(getattr(entry, name, None)) + mark for name in names.split()]
+
+
+def areas(report: Report) -> Iterator[str]:
+    artix = {entry.core: entry for entry in report.artix}
+    cores = sorted({entry.core for entry in report.hardware})
+    lines = []
+    for core in cores:
+        routed = report.routed_core(core)
+        lines.append(
+            [md.code(core), f"{routed.fmax_mhz:.2f}" if routed else md.NONE]
+            + area_cells(routed, "lut4 ff dsp bram")
+            + area_cells(artix.get(core), "lut6 ff dsp bram18")
+        )
+    yield "## Area and clock"
+    yield (
+        "The API shell is included. The ECP5's figures are routed. The Artix-7's are Yosys's count "
+        "before placement, for comparison with papers: its LUTs have six inputs, and its DSPs are "
+        "wider. Block RAMs have 18 kbit in both."
+    )
+    yield md.table(
+        "core | >ECP5 MHz | >LUT4 | >FF | >DSP | >BRAM | >Artix-7 LUT6 | >FF | >DSP | >BRAM", lines
+    )
+    if lacking := [core for core in cores if core not in artix or not artix[core].is_current]:
+        yield (
+            f"The Artix-7 area is missing or out of date ({md.OUT_OF_DATE}) for "
+            f"{', '.join(map(md.code, lacking))}: `make synth CORE=name FAMILY=xc7` records it."
+        )
+    yield "![time-area]"
+
+
+def link(report: Report, rows: list[Row]) -> Iterator[str]:
+    usual = compare.on_usual_core(rows)
+    clocks = {name: row for (name, _), row in usual.items() if row.hardware}
+    yield "## Time over the serial link"
+    yield (
+        "No other time in this report includes a link. "
+        "Bytes and turns are counted on the virtual board, "
+        "for one call with fresh coins. Their times are calculated, at 3 Mbaud and an assumed 1 ms "
+        "of USB latency for each turn. SMES's public key is left out: each megabyte takes 3.3 s."
+    )
+    yield md.table(
+        "set | instruction | >in the core, µs | >bytes | >turns | >on the wire, µs | >with turns, "
+        "µs",
+        (
+            [
+                md.code(entry.set),
+                md.code(entry.instruction),
+                md.number(clocks[entry.set].us_of(entry.cycles)),
+                md.count(entry.bytes),
+                md.count(entry.turns),
+                md.count(entry.wire_ms * 1000),
+                md.count(entry.total_ms * 1000),
+            ]
+            for entry in report.link
+            if entry.set in clocks
+        ),
+    )
+
+
+def every_operation(rows: list[Row]) -> Iterator[str]:
+    yield "## Every operation on the FPGA"
+    yield (
+        "Cycles are the median over the inputs, and a batch's rate follows their mean. Time × "
+        "area is µs × thousands of LUT4, and so leaves out DSPs and block RAMs. A loaded key "
+        "stands against the fastest CPU code that keeps one. A cold call, which on the FPGA "
+        "includes the key load, stands against the CPU's fastest cold call. SMES streams its "
+        "public key with every call, at 16 bytes a cycle: that assumes a key memory of 1.6 GB/s "
+        "at 100 MHz."
+    )
+    for core in dict.fromkeys(row.core for row in rows if row.core):
+        own = [row for row in rows if row.core == core]
+        yield f"### The `{core}` core"
+        if routed := own[0].routed:
+            yield (
+                f"{routed.fmax_mhz:.2f} MHz, {routed.lut4:,} LUT4, {routed.ff:,} FF, "
+                f"{routed.dsp} DSP and {routed.bram} BRAM."
+            )
+        yield md.table(
+            "set | operation | >cycles | >key load | >µs | >a second, in a batch | >time × area "
+            "| >CPU µs | faster | >cold µs | >CPU cold µs | faster, cold",
+            (
+                [
+                    md.code(row.set.name),
+                    row.operation,
+                    md.count(row.hardware.cycles),
+                    md.count(row.hardware.key_load_cycles or None),
+                    summary.fpga_time(row, row.fpga_us),
+                    md.count(row.fpga_per_second),
+                    md.number(row.time_area),
+                    md.number(row.fastest_loaded.median_us),
+                    md.winner(row.loaded_ratio),
+                    md.number(row.fpga_cold_us if row.fastest_cold else None),
+                    md.number(compare.median_of(row.fastest_cold)),
+                    md.winner(row.cold_ratio),
+                ]
+                for row in own
+                if row.hardware
+            ),
+        )
