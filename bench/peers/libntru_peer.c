@@ -79,7 +79,6 @@ static bool run_phase(const peer_set *set, peer_phase phase, void *keys) {
 
 const peer bench_peer = {.name = "libntru",
                          .needs_avx2 = true,
-
                          .list = list,
                          .call = call,
                          .run_phase = run_phase};

@@ -4,6 +4,7 @@
 PEERS := $(BUILD)/peers
 PEER_NAMES := liboqs pqclean-kems pqclean-rainbow libntru rsa
 TOOLS_REPORT := $(TOOLS)/report.done
+$(TOOLS_REPORT): $(TOOLS_BUILD)
 
 peer_files = $(patsubst %,$(PEERS)/%.peer.so,$(1))
 peer_object = $(call host_objects,release,bench/peers/$(1)_peer.c)

@@ -13,6 +13,11 @@ RUNS = "1000"
 SECONDS = "100"
 
 
+def warn(report: data.Report) -> None:
+    for warning in summary.warnings(report):
+        print(f"bench: warning: {warning}")
+
+
 def measure(arguments: argparse.Namespace) -> None:
     link = json.loads(arguments.link.read_text())
     print(
@@ -23,13 +28,19 @@ def measure(arguments: argparse.Namespace) -> None:
     )
     report = collect.assemble(records, arguments.set, link)
     output.write(arguments.folder, report, records)
-    for warning in (*summary.gaps(report), *summary.stale_figures(report)):
-        print(f"bench: warning: {warning}")
+    warn(report)
     print(f"bench: wrote {arguments.folder / 'report.md'}")
 
 
 def publish(arguments: argparse.Namespace) -> None:
-    output.publish(data.load(arguments.folder / output.JSON), arguments.force)
+    report = collect.with_clocks_and_areas(data.load(arguments.folder / output.JSON))
+    if (changed := collect.changed_cores(report)) and not arguments.force:
+        raise data.ReportError(
+            f"the RTL of {', '.join(changed)} has changed since this run: run `make bench` again "
+            "(FORCE=1 overrules)"
+        )
+    output.publish(report, arguments.force)
+    warn(report)
     print("bench: wrote docs/results.md, docs/results/ and the README's table")
 
 

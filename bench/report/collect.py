@@ -10,13 +10,14 @@ import signal
 import statistics
 import subprocess
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from bench.embed_figures import PUBLISHED, PUBLISHED_TEXTS
 from bench.report import catalogue, data
-from flow import artix, results
+from flow import artix, results, sources
 from flow.sources import ROOT
 
 Record = dict[str, Any]
@@ -59,28 +60,48 @@ def tools_of(entry: results.Entry) -> str:
     return ", ".join(f"{tool} {version}" for tool, version in entry["tools"].items())
 
 
-def routed_cores(root: Path) -> list[data.Routed]:
+def rtl_hashes(cores: Iterable[str], root: Path = ROOT) -> dict[str, str]:
+    try:
+        return {core: sources.core(core, root).digest() for core in sorted(set(cores))}
+    except sources.SourceError as error:
+        raise data.ReportError(str(error)) from error
+
+
+def changed_cores(report: data.Report, root: Path = ROOT) -> list[str]:
+    now = rtl_hashes(report.rtl_hashes, root)
+    return [core for core, simulated in report.rtl_hashes.items() if now[core] != simulated]
+
+
+def routed_cores(simulated: Mapping[str, str], root: Path) -> list[data.Routed]:
     return [
         data.Routed(
             core=core,
-            is_current=results.is_current(core, root),
+            is_current=entry["source_hash"] == simulated[core],
             conditions=f"{entry['device']}, speed grade {entry['speed_grade']}; {tools_of(entry)}",
             **{name: entry[name] for name in ("fmax_mhz", "lut4", "ff", "dsp", "bram")},
         )
         for core, entry in results.load(root).items()
+        if core in simulated
     ]
 
 
-def artix_cores(root: Path) -> list[data.Artix]:
+def artix_cores(simulated: Mapping[str, str], root: Path) -> list[data.Artix]:
     return [
         data.Artix(
             core=core,
-            is_current=artix.is_current(core, root),
+            is_current=entry["source_hash"] == simulated[core],
             conditions=tools_of(entry),
             **{name: entry[name] for name in ("lut6", "ff", "dsp", "bram18")},
         )
         for core, entry in artix.load(root).items()
+        if core in simulated
     ]
+
+
+def with_clocks_and_areas(report: data.Report, root: Path = ROOT) -> data.Report:
+    """Take what flow/ records now. A figure is current if it is of the RTL that was simulated."""
+    hashes = report.rtl_hashes
+    return replace(report, routed=routed_cores(hashes, root), artix=artix_cores(hashes, root))
 
 
 def quoted_figures() -> list[data.Quoted]:
@@ -126,15 +147,17 @@ def assemble(
         commit=output_of("git", "describe", "--always", "--dirty"),
         date=datetime.date.today().isoformat(),
     )
-    return data.Report(
+    report = data.Report(
         machine=machine,
         chosen_sets=list(chosen_sets),
+        rtl_hashes=rtl_hashes((record["core"] for record in kinds["hardware"]), root),
         sets=[data.Set(**record) for record in kinds["set"]],
         hardware=[data.Hardware(**record) for record in kinds["hardware"]],
         timings=[summarise(record, machine.ticks_per_us) for record in kinds["timing"]],
-        routed=routed_cores(root),
-        artix=artix_cores(root),
+        routed=[],
+        artix=[],
         quoted=quoted_figures(),
         peers=[data.Peer(**record) for record in kinds["peer"]],
         link=[data.Link(**record) for record in link],
     )
+    return with_clocks_and_areas(report, root)

@@ -150,6 +150,7 @@ LISTS = {
 class Report:
     machine: Machine
     chosen_sets: list[str]  # empty if every set was run
+    rtl_hashes: dict[str, str]  # of each core's sources, as they were simulated
     sets: list[Set]
     hardware: list[Hardware]
     timings: list[Timing]
@@ -199,6 +200,7 @@ def load(path: Path) -> Report:
     try:
         found = json.loads(path.read_text())
         lists = {name: [kind(**entry) for entry in found[name]] for name, kind in LISTS.items()}
-        return Report(Machine(**found["machine"]), found["chosen_sets"], **lists)
+        machine = Machine(**found["machine"])
+        return Report(machine, found["chosen_sets"], found["rtl_hashes"], **lists)
     except (ValueError, KeyError, TypeError) as error:
         raise ReportError(f"{path} is not a report of this version: run `make bench`") from error

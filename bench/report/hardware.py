@@ -53,7 +53,7 @@ def rankings(rows: list[Row]) -> Iterator[str]:
                 standing.name,
                 md.code(standing.worst.set.name),
                 md.count(standing.worst.hardware and standing.worst.hardware.batch),
-                md.count(standing.worst.fpga_per_second),
+                md.count(standing.worst.fpga_per_second) + md.age(standing.worst.routed),
                 md.count(standing.worst.cpu_per_second),
                 md.code_of(standing.worst.fastest_in_bulk),
                 "≥ " * standing.worst.fastest_in_bulk.is_cold + f"**{standing.worst_ratio:.2f}**",
@@ -65,8 +65,7 @@ def rankings(rows: list[Row]) -> Iterator[str]:
 
 
 def area_cells(entry: Routed | Artix | None, names: str) -> list[str]:
-    mark = md.OUT_OF_DATE if entry and not entry.is_current else ""
-    return [md.count(getattr(entry, name, None)) + mark for name in names.split()]
+    return [md.count(getattr(entry, name, None)) + md.age(entry) for name in names.split()]
 
 
 def areas(report: Report) -> Iterator[str]:
@@ -76,7 +75,7 @@ def areas(report: Report) -> Iterator[str]:
     for core in cores:
         routed = report.routed_core(core)
         lines.append(
-            [md.code(core), f"{routed.fmax_mhz:.2f}" if routed else md.NONE]
+            [md.code(core), f"{routed.fmax_mhz:.2f}{md.age(routed)}" if routed else md.NONE]
             + area_cells(routed, "lut4 ff dsp bram")
             + area_cells(artix.get(core), "lut6 ff dsp bram18")
         )
@@ -114,7 +113,7 @@ def link(report: Report, rows: list[Row]) -> Iterator[str]:
             [
                 md.code(entry.set),
                 md.code(entry.instruction),
-                md.number(clocks[entry.set].us_of(entry.cycles)),
+                summary.fpga_time(clocks[entry.set], clocks[entry.set].us_of(entry.cycles)),
                 md.count(entry.bytes),
                 md.count(entry.turns),
                 md.count(entry.wire_ms * 1000),
@@ -142,7 +141,7 @@ def every_operation(rows: list[Row]) -> Iterator[str]:
         if routed := own[0].routed:
             yield (
                 f"{routed.fmax_mhz:.2f} MHz, {routed.lut4:,} LUT4, {routed.ff:,} FF, "
-                f"{routed.dsp} DSP and {routed.bram} BRAM."
+                f"{routed.dsp} DSP and {routed.bram} BRAM{md.age(routed)}."
             )
         yield md.table(
             "set | operation | >cycles | >key load | >µs | >a second, in a batch | >time × area "

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 
-from bench.report.data import PORTABLE, TUNED, Quoted, Timing
+from bench.report.data import PORTABLE, TUNED, Artix, Quoted, Routed, Timing
 
 NONE = "–"
 OUT_OF_DATE = "†"
@@ -56,6 +56,11 @@ def code_of(timing: Timing | None) -> str:
         return "OpenSSL"  # which the cpu device calls for these sets
     name = {TUNED: "ours", PORTABLE: "ours, portable"}.get(timing.code, timing.code)
     return f"{name}, cold" if timing.is_cold else name
+
+
+def age(entry: Routed | Artix | None) -> str:
+    """The mark for each figure that comes from this entry."""
+    return OUT_OF_DATE if entry and not entry.is_current else ""
 
 
 def mark(quote: Quoted) -> str:

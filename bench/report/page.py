@@ -57,10 +57,7 @@ def render(
         f"`{machine.commit}`. **Nothing was measured on a board.** [The manual]({manual}) gives "
         f"the method. [operations.csv]({files}operations.csv) has a row for each of our "
         f"operations, and [timings.csv]({files}timings.csv) one for each task on the CPU.",
-        *(
-            f"> **Warning.** {text}"
-            for text in (*summary.gaps(report), *summary.stale_figures(report))
-        ),
+        *(f"> **Warning.** {text}" for text in summary.warnings(report)),
         summary.headline(report, rows),
         contents(sections),
         *sections,

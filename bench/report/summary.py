@@ -40,9 +40,12 @@ def stale_figures(report: Report) -> Iterator[str]:
             )
 
 
+def warnings(report: Report) -> list[str]:
+    return [*gaps(report), *stale_figures(report)]
+
+
 def fpga_time(row: Row, us: float | None) -> str:
-    is_stale = row.routed and not row.routed.is_current
-    return md.number(us) + (md.OUT_OF_DATE if is_stale else "")
+    return md.number(us) + md.age(row.routed)
 
 
 def compared_cycles(row: Row) -> str:
@@ -71,15 +74,18 @@ def headline(report: Report, rows: list[Row]) -> str:
         "| >fastest CPU code, µs (measured) | faster"
     )
     ratios = [row.time_ratio for row in usual.values() if row.time_ratio]
-    stale = any(row.routed and not row.routed.is_current for row in shown)
+    notes = ""
+    if any(md.age(row.routed) for row in shown):
+        notes += f"\n{md.OUT_OF_DATE} This clock was routed from another version of the RTL."
+    if any(row.hardware and not row.routed for row in shown):
+        notes += f"\nA time of {md.NONE} belongs to a core that has not been routed."
     return (
         f"{md.table(heading, lines)}\n\n"
         "Keys are already loaded, but against a cold call, which starts from the key's bytes, the "
         "FPGA's key load is added.\nOver all sets, the FPGA takes less time in "
         f"{sum(value < 1 for value in ratios)} of {len(ratios)} operations.\n"
         f"The CPU is one core of this processor: {report.machine.cpu}, at about "
-        f"{report.machine.ticks_per_us * report.machine.cycles_per_tick / 1000:.1f} GHz."
-        + (f"\n{md.OUT_OF_DATE} The RTL has changed since this clock was routed." if stale else "")
+        f"{report.machine.ticks_per_us * report.machine.cycles_per_tick / 1000:.1f} GHz.{notes}"
     )
 
 

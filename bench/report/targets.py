@@ -83,7 +83,8 @@ def section(report: Report, all_rows: list[Row]) -> Iterator[str]:
     yield (
         f"The HPPK family should be {OVER_GOLDEN} times as fast as the golden model, and take a "
         "fifth of the paper's cycles for HPPK KEM, or a third for the others. Each figure is the "
-        "least speed-up of any set."
+        "least speed-up of any set. Key generation's limit is two inversions that take the worst "
+        "case's steps, to be constant-time, where the golden model's GMP stops as soon as it can."
     )
     yield md.table(
         "scheme | operation | >over the golden model | >paper's cycles ÷ our ticks "

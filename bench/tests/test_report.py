@@ -8,7 +8,8 @@ from dataclasses import replace
 
 import pytest
 
-from bench.report import catalogue, collect, compare, data, markdown, output, page, quotes
+from bench.report import catalogue, collect, compare, data, markdown, output, page, plots, quotes
+from flow import artix, results
 from host.tests.support import BUILD, ROOT, run
 
 KEM, NTRU = "ml-kem-768", "ntru-ees1087ep1"
@@ -80,12 +81,8 @@ def text_of(report):
 
 def test_times_and_ratios(report):
     row = compare.all_rows(report)[0].flat()
-    assert [row[f"cpu_{name}"] for name in ("q1_us", "median_us", "q3_us", "runs")] == [
-        20,
-        30,
-        40,
-        5,
-    ]
+    spread = [row[f"cpu_{name}"] for name in ("q1_us", "median_us", "q3_us", "runs")]
+    assert spread == [20, 30, 40, 5]
     assert (row["fpga_us"], row["fpga_cold_us"], row["time_area"]) == (20, 30, 400)
     # The golden model is faster still, and so is the batch, but neither is a rival for one call.
     assert (row["fastest_code"], row["time_ratio"], row["cold_ratio"]) == ("liboqs", 6, 6)
@@ -140,6 +137,29 @@ def test_what_is_missing_or_stale_is_said_with_its_remedy(report):
         "The machine was busy.* 50%",
     ):
         assert re.search(words, text), words
+
+
+def test_a_recorded_figure_is_current_only_for_the_rtl_that_was_simulated(report, tmp_path):
+    empty = collect.with_clocks_and_areas(report, tmp_path)
+    assert "`mlkem` has no routed clock" in text_of(empty) and not empty.artix
+    assert not plots.ranking(compare.all_rows(empty))
+
+    figures = dict.fromkeys(("fmax_mhz", "lut4", "lut6", "ff", "dsp", "bram", "bram18"), 50)
+    entry = {**figures, "device": "a chip", "speed_grade": 8, "tools": {}}
+    hashes = {**report.rtl_hashes, "mlkem": "older", "not simulated": "any"}
+    (tmp_path / "flow").mkdir()
+    for path in (results.RESULTS, artix.AREAS):
+        results.write(tmp_path / path, {k: {**entry, "source_hash": v} for k, v in hashes.items()})
+    renewed = collect.with_clocks_and_areas(report, tmp_path)
+    for found in (renewed.routed, renewed.artix):
+        assert {each.core: each.is_current for each in found} == {"mlkem": False, "ntru": True}
+    assert "| 2,000 + 1,000 | 60.0† |" in text_of(renewed)
+
+
+def test_a_change_to_the_rtl_since_the_run_is_found(report):
+    assert collect.changed_cores(report) == []
+    older = replace(report, rtl_hashes={**report.rtl_hashes, "ntru": "older"})
+    assert collect.changed_cores(older) == ["ntru"]
 
 
 @pytest.mark.parametrize(
