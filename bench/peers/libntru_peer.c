@@ -77,8 +77,5 @@ static bool run_phase(const peer_set *set, peer_phase phase, void *keys) {
     return true;
 }
 
-const peer bench_peer = {.name = "libntru",
-                         .needs_avx2 = true,
-                         .list = list,
-                         .call = call,
-                         .run_phase = run_phase};
+const peer bench_peer = {
+    .name = "libntru", .needs_avx2 = true, .list = list, .call = call, .run_phase = run_phase};
