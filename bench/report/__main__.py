@@ -9,8 +9,8 @@ from bench.report import collect, data, output, summary
 from flow import job
 
 RUNS = "1000"
-# With the simulation and the checks before them, the rounds end within four minutes.
-SECONDS = "100"
+# About what 1,000 runs of the round 4 KEMs need, apart from McEliece's key generation.
+SECONDS = "300"
 
 
 def warn(report: data.Report) -> None:

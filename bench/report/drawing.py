@@ -27,8 +27,9 @@ class Style(NamedTuple):
     marker: str
 
 
-FPGA = Style("FPGA (simulated, routed)", VERMILION, "D")
-OURS = Style("our cpu device", BLUE, "o")
+FPGA = Style("FPGA (simulated, routed), key loaded", VERMILION, "D")
+COLD_FPGA = Style("FPGA, from the key's bytes", PURPLE, "P")
+OURS = Style("our cpu device, key loaded", BLUE, "o")
 PEER = Style("peer, key loaded", GREEN, "^")
 COLD_PEER = Style("peer, from the key's bytes", GREY, "s")
 
@@ -76,13 +77,16 @@ def add_legend(figure: Figure) -> None:
         for axes in figure.axes
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    figure.legend(entries.values(), entries, loc="outside lower center", ncols=4, frameon=False)
+    columns = len(entries) if len(entries) <= 4 else 3
+    figure.legend(
+        entries.values(), entries, loc="outside lower center", ncols=columns, frameon=False
+    )
 
 
 def place_labels(axes: Axes, labels: Sequence[Label]) -> None:
     """Give each label the nearest place that covers no point, line or earlier label.
 
-    The figure must have been laid out.
+    It prefers the spot that is farthest from other labels' spots. The figure must be laid out.
     """
     directions = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
     gaps, marker = (8, 14, 26, 42), 5  # pixels
@@ -103,6 +107,10 @@ def place_labels(axes: Axes, labels: Sequence[Label]) -> None:
     for label, spots in zip(labels, pixels, strict=True):
         if not label.text:
             continue
+        others = [spot for each in pixels if each is not spots for spot in each]
+        loneliest = sorted(
+            spots, key=lambda own: -min((math.dist(own, spot) for spot in others), default=0)
+        )
         text = axes.text(0, 0, label.text, color=label.colour, size=9, in_layout=False)
         text.set_transform(axes.transAxes)
         width, height = text.get_window_extent().size
@@ -118,7 +126,7 @@ def place_labels(axes: Axes, labels: Sequence[Label]) -> None:
                 gap,
             )
             for gap in gaps
-            for x, y in spots
+            for x, y in loneliest
             for right, up in directions
         ]
         box, spot, gap = min(

@@ -99,6 +99,8 @@ def areas(report: Report) -> Iterator[str]:
 def link(report: Report, rows: list[Row]) -> Iterator[str]:
     usual = compare.on_usual_core(rows)
     clocks = {name: row for (name, _), row in usual.items() if row.hardware}
+    # Two operations may load the same key.
+    once = {(entry.set, entry.instruction): entry for entry in report.link}
     yield "## Time over the serial link"
     yield (
         "No other time in this report includes a link. "
@@ -119,7 +121,7 @@ def link(report: Report, rows: list[Row]) -> Iterator[str]:
                 md.count(entry.wire_ms * 1000),
                 md.count(entry.total_ms * 1000),
             ]
-            for entry in report.link
+            for entry in once.values()
             if entry.set in clocks
         ),
     )

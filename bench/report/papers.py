@@ -126,7 +126,7 @@ def other_cores(report: Report, rows: list[Row]) -> Iterator[str]:
         if (row := usual.get((quote.set, operation))) and (ours := row.hardware):
             cycles = (ours.cycles, ours.cycles + ours.key_load_cycles, quote.cycles)
             lines.append([md.code(quote.set), operation, *map(md.count, cycles), name])
-            notes[name] = f"- {name}, from {quote.paper}, {quote.table}; {quote.caveat}."
+            notes[name] = f"- Quoted from {quote.paper} ({quote.table}); {quote.caveat}."
     yield "## Other FPGA designs"
     yield (
         "These give no clock, so there is no time and no ratio. HOPE-MLKEM expands its key on "

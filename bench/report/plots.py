@@ -10,16 +10,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bench.report import catalogue, compare, drawing, round4
+from bench.report import markdown as md
 from bench.report.compare import Row
 from bench.report.data import TUNED, Report, Set
-from bench.report.drawing import COLD_PEER, FPGA, OURS, PEER, Label, Style
+from bench.report.drawing import COLD_FPGA, COLD_PEER, FPGA, OURS, PEER, Label, Style
 
 # The operations that each panel shows. A set has the first of them that it supports.
 Panels = tuple[tuple[str, ...], ...]
 KEMS: Panels = (("keygen",), ("encrypt", "encaps"), ("decrypt", "decaps"))
 SIGNATURES: Panels = (("keygen",), ("sign",), ("verify",))
 # Within a set's row, so that equal times do not hide each other.
-SHIFTS = {OURS: -0.2, FPGA: 0.2}
+SHIFTS = {OURS: -0.2, FPGA: 0.2, COLD_FPGA: 0.2}
 # These lie too close together to be named on the scale of the others.
 LATTICE_KEMS = ("ML-KEM", "Kyber", "Saber", "NTRU-HPS", "NTRUEncrypt")
 MARKS_OF_OPERATIONS = (
@@ -27,6 +28,9 @@ MARKS_OF_OPERATIONS = (
     ("with the public key", "o", ("encaps", "encrypt", "verify")),
     ("with the private key", "s", ("decaps", "decrypt", "sign")),
 )
+ONE_CALL = Style("one call", drawing.VERMILION, "D")
+BATCH = Style("in a batch, with the key loaded", drawing.BLUE, "o")
+BATCH_BOUND = Style("a lower bound: only the FPGA keeps its key", drawing.GREY, ">")
 ROUND_4_COLOURS = {
     "Classic McEliece": drawing.VERMILION,
     "BIKE": drawing.GREEN,
@@ -53,7 +57,11 @@ def entrants(report: Report, rows: list[Row], panels: Panels) -> Iterator[Entran
         times = [report.median(entry.code, entry.name, task) for task in tasks]
         if entry.code == TUNED:
             yield Entrant(entry, OURS, times)
-            yield Entrant(entry, FPGA, [usual[entry.name, task].fpga_us for task in tasks])
+            own = [usual[entry.name, task] for task in tasks]
+            yield Entrant(entry, FPGA, [row.fpga_us for row in own])
+            # A peer's cold call must not stand beside a loaded key alone.
+            if any(t.is_cold and t.code != TUNED for t in report.timings_of(entry.name, tasks[-1])):
+                yield Entrant(entry, COLD_FPGA, [None, *(row.fpga_cold_us for row in own[1:])])
         else:
             last = report.timing(entry.code, entry.name, tasks[-1])
             yield Entrant(entry, COLD_PEER if last and last.is_cold else PEER, times)
@@ -68,7 +76,7 @@ def time_by_operation(report: Report, rows: list[Row], panels: Panels, title: st
     figure = drawing.new_figure(f"{title}: median time by operation", 1.7 + 0.24 * len(names))
     for panel, choices in enumerate(panels):
         axes = figure.add_subplot(1, len(panels), panel + 1)
-        for style in (COLD_PEER, PEER, OURS, FPGA):
+        for style in (COLD_PEER, PEER, OURS, FPGA, COLD_FPGA):
             own = [entrant for entrant in found if entrant.style is style and entrant.us[panel]]
             axes.plot(
                 [entrant.us[panel] or 0 for entrant in own],
@@ -94,7 +102,7 @@ def curves_of(report: Report, rows: list[Row], panels: Panels, wire: str) -> Cur
     for entry, style, (_, send, receive) in entrants(report, rows, panels):
         if send and receive:
             size = entry.public_key_bytes + getattr(entry, wire)
-            name = entry.scheme + " (broken)" * (entry.label == "broken")
+            name = entry.scheme + "\n(broken)" * (entry.label == "broken")
             curves.setdefault((name, style), []).append((size, send + receive))
     return {key: sorted(spots) for key, spots in curves.items()}
 
@@ -129,7 +137,7 @@ def size_against_speed(report: Report, rows: list[Row]) -> Figure | None:
     drawing.log_scale(signing, "xy")
     size = "public key + ciphertext, bytes"
     every.set(title="KEMs", xlabel=size, ylabel="encaps + decaps, µs")
-    near.set(title="the unnamed lattice KEMs, on linear scales", xlabel=size, ylim=(0, None))
+    near.set(title="the unnamed cluster: lattice KEMs", xlabel=size, ylim=(0, None))
     signing.set(
         title="signatures", xlabel="public key + signature, bytes", ylabel="sign + verify, µs"
     )
@@ -155,7 +163,9 @@ def time_against_area(rows: list[Row]) -> Figure | None:
             times = [us for us, operation in own if operation in operations]
             axes.plot([area] * len(times), times, marker, color=colour, ms=6, fillstyle="none")
         spots = [(area, us) for us, _ in sorted(own, reverse=True)]
-        labels.append(Label(f"{core.core}\n{core.dsp} DSP, {core.bram} BRAM", colour, spots))
+        labels.append(
+            Label(f"{core.core}{md.age(core)}\n{core.dsp} DSP, {core.bram} BRAM", colour, spots)
+        )
     for name, marker, _ in MARKS_OF_OPERATIONS:
         axes.plot([], [], marker, color="black", fillstyle="none", label=name)
     drawing.log_scale(axes, "y")
@@ -181,14 +191,9 @@ def ranking(rows: list[Row]) -> Figure | None:
     figure = drawing.new_figure(title, 1.7 + 0.3 * len(standings))
     axes = figure.add_subplot()
     for place, single in enumerate(standings):
-        for standing, shift, style in (
-            (single, -0.15, Style("one call", drawing.VERMILION, "D")),
-            (
-                in_batch[single.name],
-                0.15,
-                Style("in a batch, with the key loaded", drawing.BLUE, "o"),
-            ),
-        ):
+        batch = in_batch[single.name]
+        batch_style = BATCH_BOUND if batch.worst.fastest_in_bulk.is_cold else BATCH
+        for standing, shift, style in ((single, -0.15, ONE_CALL), (batch, 0.15, batch_style)):
             ends = (standing.best_ratio, standing.worst_ratio)
             look = f"-{style.marker}"
             axes.plot(ends, [place + shift] * 2, look, color=style.colour, ms=4, label=style.label)

@@ -14,6 +14,8 @@ enum {
     SHORTEST_RUN_US = 1,
     // A call that is longer than this refills the caches in a small part of its time.
     LONGEST_WARMED_US = 2000,
+    // One short call does not train the predictors, and would favour the second of two like tasks.
+    WARMING_US = 200,
     FIRST_CALLS = 4,
 };
 
@@ -104,7 +106,8 @@ static pqa_status take_turn(race *self, race_task *task, double part, double all
     if (task->first_ticks > allowance * task->share || task->runs >= due_runs ||
         task->spent_ticks >= due_ticks)
         return PQA_OK;
-    if (needs_warming(self, task))
+    const double warm_at = task->spent_ticks + WARMING_US * self->ticks_per_us;
+    while (status == PQA_OK && needs_warming(self, task) && task->spent_ticks < warm_at)
         status = time_calls(self, task, task->calls_a_run, &ticks);
     while (status == PQA_OK) {
         status = time_calls(self, task, task->calls_a_run, &ticks);

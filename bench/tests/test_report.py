@@ -95,6 +95,15 @@ def test_a_loaded_key_never_stands_for_a_cold_call(report):
     assert (row.fastest.code, row.time_ratio, row.cold_ratio) == ("libntru", 0.5, None)
 
 
+def test_the_plots_set_a_cold_call_beside_a_cold_call(report):
+    found = plots.entrants(report, compare.all_rows(report), (("encaps",), ("encaps",)))
+    assert {each.style: each.us[1] for each in found if each.set.name == KEM} == {
+        plots.OURS: 30,
+        plots.FPGA: 20,
+        plots.COLD_FPGA: 30,
+    }
+
+
 def test_the_worst_operation_is_ranked_first(report):
     rows = compare.all_rows(report)
     larger = replace(rows[1], hardware=replace(rows[1].hardware, core="other", cycles=16_000))
