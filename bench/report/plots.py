@@ -141,6 +141,9 @@ def size_against_speed(report: Report, rows: list[Row]) -> Figure | None:
     signing.set(
         title="signatures", xlabel="public key + signature, bytes", ylabel="sign + verify, µs"
     )
+    for axes in [axes for axes, own in labels.items() if not own]:
+        axes.remove()  # an empty logarithmic axis cannot be drawn
+        del labels[axes]
     drawing.add_legend(figure)
     figure.draw_without_rendering()
     for axes, own in labels.items():
