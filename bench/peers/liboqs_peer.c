@@ -39,7 +39,8 @@ static const entry entries[] = {
     {"uov-v", "UOV", OQS_SIG_alg_uov_ov_V, false},
 };
 enum { ENTRIES = sizeof entries / sizeof *entries };
-_Static_assert((int)ENTRIES <= (int)PEER_MOST_SETS, "the list has no room for these");
+_Static_assert(sizeof entries / sizeof *entries <= PEER_MOST_SETS,
+               "the list has no room for these");
 
 // The private key starts on a cache line, as the public one does.
 static size_t private_offset(const peer_set *set) {

@@ -99,7 +99,7 @@ def place_labels(axes: Axes, labels: Sequence[Label]) -> None:
         for x, y in spots
     ]
     taken += [
-        Bbox.from_bounds(*(start + (end - start) * step / steps), 1, 1)
+        Bbox([start + (end - start) * step / steps] * 2).padded(0.5)
         for spots in pixels
         for start, end in pairwise(spots)
         for step in range(steps)

@@ -91,8 +91,10 @@ static pqa_status open_variants(race *self, entrant *set) {
         options.flags = variant == PORTABLE ? PQA_PORTABLE_CPU : 0;
         status = pqa_device_open(&who->device, self->error.text, sizeof self->error.text, "cpu",
                                  &options);
-        if (status == PQA_OK && variant != COLD &&
-            (status = contender_enter(who, who->device, &set->work)) != PQA_OK)
+        if (status != PQA_OK || variant == COLD)
+            continue;
+        status = contender_enter(who, who->device, &set->work);
+        if (status != PQA_OK)
             status = bench_blame(&self->error, set->work.set, who->device, status);
     }
     return status;
@@ -150,7 +152,8 @@ pqa_status enter_our_set(race *self, const pqa_set *set, pqa_device *const *hard
     pqa_status status = open_variants(self, &kept->set);
     for (size_t i = 0; i < hardware_count && status == PQA_OK; i++)
         status = count_cycles(self, work, hardware[i], &in_rtl);
-    if (!(kept->set.out = race_keep(self, output_room(work, in_rtl))))
+    kept->set.out = race_keep(self, output_room(work, in_rtl));
+    if (!kept->set.out)
         return PQA_FAIL_MEMORY(&self->error);
     for (unsigned left = set->operations; left && status == PQA_OK; left &= left - 1)
         status = enter_operation(self, kept->sides, left & -left, in_rtl & left & -left);

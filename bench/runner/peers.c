@@ -40,7 +40,8 @@ pqa_status load_peer(race *self, loaded_peer *loaded, const char *path) {
     if (!code)
         return PQA_FAIL(&self->error, PQA_ERR_ARGUMENT, "cannot load a peer: %s", dlerror());
     bool can_run = !code->needs_avx2 || __builtin_cpu_supports("avx2");
-    if (can_run && (loaded->set_count = code->list(loaded->sets, &host)) == 0)
+    loaded->set_count = can_run ? code->list(loaded->sets, &host) : 0;
+    if (can_run && loaded->set_count == 0)
         return PQA_FAIL(&self->error, PQA_ERR_DEVICE, "%s could not list its sets", code->name);
     record_begin("peer");
     record_text("name", code->name);
@@ -106,7 +107,8 @@ static pqa_status enter_pair(race *self, race_task task, const entrant *who,
                     : pair->send == PQA_OP_ENCRYPT ? about->max_message_bytes
                                                    : BENCH_MESSAGE_BYTES;
         draw_coins(next->sent, sizeof next->sent);
-        if (!(next->wire = race_keep(self, wire_bytes(link))))
+        next->wire = race_keep(self, wire_bytes(link));
+        if (!next->wire)
             return PQA_FAIL_MEMORY(&self->error);
     }
     task.name = pqa_operation_name(pair->send);

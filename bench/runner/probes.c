@@ -59,7 +59,8 @@ static pqa_status enter_reading(race *self, race_task task, const workload *work
     task.name = "read key";
     task.call = read_key;
     task.which = (unsigned)work->set->public_key_bytes;
-    if (!(task.context = race_keep(self, task.which)))
+    task.context = race_keep(self, task.which);
+    if (!task.context)
         return PQA_FAIL_MEMORY(&self->error);
     memcpy(task.context, work->pk, task.which);
     return race_enter(self, task);
