@@ -244,10 +244,9 @@ def round_4_runs(report: Report) -> Figure | None:
         for axes, timing in zip(grid[list(catalogue.ROUND_4).index(level)], timings, strict=True):
             ms = [us / 1000 for us in timing.series_us]
             colour = ROUND_4_COLOURS[entry.scheme]
-            look = ".-" if timing.runs < 50 else "-"
-            axes.plot(
-                range(1, timing.runs + 1), ms, look, color=colour, lw=0.8, ms=3, label=entry.scheme
-            )
+            # Dots, because the lines to a few interrupted runs would hide the other schemes.
+            axes.plot(range(1, timing.runs + 1), ms, ".", color=colour, ms=2.5)
+            axes.plot([], [], "o", color=colour, label=entry.scheme)
             axes.set_title(f"level {level}, {timing.task}", size=10)
     for axes in grid.flat:
         drawing.log_scale(axes, "y")
