@@ -27,6 +27,8 @@ from flow import sources
 from flow.job import locked
 from flow.sources import ROOT, Design
 
+CONTRACT_MONITOR = ("formal/pqa_contract_checker.sv", "cocotb_tests/tops/pqa_contract_monitor.sv")
+
 
 class BenchError(Exception):
     """A bench did not build, ran no test, or had a test fail."""
@@ -132,7 +134,10 @@ def run_bench(
     run, and `env` is added to their environment. Registers, memories and undriven inputs start
     with random values unless `random_power_up` is false. A core's model is compiled with
     optimisation unless `optimise` is false, which suits a large core with short operations.
+    With CONTRACT=1, a core that breaks its contract with the shell stops the bench.
     """
+    if core and os.environ.get("CONTRACT") == "1":
+        extra_sources = (*extra_sources, *CONTRACT_MONITOR)
     __tracebackhide__ = True
     design = Design(top, top, ()) if top and not (core or unit) else sources.choose(core, unit)
     extra = sources.with_dependencies(map(Path, extra_sources))
