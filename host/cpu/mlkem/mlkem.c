@@ -38,13 +38,18 @@ static size_t private_bytes(const mlkem_set *set) {
 }
 
 static pqa_wire_cause cause_of(bool succeeded) {
-    return succeeded ? PQA_CAUSE_NONE : pqa_cpu_openssl_failed();
+    if (succeeded) {
+        return PQA_CAUSE_NONE;
+    }
+    return pqa_cpu_openssl_failed();
 }
 
 // Why OpenSSL gave no context for the algorithm.
 static pqa_wire_cause absence(void) {
-    return ERR_GET_REASON(ERR_peek_last_error()) == ERR_R_UNSUPPORTED ? pqa_cpu_openssl_lacks()
-                                                                      : pqa_cpu_openssl_failed();
+    if (ERR_GET_REASON(ERR_peek_last_error()) == ERR_R_UNSUPPORTED) {
+        return pqa_cpu_openssl_lacks();
+    }
+    return pqa_cpu_openssl_failed();
 }
 
 static bool export_part(const EVP_PKEY *pair, const char *part, uint8_t *out, size_t len) {
@@ -87,7 +92,10 @@ static bool are_reduced(const uint8_t *bytes, size_t len) {
 }
 
 static pqa_wire_cause public_fault(const mlkem_set *set, const uint8_t *pk) {
-    return are_reduced(pk, set->vector_bytes) ? pqa_cpu_openssl_failed() : PQA_CAUSE_KEY_ELEMENT;
+    if (!are_reduced(pk, set->vector_bytes)) {
+        return PQA_CAUSE_KEY_ELEMENT;
+    }
+    return pqa_cpu_openssl_failed();
 }
 
 // The hash comes first, for that is the standard's only check, and so the core's.
@@ -104,7 +112,10 @@ static pqa_wire_cause private_fault(const mlkem_set *set, const uint8_t *sk) {
     if (!are_reduced(sk, 2 * set->vector_bytes)) {
         return PQA_CAUSE_KEY_ELEMENT;
     }
-    return is_invalid ? pqa_cpu_unmatched_halves() : pqa_cpu_openssl_failed();
+    if (is_invalid) {
+        return pqa_cpu_unmatched_halves();
+    }
+    return pqa_cpu_openssl_failed();
 }
 
 static OWN_FRAME pqa_wire_cause load(const mlkem_set *set, mlkem_key *key, const uint8_t *bytes,
