@@ -28,6 +28,9 @@ export SYSTEM_PYTHON
 export PATH := $(TOOLS)/fpga/bin:$(TOOL_PREFIX)/bin:$(PATH):$(TOOLS)/lint/bin
 # A user's own Python packages must not shadow the pinned ones. The installer may need their pip.
 export PYTHONNOUSERSITE := 1
+# On several threads, Yosys 0.69 once removed live memories from verify/netlist/pqa_leaves.sv with no
+# error. The same input on one thread came out whole.
+export YOSYS_MAX_THREADS := 1
 
 $(TOOLS)/%.done: flow/install_tools.py
 	@PYTHONNOUSERSITE= $(SYSTEM_PYTHON) flow/install_tools.py $(TOOLS) $*
