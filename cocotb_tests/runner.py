@@ -73,6 +73,15 @@ def _compile(folder: Path, runtime: Path, optimise: bool) -> None:
     _run([*make, f"OPT_FAST={'-O1' if optimise else '-O0'}"], folder)
 
 
+def _overlaid(design: Design, overlay: Path) -> Design:
+    """Take each file of rtl/ from the copy in which `make mutate` has planted its faults."""
+    files = (
+        overlay / path.relative_to(ROOT) if path.is_relative_to(ROOT / "rtl") else path
+        for path in design.files
+    )
+    return design._replace(files=tuple(files))
+
+
 def _build(design: Design, parameters: Mapping[str, object], waves: bool, optimise: bool) -> Path:
     """Return a folder that holds an up-to-date simulator, named after the top module."""
     libraries = cocotb_tools.config.libs_dir
@@ -84,6 +93,9 @@ def _build(design: Design, parameters: Mapping[str, object], waves: bool, optimi
         *(["--trace", "--trace-structs"] if waves else []),
         *(f"-G{name}={value}" for name, value in sorted(parameters.items())),
     ]
+    if overlay := os.environ.get("PQA_OVERLAY"):
+        design = _overlaid(design, Path(overlay))
+        options += ["-f", f"{overlay}/verilator.f"]
     main = cocotb_tools.config.share_dir / "lib" / "verilator" / "verilator.cpp"
     tools = _tool_identity()
     folder = _work_folder() / f"{design.top}-{_short_hash(options, optimise, tools)}"
@@ -112,6 +124,15 @@ def _check_results(results: Path, seed: str) -> None:
         raise BenchError("no cocotb test ran")
 
 
+def bench_design(
+    extra_sources: Sequence[str | Path], *, core: str = "", unit: str = "", top: str = ""
+) -> Design:
+    design = Design(top, top, ()) if top and not (core or unit) else sources.choose(core, unit)
+    extra = sources.with_dependencies(map(Path, extra_sources))
+    files = tuple(dict.fromkeys(design.files + extra))
+    return design._replace(top=top or design.top, files=files)
+
+
 def run_bench(
     bench_file: str,
     *,
@@ -134,10 +155,7 @@ def run_bench(
     optimisation unless `optimise` is false, which suits a large core with short operations.
     """
     __tracebackhide__ = True
-    design = Design(top, top, ()) if top and not (core or unit) else sources.choose(core, unit)
-    extra = sources.with_dependencies(map(Path, extra_sources))
-    files = tuple(dict.fromkeys(design.files + extra))
-    design = design._replace(top=top or design.top, files=files)
+    design = bench_design(extra_sources, core=core, unit=unit, top=top)
 
     waves = os.environ.get("WAVES") == "1"
     seed = os.environ.get("SEED") or str(secrets.randbelow(1 << 30))

@@ -81,6 +81,7 @@ GROUPS = {
     "valgrind": Group("Valgrind", 300, conda=("valgrind=3.27.1",)),
     "fuzz": Group("clang and libFuzzer", 900, conda=("clang-22=22.1.0", "compiler-rt22=22.1.0")),
     "coverage": Group("gcovr", 30, pip=("gcovr==8.9",)),
+    "mutate": Group("slang's parser, to plant faults", 20, pip=("pyslang==12.2.0",)),
     "report": Group(
         "CMake and Ninja for the peers, and Matplotlib",
         400,
