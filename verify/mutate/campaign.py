@@ -25,9 +25,10 @@ from verify.mutate.faults import Fault
 # What a check made of a fault. An idle fault was never activated, so the check could not see it.
 IDLE, PASSED, FAILED, HUNG = "idle", "passed", "failed", "hung"
 CLEAN = "clean"  # beside a check's verdicts: the CPU seconds of its run without faults
+RESULTS = "results.json"
 
 # A run has hung when it has used this much CPU time more than HANG_FACTOR clean runs.
-HANG_FACTOR, HANG_SECONDS = 10, 2
+HANG_FACTOR, HANG_SECONDS = 5, 2
 # Until a check's clean run is needed and timed, it is taken to last this long.
 GUESSED_SECONDS = 6
 # With fewer new faults than this, a clean run that finds the idle ones saves nothing.
@@ -43,12 +44,12 @@ class Run(NamedTuple):
 
 
 class Campaign:
-    """Verdicts are saved in `work` as they come, so a campaign resumes where it stopped."""
+    """Saves in `work` each verdict as it comes, to resume from, and the output of each catch."""
 
     def __init__(self, work: Path, checks: Sequence[Check], faults: Sequence[Fault]) -> None:
         self._work, self._checks, self._faults = work, checks, faults
         self._built: set[Callable[[], None]] = set()
-        self._file = work / "results.json"
+        self._file = work / RESULTS
         saved = json.loads(self._file.read_text()) if self._file.exists() else {}
         self._saved: dict[str, dict[str, str | float]] = saved
         self._results = {check.name: saved.setdefault(_key(check), {}) for check in checks}
@@ -105,6 +106,8 @@ class Campaign:
         if run.verdict == PASSED:
             self._note(check, {f.name: PASSED if f in suspects else IDLE for f in faults})
             return
+        if len(faults) == 1:  # before a clean run overwrites it
+            (self._work / "run.log").replace(self._work / f"{faults[0].name}.log")
         if CLEAN not in results:
             self._run_clean(check)
         if run.verdict == HUNG and float(results[CLEAN]) > clean_seconds:

@@ -19,7 +19,7 @@ from cocotb_tests.runner import BenchError
 from flow import job
 from flow.sources import ROOT
 from verify.mutate import plant
-from verify.mutate.campaign import HUNG, PASSED, Campaign
+from verify.mutate.campaign import HUNG, PASSED, RESULTS, Campaign
 from verify.mutate.checks import all_checks
 from verify.mutate.faults import Fault, draw, find
 
@@ -71,6 +71,7 @@ def main() -> None:
     parser.add_argument("--seed", type=_positive, required=True)
     parser.add_argument("--count", type=_positive, required=True, help="the fewest faults to draw")
     parser.add_argument("--checks", type=re.compile, default="", help="run only those that match")
+    parser.add_argument("--resume", action="store_true", help="keep the verdicts of the last run")
     arguments = parser.parse_args()
     work, sources = arguments.work.resolve(), rtl_sources()
     possible = find(sources)
@@ -85,6 +86,9 @@ def main() -> None:
         checks = all_checks(work)
     except BenchError as error:
         raise job.FlowError(error) from error
+    # A saved verdict knows its design and its test's text, but not the helpers that the test calls.
+    if not arguments.resume:
+        (work / RESULTS).unlink(missing_ok=True)
     campaign = Campaign(work, checks, faults)
     for check in checks:
         if arguments.checks.search(check.name):
