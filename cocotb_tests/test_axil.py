@@ -224,6 +224,35 @@ async def stand_in_every_stop_wipes_the_fifos(dut):
 
 
 @bench_test
+async def stand_in_a_reset_in_mid_access_leaves_no_response(dut):
+    """A response that outlived a reset would be taken for that of the next access."""
+
+    def drive(value, *names):
+        for name in names:
+            dut[f"s_axil_{name}"].value = value
+
+    def raised():
+        return {name for name in answers if dut[f"s_axil_{name}"].value}
+
+    requests = "awvalid", "wvalid", "arvalid"
+    answers, interrupted = {"awready", "wready", "arready", "bvalid", "rvalid"}, set()
+    drive(0, *requests, "bready", "rready", "wdata")
+    drive(BY_NAME["IRQ_ENABLE"].offset, "awaddr", "araddr")
+    soc_bench.start_clock(dut)
+    await soc_bench.reset(dut)
+    for moment in 1, 2:  # at the handshake, and with the response waiting
+        drive(1, *requests)
+        await ClockCycles(dut.aclk, moment)
+        drive(0, *requests)
+        await soc_bench.reset(dut)
+        interrupted |= raised()
+        for _ in range(3):
+            await ClockCycles(dut.aclk, 1)
+            assert not raised()
+    assert interrupted == answers
+
+
+@bench_test
 async def real_core_abort_keeps_the_keys_and_zeroise_does_not(dut):
     host = await Host.start(dut)
     *steps, decaps = fresh_steps()
