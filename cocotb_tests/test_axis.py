@@ -115,6 +115,7 @@ async def any_core_takes_instructions_that_wait_in_line(dut):
 @bench_test
 async def stand_in_a_stop_at_any_cycle_ends_every_packet(dut):
     bench = await Bench.start(dut)
+    await bench.wait_for_busy(0)  # or the reset's wipe would pass for the first instruction
     closed = Counter()
     for turn in range(100):
         bench.shuffle_timing()

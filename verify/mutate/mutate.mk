@@ -18,4 +18,4 @@ mutate: $(TOOLS_TEST) $(TOOLS_FPGA) $(TOOLS)/soc.done $(TOOLS)/mutate.done $(RTL
 	@$(MUTATE) plant
 	@ln -sfn ../obj $(MUTATE_DIR)/obj
 	@$(MAKE) BUILD=$(MUTATE_DIR) $(MUTATE_MODELS) $(MUTATE_PROGRAMS:$(BUILD)/%=$(MUTATE_DIR)/%)
-	@$(MUTATE) run --checks '$(CHECKS)' $(if $(RESUME),--resume)
+	@$(MUTATE) run --checks '$(value CHECKS)' $(if $(RESUME),--resume)
