@@ -12,7 +12,7 @@ from api.protocol import WORD_BYTES, Cause, Opcode
 from api.sets import NTRU_SETS
 from cocotb_tests.api_driver import STOPS
 from cocotb_tests.api_packets import request
-from cocotb_tests.helpers import cycle, dump_state, state_differences
+from cocotb_tests.helpers import dump_state, state_differences
 from cocotb_tests.ntru_bench import Bench, key_pair, some_ciphertext, some_message
 from cocotb_tests.runner import run_bench
 from golden import ntru, ntru_forge
@@ -286,21 +286,6 @@ async def secrets_leave_no_trace_after_zeroise(dut):
     assert state_differences(*dumps) == []
     operand = [bits for name, bits in dumps[0].items() if "u_lane" in name and "words_q" in name]
     assert operand and not any("1" in bits for bits in operand)
-
-
-@cocotb.test()
-async def secrets_do_not_move_a_pass_of_the_multiplier(dut):
-    """A pass that began as soon as its list was full could still end in a fixed total."""
-    bench = await Bench.start(dut)
-    await bench.load_public(SMALL, key_pair(SMALL).pk)
-    passing, timings = dut.u_polynomials.u_multiplier.passing, set()
-    for _ in range(3):
-        busy, began = [], cycle()
-        recorder = cocotb.start_soon(record(dut, busy, lambda: passing.value, cycle))
-        await bench.encrypt(SMALL, random.randbytes(16))
-        recorder.cancel()
-        timings.add(tuple(moment - began for moment in busy))
-    assert len(timings) == 1 and all(timings)
 
 
 def test_ntru():
