@@ -2,7 +2,8 @@
 
 A catch is always a failure with that one fault on, of a check that passes with none on. Faults that
 have passed some check are likely to pass the next, so they are tried all at once, and singly only
-if that fails. Two of them could hide each other, which would count against the tests.
+if that fails. Two of them could hide each other, and the `sim` device's random power-up can hide
+one that failed a moment before. Either would count against the tests.
 """
 
 from __future__ import annotations
