@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <sys/random.h>
 
+#include "cpu/public.h"
 #include "wipe.h"
 
 // A child process must never repeat its parent's coins, so the pool lives in a page that the kernel
@@ -90,7 +91,7 @@ static bool are_constant(const pqa_coins *coins) {
     unsigned differences = 0;
     for (size_t i = 1; i < coins->given_len; i++)
         differences |= coins->given[i] ^ coins->given[0];
-    return coins->given_len >= TOO_LONG_FOR_CHANCE && differences == 0;
+    return coins->given_len >= TOO_LONG_FOR_CHANCE && pqa_make_public(differences == 0);
 }
 
 pqa_status pqa_coins_fail(const pqa_coins *coins, pqa_error *error) {
