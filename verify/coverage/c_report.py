@@ -14,8 +14,9 @@ from verify.coverage.table import CoverageError, Measured, report
 
 LEAST_PERCENT = 90
 FOLDERS = ("host/lib", "host/cpu", "host/cli", "sim", "golden", "bench")
-# Tests, and the drivers of other people's implementations. Nothing that is installed links them.
-NOT_PRODUCT = {"tests", "peers"}
+# Tests, the runner of `make bench`, and its drivers of other people's implementations. Nothing that
+# is installed links them.
+NOT_PRODUCT = {"tests", "runner", "peers"}
 
 
 def folder_of(name: str) -> str:

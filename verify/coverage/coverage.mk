@@ -109,7 +109,7 @@ COVERAGE_CHOICE := not (smes-112 or smes-128 or rainbow-iii or rainbow-v or test
 # The runs add to one set of counters, so any change starts them all again. No test links
 # sim/absent.c with counters, and it is compiled so that its lines count as missed.
 $(COVERAGE_C)/cleared: $(COVERAGE_PROGRAMS) $(COVERAGE_TESTS) $(call coverage_objects,sim/absent.c) \
-        $(TOOLS_TEST) | $(PQCLEAN_RAINBOW) $(RAINBOW_TARGETS) $(SVES_PEER) $(NTRU_TARGETS) $(MANUAL)
+        $(TOOLS_TEST) | $(PQCLEAN_RAINBOW) $(SVES_PEER) $(MANUAL)
 	@find $(COVERAGE_OBJECTS) -name '*.gcda' -delete
 	@mkdir -p $(@D)/host-tests/sanitized
 	@ln -sf ../../bin/pqaccel $(@D)/host-tests/sanitized/pqaccel
