@@ -104,7 +104,9 @@ $(eval $(call coverage_program,$(VIRTUAL_BOARD:$(BUILD)/%=%),$(call coverage_obj
 COVERAGE_TESTS := $(wildcard golden/tests/test_*.py) $(filter-out \
     $(patsubst %,host/tests/test_%.py,dist install threads),$(wildcard host/tests/test_*.py))
 # The largest sets take most of the time, and the figure must not depend on files outside the checkout.
-COVERAGE_CHOICE := not (smes-112 or smes-128 or rainbow-iii or rainbow-v or test_outside or test_nist_answers)
+# Threads race on the counters. Should one still go negative, gcovr warns and counts its line as missed.
+COVERAGE_CHOICE := not (smes-112 or smes-128 or rainbow-iii or rainbow-v or test_outside \
+    or test_nist_answers or other_threads)
 
 # The runs add to one set of counters, so any change starts them all again. No test links
 # sim/absent.c with counters, and it is compiled so that its lines count as missed.
@@ -123,5 +125,6 @@ $(COVERAGE_C_RUNS): $(COVERAGE_C)/passed/%: $(COVERAGE_C)/cleared
 
 coverage-c: $(COVERAGE_C_RUNS) $(TOOLS)/coverage.done
 	@gcovr --root . --gcov-executable $(TOOL_CC:gcc=gcov) --merge-lines --json $(COVERAGE)/c.json \
+	    --gcov-ignore-parse-errors negative_hits.warn \
 	    $(COVERAGE_OBJECTS)
 	@$(PYTHON) -m verify.coverage.c_report --files $(COVERAGE)/c.txt $(COVERAGE)/c.json

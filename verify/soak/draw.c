@@ -74,6 +74,8 @@ request draw_sound_request(pqa_wire_opcode opcode, const pqa_set *set, size_t co
 
 // Constant coins are rare, because they make a signer try 128 times.
 static void spoil_coins(buffer *coins) {
+    if (!coins->data)
+        return;
     if (one_in(256))
         memset(coins->data, one_in(2) ? 0 : UINT8_MAX, coins->len);
     else if (one_in(32))
@@ -90,21 +92,23 @@ static request draw_reply(pqa_wire_opcode opcode, const pqa_set *set, size_t cou
                                        : opcode == PQA_OPCODE_DECRYPT ? PQA_OPCODE_ENCRYPT
                                                                       : PQA_OPCODE_SIGN,
                                        set, count);
+    buffer input;
     if (counterpart) {
         answer made = make_call(cpu, counterpart, &asked);
-        asked.input = copy_buffer(made.public_out);
+        input = copy_buffer(made.public_out);
         free_answer(&made);
     } else {
-        asked.input = random_buffer(count * item_bytes);
+        input = random_buffer(count * item_bytes);
     }
     asked.opcode = opcode;
+    asked.input = input;
     for (size_t i = 0; i < count; i++) {
         if (!one_in(3))
             continue;
         if (opcode == PQA_OPCODE_VERIFY && asked.messages[i].len > 0 && one_in(4))
             damage(asked.messages[i].data, asked.messages[i].len);
         else
-            damage(asked.input.data + i * item_bytes, item_bytes);
+            damage(input.data + i * item_bytes, item_bytes);
     }
     return asked;
 }

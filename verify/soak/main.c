@@ -88,7 +88,7 @@ static void print_report(const contest *match, set_count sets) {
            match->rig.core, match->operations, match->seed);
     printf("  %-12s %8s %8s %8s %9s %8s %12s\n", "call", "done", "refused", "bad-key", "bad-coins",
            "cut", "cycles");
-    for (unsigned opcode = 0; opcode < OPCODES; opcode++) {
+    for (unsigned opcode = PQA_OPCODE_LOAD_PUBLIC; opcode < OPCODES; opcode++) {
         const tally *row = &match->tallies[opcode];
         if (row->cycles > 0)
             printf("  %-12s %8" PRIu64 " %8" PRIu64 " %8" PRIu64 " %9" PRIu64 " %8" PRIu64
