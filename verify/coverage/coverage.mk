@@ -14,7 +14,8 @@ coverage: coverage-rtl coverage-c ## measure what the tests reach; also coverage
 # Counting toggles makes a model many times slower, so there are few operations and many changes.
 COVERAGE_SOAK := --operations 150 --key-period 3
 COVERAGE_SOAK_hppk := --operations 500 --key-period 3 --power-period 1000
-COVERAGE_SOAK_rainbow-i := --operations 12 --key-period 16
+COVERAGE_SOAK_ntru := --operations 300 --key-period 2
+COVERAGE_SOAK_rainbow-i := --operations 60 --key-period 64
 COVERAGE_SOAK_rainbow-17-12-12 := --operations 100 --key-period 8
 COVERAGE_SOAK_smes := --operations 16 --key-period 3
 
@@ -47,13 +48,13 @@ $(COVERAGE_SOAKS): $(COVERAGE)/rtl/soak-%/passed: $(COVERAGE_MODELS)/soak-%
 # ---- RTL, from the benches of what the soak cannot reach ----
 
 # Malformed instructions, the board, the SoC wrappers, and the units that are in no core.
-COVERAGE_BENCHES := shell shell_kdi board axil axis barrett_reducer gf_gauss_jordan gf_inverter \
-    gf_multiplier m31_mac m31_multiplier sha2
+COVERAGE_BENCHES := shell shell_kdi board axil axis barrett_reducer gf_gauss_jordan \
+    gf_inverter gf_multiplier m31_mac m31_multiplier sha2
 COVERAGE_ONLY_axil := key-sum
 COVERAGE_ONLY_axis := key-sum
 COVERAGE_ONLY_gf_gauss_jordan := hls
 COVERAGE_ONLY_m31_multiplier := hls
-COVERAGE_ONLY_sha2 := hls
+COVERAGE_ONLY_sha2 := hls or unrolled
 
 COVERAGE_BENCH_RUNS := $(COVERAGE_BENCHES:%=$(COVERAGE)/rtl/bench-%/passed)
 $(COVERAGE_BENCH_RUNS): $(COVERAGE)/rtl/bench-%/passed: cocotb_tests/test_%.py \
