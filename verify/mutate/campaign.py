@@ -154,8 +154,10 @@ class Campaign:
                 os._exit(status)
         _, ending, usage = os.wait4(child, 0)
         used = usage.ru_utime + usage.ru_stime
-        verdict = _STATUSES.get(os.waitstatus_to_exitcode(ending))
-        if verdict != PASSED and seconds and check.simulated and used > 0.9 * seconds:
+        status = os.waitstatus_to_exitcode(ending)
+        verdict = _STATUSES.get(status)
+        # The kernel checks the limit against sampled ticks, which overcount on a busy machine.
+        if status not in (0, _BROKEN) and seconds and check.simulated and used > seconds / 2:
             verdict = HUNG
         if verdict is None:
             raise FlowError(f"{check.name} could not run. See {log}")
