@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from api.sets import SETS
+from api.sets import MLKEM_SETS, SETS
 from host.tests.support import BUILD, ONE_SET_OF_EACH_SCHEME, ROOT, run
 
 TOOLS = ROOT / ".tools/build"
@@ -44,6 +44,11 @@ def build_example(prefix, *extra, source=ROOT / "host/examples/kem.c"):
     return program
 
 
+def with_bundled_openssl(prefix):
+    """The system's may be too old for ML-KEM."""
+    return ENVIRONMENT | {"LD_LIBRARY_PATH": f"{prefix}/lib/pqaccel"}
+
+
 def exported(library):
     table = run(f"{PINNED}nm", "-D", "--defined-only", library).stdout.decode()
     return {line.split()[-1] for line in table.splitlines()}
@@ -63,8 +68,12 @@ def test_the_example_runs_on_both_devices(prefix):
 
 def test_the_nist_header_serves_every_set(prefix):
     program = build_example(prefix, source=PROGRAMS / "nist.c")
-    for device, names in (("cpu", [s.name for s in SETS]), ("sim", ONE_SET_OF_EACH_SCHEME[:2])):
-        assert run(program, device, *names, env=ENVIRONMENT).stdout.decode().split() == names
+    for device, names, environment in (
+        ("cpu", [s.name for s in SETS if s not in MLKEM_SETS], ENVIRONMENT),
+        ("cpu", [s.name for s in MLKEM_SETS], with_bundled_openssl(prefix)),
+        ("sim", ONE_SET_OF_EACH_SCHEME[:2], ENVIRONMENT),
+    ):
+        assert run(program, device, *names, env=environment).stdout.decode().split() == names
     strict = ("-std=c++11", "-Wall", "-Wextra", "-pedantic", "-Werror", "-fsyntax-only")
     run(f"{PINNED}g++", *strict, f"-I{prefix}/include", "-x", "c++", PROGRAMS / "nist.c")
 
@@ -86,7 +95,7 @@ def test_only_the_cpu_devices_mlkem_needs_a_recent_openssl(prefix):
     source = prefix / "mlkem.c"
     source.write_text(text.replace("pk[204], sk[83], ct[208]", "pk[1184], sk[2400], ct[1088]"))
     program = build_example(prefix, source=source)
-    bundled = ENVIRONMENT | {"LD_LIBRARY_PATH": f"{prefix}/lib/pqaccel"}
+    bundled = with_bundled_openssl(prefix)
     assert b"secrets agree on cpu" in run(program, "cpu", env=bundled).stdout
 
     # An OpenSSL of any version lacks ML-KEM if only its base provider is active.
