@@ -11,8 +11,9 @@ import subprocess
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from api import link
 from api.protocol import INSTRUCTION, Opcode
@@ -35,7 +36,8 @@ STEPS = {
 }
 
 
-class Row(NamedTuple):
+@dataclass(frozen=True)
+class Link:
     set: str
     instruction: str
     cycles: int
@@ -80,7 +82,7 @@ def pqaccel(folder: Path, line: str) -> Any:
     return json.loads(done.stdout)
 
 
-def measure(entry: dict[str, Any], folder: Path, large_keys: bool) -> Iterator[Row]:
+def measure(entry: dict[str, Any], folder: Path, large_keys: bool) -> Iterator[Link]:
     name = entry["name"]
     with virtual_board(entry["core"]) as board:
         for step in (step for step in STEPS if step in entry["operations"]):
@@ -96,16 +98,19 @@ def measure(entry: dict[str, Any], folder: Path, large_keys: bool) -> Iterator[R
                 cycles = alone["key_load_cycles" if "LOAD" in opcode.name else "cycles"]
                 count, turns = tally.bytes[opcode], tally.turns[opcode]
                 wire_ms = count * BITS_PER_BYTE * 1000 / link.BAUD
-                yield Row(
+                yield Link(
                     name, opcode.name, cycles, count, turns, wire_ms, wire_ms + turns * TURN_MS
                 )
 
 
-def print_table(rows: Iterator[Row]) -> None:
+def print_table(rows: Iterator[Link]) -> None:
     print("| set | instruction | core's cycles | bytes | turns | wire, ms | with turns, ms |")
     print("|---|---|--:|--:|--:|--:|--:|")
     for row in rows:
-        print("| `{}` | `{}` | {:,} | {:,} | {:,} | {:,.1f} | {:,.0f} |".format(*row), flush=True)
+        print(
+            "| `{}` | `{}` | {:,} | {:,} | {:,} | {:,.1f} | {:,.0f} |".format(*astuple(row)),
+            flush=True,
+        )
 
 
 def main() -> None:
@@ -130,7 +135,7 @@ def main() -> None:
             for row in measure(known[name], folder, arguments.large_keys)
         )
         if arguments.json:
-            print(json.dumps([row._asdict() for row in rows]))
+            print(json.dumps([asdict(row) for row in rows]))
         else:
             print_table(rows)
 

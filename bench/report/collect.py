@@ -19,6 +19,7 @@ from bench.embed_figures import PUBLISHED, PUBLISHED_TEXTS
 from bench.report import catalogue, data
 from flow import artix, results, sources
 from flow.sources import ROOT
+from sim.link_times import Link
 
 Record = dict[str, Any]
 PLOTTED_RUNS = {name for names in catalogue.ROUND_4.values() for name in names}
@@ -158,6 +159,6 @@ def assemble(
         artix=[],
         quoted=quoted_figures(),
         peers=[data.Peer(**record) for record in kinds["peer"]],
-        link=[data.Link(**record) for record in link],
+        link=[Link(**record) for record in link],
     )
     return with_clocks_and_areas(report, root)

@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import final
 
+from sim.link_times import Link
+
 # The `code` of pqaccel's own entrants. Any other is a peer's name.
 TUNED, PORTABLE, GOLDEN = "cpu", "portable", "golden"
 OPERATIONS = ("keygen", "encaps", "decaps", "encrypt", "decrypt", "sign", "verify")
@@ -121,17 +123,6 @@ class Peer:
     name: str
     version: str
     can_run: bool
-
-
-@dataclass(frozen=True)
-class Link:
-    set: str
-    instruction: str
-    cycles: int
-    bytes: int
-    turns: int
-    wire_ms: float
-    total_ms: float
 
 
 LISTS = {
