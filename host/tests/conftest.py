@@ -4,6 +4,11 @@ from golden import model
 from host.tests.support import COMMANDS, FLAVOURS, KEM, SIGNER, Workspace
 
 
+@pytest.fixture
+def release(tmp_path):
+    return Workspace(tmp_path, COMMANDS["release"])
+
+
 @pytest.fixture(params=FLAVOURS)
 def cli(request, tmp_path):
     """The command, in a folder with a KEM's and a signer's files, all from the golden model."""

@@ -8,7 +8,7 @@ import pytest
 
 from api.sets import NTRU_SETS
 from golden import known_answers, ntru, ntru_forge
-from host.tests.support import BUILD, COMMANDS, DEVICES, KEM, Workspace, run
+from host.tests.support import BUILD, DEVICES, KEM, run
 
 SMALL, LARGE = NTRU_SETS
 ENCRYPT = "--pk pk --in msg --out"
@@ -38,11 +38,6 @@ def as_trits(entry, sk):
         digits[position] = 1 if rank < entry.d else 2
     packed = [sum(digits[i + k] * 3**k for k in range(5)) for i in range(0, entry.n, 5)]
     return b"\xfe" + sk[1 : entry.public_key_bytes] + bytes(packed)
-
-
-@pytest.fixture
-def release(tmp_path):
-    return Workspace(tmp_path, COMMANDS["release"])
 
 
 @pytest.mark.parametrize("device", PLACES)

@@ -9,7 +9,7 @@ import pytest
 
 from api.sets import BY_NAME, RAINBOW_SETS
 from golden import known_answers, model
-from host.tests.support import BUILD, COMMANDS, DEVICES, Workspace
+from host.tests.support import BUILD, DEVICES
 
 SMALL = "rainbow-17-12-12"
 TOO_LARGE = "its keys do not fit in the FPGA's memory"
@@ -35,11 +35,6 @@ def with_known_case(space, set_name):
         space[name] = getattr(case, name)
     space["coins"] = case.sign_coins
     return space
-
-
-@pytest.fixture
-def release(tmp_path):
-    return Workspace(tmp_path, COMMANDS["release"])
 
 
 class PQClean:

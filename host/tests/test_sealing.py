@@ -13,7 +13,7 @@ import pytest
 
 from api.sets import SETS
 from golden import known_answers
-from host.tests.support import COMMANDS, DEVICES, ENVIRONMENT, KEM, SIGNER, Workspace
+from host.tests.support import DEVICES, ENVIRONMENT, KEM, SIGNER
 
 CHUNK, TAG = 65536, 16
 SEAL = f"seal {KEM} --insecure --pk pk --device cpu"
@@ -27,11 +27,6 @@ def files(cli):
     cli["plain"], cli["old"] = TEXT, b"an earlier file"
     cli.run(f"{SEAL} --in plain --out sealed")
     return cli
-
-
-@pytest.fixture
-def release(tmp_path):
-    return Workspace(tmp_path, COMMANDS["release"])
 
 
 @pytest.mark.parametrize("entry", [s for s in SETS if s.ciphertext_bytes], ids=lambda s: s.name)
