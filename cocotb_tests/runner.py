@@ -27,6 +27,8 @@ from flow import sources
 from flow.job import locked
 from flow.sources import ROOT, Design
 
+CONTRACT_MONITOR = ("formal/pqa_contract_checker.sv", "cocotb_tests/tops/pqa_contract_monitor.sv")
+
 
 class BenchError(Exception):
     """A bench did not build, ran no test, or had a test fail."""
@@ -73,6 +75,15 @@ def _compile(folder: Path, runtime: Path, optimise: bool) -> None:
     _run([*make, f"OPT_FAST={'-O1' if optimise else '-O0'}"], folder)
 
 
+def _overlaid(design: Design, overlay: Path) -> Design:
+    """Take each file of rtl/ from the copy in which `make mutate` has planted its faults."""
+    files = (
+        overlay / path.relative_to(ROOT) if path.is_relative_to(ROOT / "rtl") else path
+        for path in design.files
+    )
+    return design._replace(files=tuple(files))
+
+
 def _build(design: Design, parameters: Mapping[str, object], waves: bool, optimise: bool) -> Path:
     """Return a folder that holds an up-to-date simulator, named after the top module."""
     libraries = cocotb_tools.config.libs_dir
@@ -80,10 +91,14 @@ def _build(design: Design, parameters: Mapping[str, object], waves: bool, optimi
         *("--cc", "--exe", "--vpi", "--public-flat-rw", "--assert", "--timescale", "1ns/1ps"),
         *("--prefix", "Vtop", "--top-module", design.top, "-o", design.top, "-Mdir", "."),
         *("-LDFLAGS", f"-Wl,-rpath,{libraries} -L{libraries} -lcocotbvpi_verilator"),
+        *(["--coverage-line", "--coverage-toggle"] if os.environ.get("PQA_COVERAGE") else []),
         "-Wno-fatal",  # `make lint` judges warnings
         *(["--trace", "--trace-structs"] if waves else []),
         *(f"-G{name}={value}" for name, value in sorted(parameters.items())),
     ]
+    if overlay := os.environ.get("PQA_OVERLAY"):
+        design = _overlaid(design, Path(overlay))
+        options += ["-f", f"{overlay}/verilator.f"]
     main = cocotb_tools.config.share_dir / "lib" / "verilator" / "verilator.cpp"
     tools = _tool_identity()
     folder = _work_folder() / f"{design.top}-{_short_hash(options, optimise, tools)}"
@@ -112,6 +127,15 @@ def _check_results(results: Path, seed: str) -> None:
         raise BenchError("no cocotb test ran")
 
 
+def bench_design(
+    extra_sources: Sequence[str | Path], *, core: str = "", unit: str = "", top: str = ""
+) -> Design:
+    design = Design(top, top, ()) if top and not (core or unit) else sources.choose(core, unit)
+    extra = sources.with_dependencies(map(Path, extra_sources))
+    files = tuple(dict.fromkeys(design.files + extra))
+    return design._replace(top=top or design.top, files=files)
+
+
 def run_bench(
     bench_file: str,
     *,
@@ -132,12 +156,12 @@ def run_bench(
     run, and `env` is added to their environment. Registers, memories and undriven inputs start
     with random values unless `random_power_up` is false. A core's model is compiled with
     optimisation unless `optimise` is false, which suits a large core with short operations.
+    With CONTRACT=1, a core that breaks its contract with the shell stops the bench.
     """
+    if core and os.environ.get("CONTRACT") == "1":
+        extra_sources = (*extra_sources, *CONTRACT_MONITOR)
     __tracebackhide__ = True
-    design = Design(top, top, ()) if top and not (core or unit) else sources.choose(core, unit)
-    extra = sources.with_dependencies(map(Path, extra_sources))
-    files = tuple(dict.fromkeys(design.files + extra))
-    design = design._replace(top=top or design.top, files=files)
+    design = bench_design(extra_sources, core=core, unit=unit, top=top)
 
     waves = os.environ.get("WAVES") == "1"
     seed = os.environ.get("SEED") or str(secrets.randbelow(1 << 30))
@@ -149,6 +173,9 @@ def run_bench(
     results = folder / "results.xml"
     patterns = (tests, os.environ.get("TEST", ""))
     power_up = ["+verilator+rand+reset+2", f"+verilator+seed+{int(seed) % (1 << 30) + 1}"]
+    plusargs = power_up if random_power_up else []
+    if counts := os.environ.get("PQA_COVERAGE"):  # random state would reach lines by itself
+        plusargs = [f"+verilator+coverage+file+{counts}/{build.name}-{folder.name}.dat"]
 
     print(f"\n{design.top}: SEED={seed}", flush=True)
     try:
@@ -164,7 +191,7 @@ def run_bench(
             seed=seed,
             # Names are matched as <module>.<test>, and each pattern must match within <test>.
             test_filter=r"\.test_\w+\." + "".join(f"(?=.*(?:{p}))" for p in patterns if p),
-            plusargs=power_up if random_power_up else [],
+            plusargs=plusargs,
             extra_env={"GPI_LOG_LEVEL": "WARNING", **(env or {})},
             waves=waves,
         )

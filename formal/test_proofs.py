@@ -5,6 +5,7 @@ import os
 import pytest
 
 from flow.sources import ROOT
+from formal.faults import FAULTS, is_caught, plant
 from formal.prove import FORMAL, ProofError, harness_sources, prove
 
 WORK = ROOT / os.environ.get("PQA_BUILD", "build") / "formal"
@@ -22,3 +23,16 @@ def test_a_slice_that_forgets_its_skid_buffer_fails(tmp_path):
     files = [broken if f == good else f for f in harness_sources(FORMAL / "pqa_slice_proof.sv")]
     with pytest.raises(ProofError, match=r"DONE \(FAIL"):
         prove(FORMAL / "slice.sby", tmp_path, files)
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_each_fault_still_fits_its_unit(name, tmp_path):
+    """`make formal-faults` does the searches, which are too slow for here."""
+    (broken,) = (path for path in plant(FAULTS[name], tmp_path) if path.parent == tmp_path)
+    assert broken.read_text() != (ROOT / "rtl/common" / broken.name).read_text()
+
+
+def test_a_fault_is_caught_and_a_harmless_change_is_not(tmp_path):
+    fault = FAULTS["a_division_stops_when_nothing_remains"]
+    assert is_caught(fault, tmp_path / "fault")
+    assert not is_caught(fault._replace(wrong="<= bits_left_q > 0"), tmp_path / "harmless")

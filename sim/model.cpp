@@ -8,6 +8,9 @@
 
 #include PQA_CORE_HEADER
 #include "verilated_vcd_c.h"
+#if VM_COVERAGE
+#include "verilated_cov.h"
+#endif
 
 #define PASTE(prefix, core) prefix##core
 #define NAMED(prefix, core) PASTE(prefix, core)
@@ -22,6 +25,12 @@ using Core = NAMED(Vpqa_, PQA_CORE);
 
 // The waveform shows a nominal 100 MHz clock.
 constexpr uint64_t kHalfPeriodPs = 5000;
+
+#if VM_COVERAGE
+constexpr int kPowerUpState = 0; // zeros, since random state would reach lines by itself
+#else
+constexpr int kPowerUpState = 2; // random
+#endif
 
 // Verilator treats a short write as fatal, so a failure stays in the stream for its owner to find.
 class TraceStream final : public VerilatedVcdFile {
@@ -65,7 +74,7 @@ class Model {
   public:
     Model(int seed, FILE *trace) : stream_(trace) {
         context_.threads(1);
-        context_.randReset(2);
+        context_.randReset(kPowerUpState);
         context_.randSeed(seed);
         context_.traceEverOn(trace != nullptr);
         core_ = std::make_unique<Core>(&context_, "sim");
@@ -88,6 +97,13 @@ class Model {
         sample(pins);
         settle(true);
     }
+
+#if VM_COVERAGE
+    // `make coverage` gathers one file for each power-up from the working folder.
+    ~Model() {
+        context_.coveragep()->write(std::to_string(context_.randSeed()) + ".dat");
+    }
+#endif
 
   private:
     void drive(const pqa_pins &pins) {
