@@ -110,6 +110,17 @@ def quadratic_cases(entry: HiddenRingSet) -> Iterator[tuple[bytes, bytes, bool]]
     # Two secrets pass the check; then none does.
     yield case(with_roots(x, y), with_roots(points[4], check(y, y, x, y)), points, ok=False)
     yield case(with_roots(x, y), other, [*secret, z], ok=False)
+    # A segment has no root, but what the formula gives in place of one passes the check.
+    while True:
+        a, b = random.randrange(p), random.randrange(p)
+        c_0, c_1, c_2 = ((b * f - a * h) % p for f, h in zip(with_roots(x, y), other, strict=True))
+        e = 2 * (c_1 * c_1 - 4 * c_0 * c_2)
+        if pow(2 * e, p // 2, p) == p - 1:
+            break
+    v = pow(e, p // 8, p)
+    false_root = (e * v * (e * v * v - 1) - 2 * c_1) * pow(4 * c_2, -1, p) % p
+    sk, ct, _ = case(with_roots(x, y), other, [x, x, x, x, check(false_root, x, x, x)], ok=False)
+    yield sk, little(a, entry.w) + little(b, entry.w) + ct[2 * entry.w :], False
     # f - h is linear, with its root in the second segment; then in the fifth.
     for root in (y, points[4]):
         yield case([(other[0] - root) % p, (other[1] + 1) % p, 1], other, points, ok=False)

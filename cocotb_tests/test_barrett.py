@@ -132,7 +132,7 @@ async def constant_moduli(dut):
             a_over_p = field.fraction(field.over(a), top)
             results = [
                 field.product(a, b),
-                field.reduce(field.fold(a * b)),
+                field.reduce(a * b),
                 field.reduce(c - a * b),
                 field.remainder(field.over(c) - a_over_p * b),
             ]

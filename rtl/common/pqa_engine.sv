@@ -1,5 +1,5 @@
 // A microcoded engine for long modular arithmetic: four multiply-accumulate lanes that run one
-// instruction stream in step, with two inverters and a divider beside them.
+// instruction stream in step, with two inverters, a divider and an exponentiator beside them.
 //
 // assembler/isa.py defines the instructions. Each one passes the same stages:
 //   0 issue    1 address the files    2 read them    3 to the DSPs; pick a lane for a move
@@ -57,7 +57,7 @@ module pqa_engine
 
   code_t head;
   logic flush, running, exhausted, fetch, room, queue_empty, issue, rejected_q, settled_q;
-  logic second_draw_q, inverter_busy, divider_busy;
+  logic second_draw_q, inverter_busy, divider_busy, power_busy;
   logic [WriteStage:1] valid_q;
 
   assign flush = cancel_i || zeroise_i;
@@ -80,6 +80,7 @@ module pqa_engine
       .empty_o        (queue_empty),
       .inverter_busy_i(inverter_busy),
       .divider_busy_i (divider_busy),
+      .power_busy_i   (power_busy),
       .code_o         (head),
       .issue_o        (issue),
       .*
@@ -169,7 +170,8 @@ module pqa_engine
       .move1_i        (move1),
       .limb2_o        (unit2),
       .inverter_busy_o(inverter_busy),
-      .divider_busy_o (divider_busy)
+      .divider_busy_o (divider_busy),
+      .power_busy_o   (power_busy)
   );
 
   logic multiplies1, a_is_one1;

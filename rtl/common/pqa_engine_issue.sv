@@ -19,6 +19,7 @@ module pqa_engine_issue
     input logic       output_room_i,
     input logic       inverter_busy_i,
     input logic       divider_busy_i,
+    input logic       power_busy_i,
     input logic       digest_valid_i,
 
     output code_t code_o,
@@ -59,6 +60,7 @@ module pqa_engine_issue
     unique case (source_e'(move.port))
       SourceQuotient: unit_ready = !divider_busy_i;
       SourceDigest:   unit_ready = digest_valid_i;
+      SourcePower:    unit_ready = !power_busy_i;
       default:        unit_ready = !inverter_busy_i;
     endcase
     unique case (op_e'(code_o.op))

@@ -1,4 +1,4 @@
-// The inverters and the divider, as pqa_engine's PUT and GET instructions see them.
+// The inverters, the divider and the exponentiator, as pqa_engine's PUT and GET see them.
 //
 // A port's number is its stage in pqa_engine's pipeline.
 module pqa_engine_units
@@ -14,7 +14,8 @@ module pqa_engine_units
     input  move_t move1_i,
     output limb_t limb2_o,  // zero unless a GET asked one of these units
     output logic  inverter_busy_o,
-    output logic  divider_busy_o
+    output logic  divider_busy_o,
+    output logic  power_busy_o
 );
 
   localparam int unsigned LimbIndexBits = $clog2(InverterLimbs);
@@ -22,21 +23,26 @@ module pqa_engine_units
   typedef logic [Inverters-1:0][InverterLimbs-1:0] limb_mask_t;
 
   limb_mask_t write_modulus_q, write_value_q, addressed;
-  logic clear_inverter_q, clear_divider_q, invert_q, divide_q, put;
+  logic clear_inverter_q, clear_q, invert_q, divide_q, write_base_q, raise_q, put;
   logic [Inverters-1:0] busy, is_unit;
   limb_t [Inverters*InverterLimbs-1:0] inverse;
   limb_t quotient;
+  logic raising;
+  logic [Lanes-1:0][PowerBits-1:0] powers;
 
   assign put = put3_i && !clear_i;
   assign addressed = limb_mask_t'(1) << move3_i.index;
 
   always_ff @(posedge clk_i) begin
-    clear_divider_q  <= rst_i || clear_i;
+    clear_q          <= rst_i || clear_i;
     clear_inverter_q <= rst_i || clear_i || put && move3_i.port == SinkClearInverters;
     write_modulus_q  <= put && move3_i.port == SinkModulus ? addressed : '0;
     write_value_q    <= put && move3_i.port == SinkValue ? addressed : '0;
     invert_q         <= put && move3_i.port == SinkInvert;
     divide_q         <= put && move3_i.port == SinkDivide;
+    write_base_q     <= put && move3_i.port == SinkBase;
+    raise_q          <= put && move3_i.port == SinkRaise;
+    power_busy_o     <= raising;  // the unit lies by its DSP blocks, far from the issue logic
 
     limb2_o <= '0;
     if (get1_i) begin
@@ -44,6 +50,7 @@ module pqa_engine_units
         SourceInverse:  limb2_o <= inverse[move1_i.index[IndexBits-1:0]];
         SourceIsUnit:   limb2_o <= limb_t'(is_unit[move1_i.index[IndexBits-1:LimbIndexBits]]);
         SourceQuotient: limb2_o <= quotient;
+        SourcePower:    limb2_o <= limb_t'(powers[move1_i.index[$clog2(Lanes)-1:0]]);
         default:        ;
       endcase
     end
@@ -80,12 +87,26 @@ module pqa_engine_units
   pqa_divider #(.Width(LimbBits)) u_divider (
       .clk_i,
       .rst_i     (1'b0),
-      .clear_i   (clear_divider_q),
+      .clear_i   (clear_q),
       .start_i   (divide_q),
       .dividend_i({1'b0, {(LimbBits - 1) {1'b1}}}),
       .divisor_i (limb4_i),
       .busy_o    (divider_busy_o),
       .quotient_o(quotient)
+  );
+
+  pqa_modexp #(
+      .Offset  (PowerOffset),
+      .Exponent(PowerExponent)
+  ) u_exponentiator (
+      .clk_i,
+      .rst_i   (1'b0),
+      .clear_i (clear_q),
+      .write_i (write_base_q),
+      .value_i (limb4_i[PowerBits-1:0]),
+      .start_i (raise_q),
+      .busy_o  (raising),
+      .powers_o(powers)
   );
 
 endmodule

@@ -28,10 +28,11 @@ rtl/common/pqa_engine_issue.sv
 rtl/common/pqa_divstep_row.sv
 rtl/common/pqa_modinv.sv
 rtl/common/pqa_divider.sv
-rtl/common/pqa_engine_units.sv
 rtl/common/pqa_ram.sv
 rtl/common/pqa_dsp.sv
 rtl/common/pqa_multiplier.sv
+rtl/common/pqa_modexp.sv
+rtl/common/pqa_engine_units.sv
 rtl/common/pqa_mac.sv
 rtl/common/pqa_engine_lane.sv
 rtl/common/pqa_engine.sv

@@ -24,12 +24,10 @@ from rtl.common.assembler.program import Program
 from rtl.common.assembler.values import (
     Error,
     Number,
-    Operand,
     Sum,
     as_sum,
     ensure,
     limbs_for,
-    total,
 )
 
 # A fraction errs by its bias and a little more, and a remainder adds up a few fractions.
@@ -118,15 +116,6 @@ class Modulus:
     def product(self, early: Number, late: Number) -> Number:
         """early * late mod M. The first step needs only `early`."""
         return self.remainder(self.fraction(self.over(early), late.bound) * late)
-
-    def fold(self, value: Operand, into: Number | None = None) -> Number:
-        """A smaller number congruent to a sum, for a constant M just below a power of two.
-
-        It takes two dependent steps where `product` takes three, so it suits long chains.
-        """
-        x = self.program.compute(value)
-        folded = [x.limb(k) * pow(BASE, k, self.least) for k in range(len(x.limbs))]
-        return self.program.compute(total(folded), into)
 
     def scaled_quotient(self, x: Number, bits: int) -> Number:
         """ceil(2^bits * x / M), for x < M <= 2^bits and M odd.

@@ -20,6 +20,12 @@ LATENCY = 8
 INVERTERS = 2
 INVERTER_LIMBS = 4
 INVERTER_STEPS_BITS = 10
+# The exponentiator raises a value of each lane to POWER_EXPONENT, modulo 2^64 - POWER_OFFSET.
+POWER_OFFSET = 59
+POWER_EXPONENT = ((1 << 64) - POWER_OFFSET - 5) // 8  # for Atkin's square root
+POWER_BITS = 65
+# Messages from the lanes go to this many hash units in turn, and their digests are read in turn.
+HASH_UNITS = 2
 
 # Each lane's file. Working memory is wiped by every program, the keys only on request.
 SCRATCH = range(0, 256)
@@ -62,6 +68,8 @@ class Sink(IntEnum):
     VALUE = 2  # limb `index`
     INVERT = 3  # b is the number of steps
     DIVIDE = 4  # b is the divisor
+    BASE = 5  # the next of the exponentiator's values
+    RAISE = 6
 
 
 class Source(IntEnum):
@@ -69,6 +77,7 @@ class Source(IntEnum):
     IS_UNIT = 1  # of the inverter that has limb `index`
     QUOTIENT = 2
     DIGEST = 3  # from 32-bit piece `index`; the lane field holds the two flags below
+    POWER = 4  # of value `index`
 
 
 DIGEST_WIDE_BIT = 0  # two pieces, from an even index
@@ -111,6 +120,7 @@ def sv_package() -> list[str]:
     constants = (
         *("LANES", "LIMB_BITS", "GUARD_BITS", "BIAS_LOG2", "LATENCY", "ONE_ADDRESS"),
         *("INVERTERS", "INVERTER_LIMBS", "INVERTER_STEPS_BITS"),
+        *("POWER_OFFSET", "POWER_BITS", "HASH_UNITS"),
         *("WIPE_KEYS_STEP", "WIPE_SCRATCH_STEP"),
         *("END_OF_FIELD_BIT", "DIGEST_WIDE_BIT", "DIGEST_RELEASE_BIT"),
     )
@@ -127,6 +137,7 @@ def sv_package() -> list[str]:
         "",
         "  // verilator lint_off UNUSEDPARAM",
         *(f"  localparam int unsigned {camel(name)} = {globals()[name]};" for name in constants),
+        f"  localparam logic [63:0] PowerExponent = 64'h{POWER_EXPONENT:x};",
         "  // verilator lint_on UNUSEDPARAM",
         "",
         *(f"  typedef logic [{bits - 1}:0] {name}_t;" for name, bits in vectors.items()),

@@ -62,10 +62,13 @@ class Program:
         self._readers: dict[Limb, list[Task]] = defaultdict(list)
         self._data_from: dict[Task, set[Task]] = {}
         self._latest: dict[str, Task] = {}
+        # The last SEND of each message to hash, and the GET that releases each digest.
+        self._messages: list[Task] = []
+        self._releases: list[Task] = []
         self._action = Action.CONTINUE
 
     @contextmanager
-    def block(self, name: str, *, times: int = 1, last: bool = False) -> Iterator[None]:
+    def block(self, name: str, *, last: bool = False) -> Iterator[None]:
         """Collect one block. The last also wipes all the working memory that the program used."""
         self._begin()
         yield
@@ -74,12 +77,12 @@ class Program:
         addresses = schedule.allocate(code, self._kept)
         self._dirty |= {addresses[one.d] for one in code if one.d} & set(isa.SCRATCH)
         if last:
-            ensure(self._action is Action.CONTINUE and times == 1, "the last block cannot repeat")
+            ensure(self._action is Action.CONTINUE, "the last block cannot repeat")
             code, self._action = (
                 schedule.with_wipes(code, idle, addresses, self._dirty),
                 Action.FINISH,
             )
-        self.blocks += [Block(name, self._action, code, addresses)] * times
+        self.blocks.append(Block(name, self._action, code, addresses))
 
     def wipe(self, name: str, addresses: range, *, last: bool = False) -> None:
         """A block that zeroes a range of addresses."""
@@ -197,6 +200,8 @@ class Program:
             # Coins may run out, and nothing may leave before the operation is sure to succeed.
             if stream is Stream.SECRET and "input" in self._latest:
                 task.after.setdefault(self._latest["input"], 1)
+        if stream is Stream.HASH and last:
+            self._messages.append(task)
 
     def require(self, flag: Number, cause: Cause, lanes: int = ALL_LANES) -> None:
         """Fail with `cause` unless the flag is 1 in each of the lanes. Later output is dropped."""
@@ -230,21 +235,24 @@ class Program:
             task.waits_for[started] = LATENCY + busy_cycles
 
     def get_digest(self, limb: Limb, lanes: int, piece: int, *, cycles: int, release: bool) -> None:
-        """Read the digest from a 32-bit piece, as wide as `limb`. A hash takes about `cycles`.
+        """Read the oldest digest from a 32-bit piece, as wide as `limb`.
 
-        It keeps its turn among the sends. Send at most one message ahead, or the queue may block.
+        A hash takes about `cycles`. A read keeps its turn among the sends. Leave at most one more
+        message unread than there are hash units, or the queue may block.
         """
         flags = (limb.bound >> 32 != 0) << isa.DIGEST_WIDE_BIT | release << isa.DIGEST_RELEASE_BIT
-        previous = self._latest.get("release") or self._latest.get("output")
+        is_first = "output" not in self._latest
         task = self._move(
             Op.GET, "output", d=limb, lanes=lanes, lane=flags, port=isa.Source.DIGEST, index=piece
         )
-        if previous is None:
+        number = len(self._releases)
+        if is_first:
             task.not_before = cycles
-        elif previous.instructions[0].op is Op.SEND:
-            task.waits_for[previous] = cycles
-        elif previous is self._latest.get("release"):
-            task.after[previous] = LATENCY  # by then the old digest is gone
-            task.waits_for[previous] = cycles
+        if number < len(self._messages):
+            task.waits_for[self._messages[number]] = LATENCY + cycles
+        if self._releases:
+            task.after[self._releases[-1]] = LATENCY  # by then the old digest is gone
+        if number >= isa.HASH_UNITS:
+            task.waits_for[self._releases[-isa.HASH_UNITS]] = cycles
         if release:
-            self._latest["release"] = task
+            self._releases.append(task)

@@ -1,4 +1,4 @@
-"""Comparisons, bit operations and inversion, all without a branch. A flag is a Number 0 or 1."""
+"""Comparisons, bit operations, inverses and powers, with no branch. A flag is a Number 0 or 1."""
 
 from collections.abc import Sequence
 
@@ -74,3 +74,20 @@ def finish_inversion(
             for n, lanes in enumerate(masks):
                 program.get("inverter", cycles, limb, lanes, source, n * isa.INVERTER_LIMBS + k)
     return inverse, is_unit
+
+
+def start_powers(program: Program, value: Number) -> None:
+    """Give each lane's value to the exponentiator."""
+    ensure(value.bound >> isa.POWER_BITS == 0, "too large for the exponentiator")
+    for lane in range(isa.LANES):
+        program.put("exponentiator", Sink.BASE, value.limbs[0], lane)
+    program.put("exponentiator", Sink.RAISE, ZERO)
+
+
+def finish_powers(program: Program) -> Number:
+    """In each lane, a number congruent to its value to the power of POWER_EXPONENT."""
+    power = Number.fresh((1 << isa.POWER_BITS) - 1)
+    cycles = 2 * isa.LANES * (isa.POWER_EXPONENT.bit_length() + 1)
+    for lane in range(isa.LANES):
+        program.get("exponentiator", cycles, power.limbs[0], 1 << lane, Source.POWER, lane)
+    return power

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from api.protocol import Cause
 from rtl.common.assembler.isa import ALL_LANES
 from rtl.common.assembler.program import Region
-from rtl.common.assembler.routines import at_least
+from rtl.common.assembler.routines import at_least, start_powers
 from rtl.common.assembler.values import Number, total
 from rtl.hppk.microcode import quadratic
 from rtl.hppk.microcode.context import EACH_LANE, PUBLIC_SLOT, SIDES, SetProgram
@@ -134,10 +134,15 @@ def decapsulate(program: SetProgram, key: PrivateKey) -> None:
             program.send_secret(linear_roots(program, key, [_ratio(program, key, EACH_LANE)]))
         return
 
-    with program.block("unmask five segments"):
-        equations = []
-        for masks in (EACH_LANE, (ALL_LANES,)):
-            a, b = _ratio(program, key, masks)
-            terms = (f * b - h * a for f, h in zip(key.f, key.h, strict=True))
-            equations.append([program.work.keep(program.field.remainder(x)) for x in terms])
-    quadratic.recover_secret(program, *equations)
+    def equation(masks: tuple[int, ...]) -> list[Number]:
+        a, b = _ratio(program, key, masks)
+        return [program.field.remainder(f * b - h * a) for f, h in zip(key.f, key.h, strict=True)]
+
+    # The first block is only what the square root waits for. The rest is done beside that.
+    with program.block("unmask four segments"):
+        four = [program.work.keep(x) for x in equation(EACH_LANE)]
+        radicand = program.work.keep(quadratic.twice_discriminant(program, four))
+    with program.block("find and choose the roots", last=True):
+        start_powers(program, radicand)
+        fifth = equation((ALL_LANES,))
+        quadratic.recover_secret(program, four, radicand, fifth)
