@@ -17,7 +17,7 @@ BITS = 31
 LANES = 32
 ALL_LANES = 2**LANES - 1
 MULTIPLIER_LATENCY = 4
-CANDIDATE_DELAY = MULTIPLIER_LATENCY + 4
+CANDIDATE_DELAY = MULTIPLIER_LATENCY + 5
 SELECTION_DELAY = CANDIDATE_DELAY + 5
 EDGES = (0, 1, 2, Q - 1, Q, 2**15, 2**16 - 1, 2**16, 2**30, 2**30 - 1, Q - 2**16 + 1)
 
@@ -37,14 +37,16 @@ def join(fields: Iterable[tuple[int, int]]) -> int:
 
 
 class Op(NamedTuple):
-    """array_op_t. In the two sequences, index 0 comes first."""
+    """array_op_t. In the sequences, index 0 comes first."""
 
-    shared: Sequence[int] = (0, 0, 0, 0)
+    shared: Sequence[int] = (0, 0)
     from_key: bool = False
     rotate: bool = False
     key_address: int = 0
     key_half: int = 0
     held_address: Sequence[int] = (0, 0)
+    crosses: bool = False
+    addend: Sequence[int] = (0, 0)
     add_work: bool = False
     add_previous: bool = False
     work_address: int = 0
@@ -61,7 +63,7 @@ class Op(NamedTuple):
 
     def pack(self) -> int:
         widths = {"shared": BITS, "key_address": 10, "held_address": 4, "work_address": 9}
-        widths |= {"store_address": 4, "side": BITS, "lanes": LANES}
+        widths |= {"addend": BITS, "store_address": 4, "side": BITS, "lanes": LANES}
         return join(
             (part, widths.get(name, 1))
             for name, value in self._asdict().items()

@@ -29,15 +29,19 @@ class Model:
             return self.key[lane, op.key_address][op.key_half]
         if op.rotate:
             return self.x[(lane + 1) % LANES if (lane + 1) % self.ring else lane + 1 - self.ring]
-        return op.shared[lane % 4]
+        return op.shared[lane % 2]
 
-    def _step_lane(self, op, lane, x):
-        chosen = op.lanes >> lane & 1
-        if op.store_side and chosen:
+    def _held(self, op, lane):
+        if op.store_side and op.lanes >> lane & 1:
             self.held[lane, op.store_address] = op.side
+        return self.held[lane, op.held_address[lane % 2]]
+
+    def _step_lane(self, op, lane, held):
+        chosen = op.lanes >> lane & 1
         if op.write_key and chosen:
-            self.key[lane, op.key_address] = op.shared[lane % 4], op.side
-        y = self.held[lane, op.held_address[lane // 2 % 2]]
+            self.key[lane, op.key_address] = op.shared[lane % 2], op.side
+        x = self.x[lane] + op.crosses * held[lane ^ 1]
+        y = held[lane] + op.addend[lane % 2]
         z = self.work[lane, op.work_address] if op.add_work else 0
         result = model.gf31_mul_add(x % Q, y % Q, self.results[lane] if op.add_previous else z)
         if op.write_all or (op.write_lanes and chosen):
@@ -48,7 +52,8 @@ class Model:
 
     def step(self, op):
         self.x = [self._x(op, lane) for lane in range(LANES)]
-        self.results = [self._step_lane(op, lane, x) for lane, x in enumerate(self.x)]
+        held = [self._held(op, lane) for lane in range(LANES)]
+        self.results = [self._step_lane(op, lane, held) for lane in range(LANES)]
         for lane, result in enumerate(self.results):
             if op.lanes >> lane & 1 and (result or not op.nonzero_only):
                 return Selection(lane, result)
@@ -66,12 +71,14 @@ def random_op():
     x, z = random.choice(("shared", "key", "rotate", "zero")), random.randrange(3)
     write, store = random.randrange(3), random.choice(("side", "side", "key", "capture", None))
     return Op(
-        shared=[element() if x == "shared" else 0 for _ in range(4)],
+        shared=[element() if x == "shared" else 0 for _ in range(2)],
         from_key=x == "key" and store != "key",
         rotate=x == "rotate",
         key_address=random.choice(KEYS),
         key_half=random.getrandbits(1),
         held_address=random.choices(HELD, k=2),
+        crosses=random.random() < 0.5,
+        addend=[element() * random.getrandbits(1) for _ in range(2)],
         add_work=z == 1,
         add_previous=z == 2,
         work_address=random.choice(WORK),
@@ -124,10 +131,10 @@ async def every_form_of_zero_is_passed_over(dut):
     await m31.start(dut)
     await m31.run_ops(dut, list(fill()))
     for first, second in ((0, 0), (0, Q), (Q, Q), (1, Q - 1), (Q, 1), (Q, Q - 1), (0, 1)):
-        search = Op([second] * 4, add_previous=True, report=True, nonzero_only=True, lanes=1)
+        search = Op([second] * 2, add_previous=True, report=True, nonzero_only=True, lanes=1)
         total = (first + second) % Q
         expected = Selection(0, total) if total else None
-        assert await m31.run_ops(dut, [Op([first] * 4), search]) == [expected]
+        assert await m31.run_ops(dut, [Op([first] * 2), search]) == [expected]
 
 
 def test_m31_array():

@@ -41,7 +41,7 @@ async def begin(dut, matrix, unknowns, kernel, lanes):
     for column, cells in enumerate(zip(*matrix, strict=True)):
         for row, cell in enumerate(cells):
             place = {"work_address": 4 * column + row // lanes, "lanes": 1 << row % lanes}
-            ops.append(Op([1] * 4, store_side=True, side=cell, write_lanes=True, **place))
+            ops.append(Op([1] * 2, store_side=True, side=cell, write_lanes=True, **place))
     await m31.run_ops(dut, ops)
     shape = ((len(matrix) - 1) // lanes, 2), (len(matrix[0]) - 1, 7), (unknowns - 1, 7), (kernel, 1)
     dut.system_i.value = join([*((mask, LANES) for mask in reversed(masks)), *shape])

@@ -32,6 +32,7 @@ TARGETS = {
     "smes-128": (23_240, 144_000, 18_800),
 }
 SCRATCH_KEY_WORDS = 3
+MAX_BATCH = 16
 
 
 def key_pair(entry):
@@ -124,6 +125,9 @@ class Bench:
         memories = [port.u_memory.words_q for port in dut.u_scalars.g_port]
         memories += [dut.u_eliminator.u_table.words_q, dut.u_reader.u_fifo.entries_q]
         memories += [memory for lane in lanes for memory in (lane.u_work.words_q, lane.held_q)]
+        tallies = [*(row.u_tally for row in dut.u_corrections.g_row), dut.u_corrections.u_item_tally]
+        memories += [unit.u_memory.words_q for unit in (*tallies, *dut.u_streamer.u_pairer.g_bank)]
+        memories += [dut.u_scalars.kept_q, dut.u_corrections.last_monomials_q]
         for memory in memories:
             assert not any(map(int, memory.value)), memory._path
         for lane in lanes:
@@ -141,8 +145,8 @@ async def every_set_matches_the_model_within_its_targets(dut):
         keys = key_pair(entry)
         loaded = await bench.load(entry, keys.sk)
         assert loaded.cycles <= 1.2 * entry.private_key_bytes / WORD_BYTES
-        sent = await bench.encaps(entry, keys.pk, some_coins(entry, 8))
-        assert sent.cycles <= 8 * batch_target
+        sent = await bench.encaps(entry, keys.pk, some_coins(entry, MAX_BATCH))
+        assert sent.cycles <= 8 * batch_target  # a batch of 8 takes less
         bench.check_working_memory_is_zero()
         received = await bench.decaps(entry, keys.sk, sent.public[-entry.ciphertext_bytes :])
         assert received.secret == sent.secret[-entry.secret_bytes :]
@@ -207,8 +211,9 @@ async def gaps_stalls_and_edge_coins_change_no_result(dut):
     bench.jitter()
     await bench.load(SMALL, keys.sk)
     edges = (0, 1, Q - 1, Q, 1 << 31, 2**32 - 1)
-    coins = [inputs.pack(random.choices(edges, k=SMALL.n)) for _ in range(random.choice((3, 5, 7)))]
+    coins = [inputs.pack(random.choices(edges, k=SMALL.n)) for _ in range(random.randrange(3, MAX_BATCH))]
     sent = await bench.encaps(SMALL, keys.pk, coins)
+    bench.check_working_memory_is_zero()
     await bench.decaps(SMALL, keys.sk, sent.public[: SMALL.ciphertext_bytes])
 
 
@@ -254,7 +259,7 @@ async def malformed_instructions_leave_the_key(dut):
         ),
         (request(Opcode.ENCAPS, SMALL.id), Cause.BAD_FLAGS),
         (encapsulation(SMALL, bytes(32), []), Cause.BAD_BATCH),
-        (encapsulation(SMALL, bytes(32), some_coins(SMALL, 9)), Cause.BAD_BATCH),
+        (encapsulation(SMALL, bytes(32), some_coins(SMALL, MAX_BATCH + 1)), Cause.BAD_BATCH),
         (short, Cause.BAD_LENGTH),
         (encapsulation(SMALL, keys.pk + bytes(16), some_coins(SMALL)), Cause.BAD_LENGTH),
     ):
@@ -269,7 +274,7 @@ async def stops_in_mid_operation_leave_a_working_core(dut):
     keys = key_pair(SMALL)
     ct = some_ciphertext(SMALL, keys)
     decaps = request(Opcode.DECAPS, SMALL.id, ct)
-    encaps = encapsulation(SMALL, keys.pk, some_coins(SMALL, 8))
+    encaps = encapsulation(SMALL, keys.pk, some_coins(SMALL, MAX_BATCH))
     await bench.load(SMALL, keys.sk)
     for packets, most in ((encaps, 400), (encaps, 2000), (decaps, 2000), (decaps, 7500)):
         assert not await bench.driver.interrupt(packets, random.randrange(1, most), "abort")
@@ -294,7 +299,7 @@ async def secrets_leave_no_trace_after_zeroise(dut):
         dumps, moment = [], random.randrange(500, 7500)
         for _ in range(2):
             keys = key_pair(SMALL)
-            packets = encapsulation(SMALL, keys.pk, some_coins(SMALL, 8))
+            packets = encapsulation(SMALL, keys.pk, some_coins(SMALL, MAX_BATCH))
             if opcode is Opcode.DECAPS:
                 await bench.load(SMALL, keys.sk)
                 packets = request(opcode, SMALL.id, some_ciphertext(SMALL, keys))

@@ -36,7 +36,7 @@ module pqa_smes_proof
   logic [2:0] waited_q;
   item_t last_item_q;
   cause_e cause_q;
-  logic started_q, checking_q, faulty_q, sent_q, dirty_q, sends, checking, loads;
+  logic started_q, checking_q, faulty_q, sent_q, dirty_q, sends, gathering, checking, loads;
 
   // A step's verdict is what the units showed in its last cycle.
   step_e step_q;
@@ -53,7 +53,8 @@ module pqa_smes_proof
   end
 
   // Gathering reads no input, and takes no root.
-  assign checking = (busy_q.walker && step[0] != StepGather) || busy_q.streamer;
+  assign gathering = step[0] inside {StepGatherFirst, StepSendImage, StepSendTag};
+  assign checking = (busy_q.walker && !gathering) || busy_q.streamer;
   assign loads = opcode_q == OpcodeLoadPrivate;
   assign sends = launch[0].reader &&
       step[0] inside {StepSendImage, StepSendTag, StepSendSecrets, StepSendSecret};
@@ -86,7 +87,8 @@ module pqa_smes_proof
       eliminator_works_alone : assert (!busy_q.eliminator || $countones(busy_q) == 1);
       wiper_works_alone : assert (!busy_q.wiper || $countones(busy_q) == 1);
       never_dawdles : assert (waited_q < 7);
-      sends_after_every_check : assert (!sends || (busy_q == '0 && !loads));
+      sends_after_every_check : assert (!sends || (!checking && !checking_q &&
+          !busy_q.eliminator && !loads));
       cause_is_final_once_sent : assert (!sent_q || cause[0] == cause_q);
       a_fault_is_kept : assert (!faulty_q || cause[0] != CauseNone);
       one_refusal : assert (cause[0] == CauseNone ||

@@ -20,7 +20,8 @@ module pqa_smes_wiper_proof
 
   assign stop = rst_i || zeroise_i || cancel_i;
   assign zeroes_next = op_o.write_all && op_o.store_side && op_o.lanes == '1 &&
-      op_o.key_address == swept_q && op_o.work_address == work_address_t'(swept_q) &&
+      op_o.key_address == key_address_t'(swept_q) &&
+      op_o.work_address == work_address_t'(swept_q) &&
       op_o.write_key == (owed_q.key || swept_q < MaxChunks);
 
   always_ff @(posedge clk_i) begin
@@ -44,7 +45,7 @@ module pqa_smes_wiper_proof
       a_stop_shows_at_once : assert (!stopped_q || (halt_o && busy_o && wiping_o));
       wiping_is_busy : assert (!wiping_o || (busy_o && owed_q.last == '1));
       writes_only_zeros : assert ({op_o.shared, op_o.side, op_o.from_key, op_o.rotate,
-          op_o.add_work, op_o.add_previous} == '0);
+          op_o.crosses, op_o.addend, op_o.add_work, op_o.add_previous} == '0);
       rests_when_idle : assert (busy_o || op_o == '0);
       sweeps_all_that_is_owed : assert (busy_o || swept_q == owed_q.last + 1);
       finishes : cover (was_busy_q && !busy_o && swept_q > MaxChunks);

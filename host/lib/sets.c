@@ -22,7 +22,7 @@
 #define SCHEME_SMES                                                                                \
     SCHEME("SMES", KEM_OPERATIONS, PQA_OP_ENCAPS | PQA_OP_DECAPS,                                  \
            "its family has structural attacks, and no independent estimate covers this field"),    \
-        .kdi_batch = 8
+        .kdi_batch = 16
 #define SCHEME_RAINBOW                                                                             \
     SCHEME("Rainbow", SIGNATURE_OPERATIONS, PQA_OP_SIGN | PQA_OP_VERIFY,                           \
            "a practical attack recovers its keys (Beullens, 2022)")

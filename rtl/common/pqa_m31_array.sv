@@ -4,8 +4,9 @@
 // stalls and nothing is reset: the owner wipes the memories by writing zeros. Counting the cycle
 // in which an operation is on op_i as 0, and with a multiplier latency of 4:
 //
-//   1 key read   2 store_side   3 x and y chosen, write_key   4-7 multiply   6 work read
-//   8 add, candidates_i   9 fold, zero test   10 work write, capture   10-12 select   13 selection_o
+//   1 key read   2 store_side   3 x and y chosen, write_key   4 add their terms   5-8 multiply
+//   7 work read   9 add, candidates_i   10 fold, zero test   11 work write, capture   11-13 select
+//   14 selection_o
 module pqa_m31_array
   import pqa_m31_pkg::*;
 #(
@@ -47,10 +48,10 @@ module pqa_m31_array
   typedef struct packed {
     key_address_t key_read, key_write;
     work_address_t work_read, work_write;
-    element_t [SharedWords-1:0] shared;
+    element_t [SharedWords-1:0] shared, addend;
     element_t side;
     lane_control_t control;  // as far as it is the same for all
-    held_address_t [1:0] held_address;
+    held_address_t [SharedWords-1:0] held_address;
   } broadcast_t;
 
   broadcast_t broadcast;
@@ -61,11 +62,13 @@ module pqa_m31_array
           work_read: op_q[Add-3].work_address,
           work_write: op_q[Add+1].work_address,
           shared: op_q[2].shared,
+          addend: op_q[3].addend,
           side: op_q[2].write_key ? op_q[2].side : op_q[1].side,
           control: '{
               from_key: op_i.from_key,
               key_half: op_i.key_half,
               rotate: op_q[1].rotate,
+              crosses: op_q[1].crosses,
               store_result: op_q[Add].capture,
               store_address: op_q[Add].capture ? op_q[Add].store_address : op_i.store_address,
               add_work: op_q[Add-3].add_work,
@@ -84,7 +87,7 @@ module pqa_m31_array
     (* keep *) always_ff @(posedge clk_i) copy_q <= broadcast;
   end
 
-  element_t [Lanes-1:0] x, results;
+  element_t [Lanes-1:0] x, held, results;
   lanes_t qualifies;
 
   for (genvar l = 0; l < Lanes; l++) begin : g_lane
@@ -103,7 +106,7 @@ module pqa_m31_array
 
     always_comb begin
       control = g_group[Group].copy_q.control;
-      control.held_address = g_group[Group].copy_q.held_address[l/2%2];
+      control.held_address = g_group[Group].copy_q.held_address[l%SharedWords];
       {control.write_key, control.store, control.write_work} = {write_key_q, store_q, write_work_q};
       control.candidate = candidates_i[l] || report_q;
     end
@@ -125,9 +128,12 @@ module pqa_m31_array
         .work_read_address_i(g_group[Group].copy_q.work_read),
         .work_write_address_i(g_group[Group].copy_q.work_write),
         .shared_i(g_group[Group].copy_q.shared[l%SharedWords]),
+        .addend_i(g_group[Group].copy_q.addend[l%SharedWords]),
         .side_i(g_group[Group].copy_q.side),
         .neighbour_i(neighbour),
         .x_o(x[l]),
+        .partner_i(held[l^1]),
+        .held_o(held[l]),
         .result_o(results[l]),
         .qualifies_o(qualifies[l])
     );

@@ -7,7 +7,7 @@ package pqa_m31_pkg;
   typedef logic [30:0] element_t;
 
   localparam int unsigned Lanes = 32;
-  localparam int unsigned SharedWords = 4;
+  localparam int unsigned SharedWords = 2;
   localparam int unsigned MaxChunks = 3;
 
   // verilator lint_off UNUSEDPARAM
@@ -17,7 +17,7 @@ package pqa_m31_pkg;
   localparam int unsigned MultiplierLatency = 4;
   localparam int unsigned InverterLatency = 39;
   // Cycles from an operation to the array's look at candidates_i, and to its selection.
-  localparam int unsigned CandidateDelay = MultiplierLatency + 4;
+  localparam int unsigned CandidateDelay = MultiplierLatency + 5;
   localparam int unsigned SelectionDelay = CandidateDelay + 5;
   // The lanes can form rings of SmallestRing, SmallestRing + 1, ... neighbours.
   localparam int unsigned SmallestRing = 7;
@@ -40,15 +40,19 @@ package pqa_m31_pkg;
   // In one operation every lane l computes x * y + z. The all-zero operation changes nothing, and
   // users that set different fields may be joined by OR.
   typedef struct packed {
-    // x is shared[l % 4], or with `shared` zero one of these.
+    // x is shared[l % 2], or with `shared` zero one of these.
     element_t [SharedWords-1:0] shared;
     logic from_key;  // half key_half of the word at key_address, 3 cycles after its write_key
     logic rotate;  // the last x of the next lane in the ring
     key_address_t key_address;
     logic key_half;
 
-    // y is the held word at held_address[l / 2 % 2], after this operation's store_side.
-    held_address_t [1:0] held_address;
+    // y is the held word at held_address[l % 2], after this operation's store_side.
+    held_address_t [SharedWords-1:0] held_address;
+
+    // Terms that are added to x and y before they are multiplied.
+    logic crosses;  // to x, the held word that lane l ^ 1 reads
+    element_t [SharedWords-1:0] addend;  // to y, addend[l % 2]
 
     // z is zero, or one of these.
     logic add_work;  // the work word, as operations at least 5 cycles older left it
@@ -65,7 +69,7 @@ package pqa_m31_pkg;
     // Stores into `lanes` that bypass the multiplier. store_side must not come in the cycle after
     // a write_key of anything but zeros, nor CandidateDelay cycles after a capture.
     logic store_side;  // `side` to store_address
-    logic write_key;  // {side, shared[l % 4]} to key_address
+    logic write_key;  // {side, shared[l % 2]} to key_address
     held_address_t store_address;
     element_t side;
     lanes_t lanes;
@@ -101,7 +105,7 @@ package pqa_m31_pkg;
 
   // What a lane does in the next cycle. The fields belong to operations of different ages.
   typedef struct packed {
-    logic from_key, key_half, write_key, rotate;
+    logic from_key, key_half, write_key, rotate, crosses;
     logic store, store_result;
     held_address_t store_address, held_address;
     logic add_work, add_previous, candidate, nonzero_only, write_work;

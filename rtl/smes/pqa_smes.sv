@@ -156,7 +156,7 @@ module pqa_smes
   );
 
   scalar_command_t scalar_command;
-  logic want, want_two, is_key, is_coin, checked, available, slot_free, slot_claimed, slot_filled;
+  logic want, want_two, is_key, is_coin, checked, available, slot_free, slot_claimed;
 
   pqa_smes_walker u_walker (
       .clk_i,
@@ -173,7 +173,6 @@ module pqa_smes
       .available_i   (available),
       .slot_free_i   (slot_free),
       .slot_claimed_o(slot_claimed),
-      .slot_filled_o (slot_filled),
       .command_o     (scalar_command),
       .op_o          (walker_op)
   );
@@ -202,25 +201,37 @@ module pqa_smes
 
   pqa_smes_streamer u_streamer (
       .clk_i,
-      .clear_i       (halt),
-      .n_i           (shape.n),
-      .start_i       (launch.streamer),
-      .busy_o        (busy.streamer),
-      .bad_o         (bad_coefficient),
-      .word_i        (key.data),
-      .word_last_i   (key.last),
-      .word_valid_i  (key_valid),
-      .word_ready_o  (key_ready),
-      .slot_free_o   (slot_free),
-      .slot_claimed_i(slot_claimed),
-      .slot_filled_i (slot_filled),
-      .walking_i     (busy.walker),
-      .op_o          (streamer_op)
+      .halt_i         (halt),
+      .n_i            (shape.n),
+      .start_i        (launch.streamer),
+      .busy_o         (busy.streamer),
+      .bad_o          (bad_coefficient),
+      .word_i         (key.data),
+      .word_last_i    (key.last),
+      .word_valid_i   (key_valid),
+      .word_ready_o   (key_ready),
+      .slot_free_o    (slot_free),
+      .slot_claimed_i (slot_claimed),
+      .op_o           (streamer_op),
+      .clear_i        (busy.wiper),
+      .sweep_address_i(sweep_address)
+  );
+
+  element_t product, correction;
+
+  pqa_smes_corrections u_corrections (
+      .clk_i,
+      .streamed_i     (streamer_op),
+      .command_i      (scalar_command),
+      .product_i      (product),
+      .correction_o   (correction),
+      .clear_i        (busy.wiper),
+      .sweep_address_i(sweep_address)
   );
 
   selection_t selection;
   lanes_t candidates;
-  element_t answer, product;
+  element_t answer;
   logic reported, answer_valid;
 
   pqa_m31_gauss_jordan u_eliminator (
@@ -237,7 +248,11 @@ module pqa_smes
       .selection_i  (selection)
   );
 
-  assign scalar_op = '{shared: {SharedWords{key_pair[0]}}, side: key_pair[1] | product, default: '0};
+  assign scalar_op = '{
+          shared: {SharedWords{key_pair[0] | correction}},
+          side: key_pair[1] | product,
+          default: '0
+      };
 
   pqa_m31_array #(
       .HlsMultiplier(HlsMultiplier)

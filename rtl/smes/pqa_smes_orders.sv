@@ -63,14 +63,16 @@ module pqa_smes_orders
   // verilator lint_on UNUSEDSIGNAL
 
   orders_t of_set[Sets];
-  int unsigned item_digest;
+  int unsigned item_digest, plaintext;
   matrix_e first_factor;
 
   assign item_digest  = 32'(item_i) * DigestWords;
+  assign plaintext    = 32'(plaintext_address(item_i));
   assign first_factor = exchanged_i ? MatrixC : MatrixB;
 
   for (genvar i = 0; i < Sets; i++) begin : g_set
     localparam int S = SmallestRing + i, N = S * S, Chunks = chunks(S);
+    localparam int EvenImage = PlaintextsBase, OddImage = EvenImage + 2 * N;
     // Decapsulation's scalars. y replaces the ciphertext, and the second preimage replaces E_2.
     localparam int Tag = 2 * N, Temporary = Tag + DigestWords, Kernel = Temporary + N;
     localparam int Plus = Temporary, Minus = N, Secret = 0, End = Kernel + N;
@@ -87,7 +89,7 @@ module pqa_smes_orders
       o = '0;
       case (step_i)
         // Wiping first leaves nothing of a larger key.
-        StepWipeKey: o.wipe = '{last: '1, key: 1'b1};
+        StepWipeKey: o.wipe = '{last: 2 ** $bits(key_address_t) - 1, key: 1'b1};
         StepLoadS: o.walk = load(MatrixUpperS, 2, N, 2 * N + 1);
         StepLoadBC: o.walk = load(MatrixB, 2, N, N);
         StepLoadT: o.walk = load(MatrixT, 1, N, N + 1);
@@ -96,20 +98,23 @@ module pqa_smes_orders
           o.walk = nest(WalkCoins, 1, 1, N);
           o.walk.last_b = 8'(last_item_i);
         end
-        StepStreamKey: o.walk = nest(WalkMonomials, N + 1, N + 1, 2 * MaxBatch);
-        StepHashTag: o.job = hash(int'(plaintext_base(item_i)), N, 1'b0, TagsBase | item_digest);
-        StepHashSecret: begin
-          o.job = hash(int'(plaintext_base(item_i)), N, 1'b1, SecretsBase | item_digest);
+        StepStreamKey: o.walk = nest(WalkMonomials, N + 1, N + 1, MaxBatch);
+        StepHashTag: o.job = hash(plaintext, N, 1'b0, TagsBase | item_digest);
+        StepHashSecret: o.job = hash(plaintext, N, 1'b1, SecretsBase | item_digest);
+        StepGatherFirst: begin
+          o.walk   = nest(WalkGather, 1, 2 * N, 1);
+          o.target = address_t'(EvenImage);
         end
-        StepGather: begin
-          o.walk = nest(WalkGather, 1, 2 * N, 2);
-          o.walk.item = item_i;
-          o.target.in_pairs = 1'b1;
+        // The next item is gathered meanwhile. What is gathered after the last is never sent.
+        StepSendImage: begin
+          o.job = send(item_i[0] ? OddImage : EvenImage, 2 * N, 1'b0);
+          o.walk = nest(WalkGather, 1, 2 * N, 1);
+          o.walk.item = item_i + 1'b1;
+          o.target = address_t'(item_i[0] ? EvenImage : OddImage);
         end
-        StepSendImage: o.job = send(0, 2 * N, 1'b0);
         StepSendTag: o.job = send(TagsBase | item_digest, DigestWords, 1'b0);
         StepSendSecrets: o.job = send(SecretsBase, (32'(last_item_i) + 1) * DigestWords, 1'b1);
-        StepWipeBatch: o.wipe.last = address_t'(SecretsBase + MaxBatch * DigestWords - 1);
+        StepWipeBatch: o.wipe.last = plaintext_address(last_item_i | 4'd3, PlaintextStride - 1);
 
         // y = S^-1(c), which is E_1 and then E_2.
         StepReadCiphertext: o.walk = nest(WalkCiphertext, 1, 1, Temporary);
@@ -127,7 +132,7 @@ module pqa_smes_orders
           o.walk = nest(WalkPutSquare, 2, S, S);
           o.walk.exchanged = exchanged_i;
         end
-        StepSolve: {o.system, o.rank, o.target.address} = {Both, column_t'(S), 10'(Temporary)};
+        StepSolve: {o.system, o.rank, o.target} = {Both, 7'(S), address_t'(Temporary)};
 
         // The line of solutions of B(u) * G - C(u) = 0.
         StepSpreadQuotient: begin
@@ -139,7 +144,7 @@ module pqa_smes_orders
           o.walk.matrix = first_factor;
           o.walk.subtracts = 1'b1;
         end
-        StepFindKernel: {o.system, o.rank, o.target.address} = {Large, 7'(N - 1), 10'(Kernel)};
+        StepFindKernel: {o.system, o.rank, o.target} = {Large, 7'(N - 1), address_t'(Kernel)};
 
         // A(v) * B(v) must be a multiple k^2 of E_1. The other half of F(k * v) = y then follows,
         // since C(v) = B(v) * G. The kernel of the two, side by side, is (k^2, -1).
@@ -151,7 +156,7 @@ module pqa_smes_orders
           o.walk = nest(WalkMultiply, 1, Chunks, N, Kernel);
           o.walk.matrix = first_factor;
         end
-        StepGetFactor: {o.walk, o.target.address} = {nest(WalkGet, 1, N, 1), 10'(Temporary)};
+        StepGetFactor: {o.walk, o.target} = {nest(WalkGet, 1, N, 1), address_t'(Temporary)};
         StepSpreadFactor: o.walk = nest(WalkSpread, 1, S, S, Temporary);
         StepCentralMap: begin
           o.walk = nest(WalkProduct, 1, Chunks, S);
@@ -159,7 +164,7 @@ module pqa_smes_orders
         end
         StepPutY: o.walk = nest(WalkPut, 1, N, 1, exchanged_i ? N : 0);
         // If the product is zero the kernel begins with -1, which has no root.
-        StepFindScale: {o.system, o.rank, o.target.address} = {Scale, 7'd1, 10'(Temporary)};
+        StepFindScale: {o.system, o.rank, o.target} = {Scale, 7'd1, address_t'(Temporary)};
         StepRoot: o.walk = nest(WalkRoot, 1, Squarings, MultiplierLatency + 1, Temporary);
 
         // The preimages T^-1(k * v) and T^-1(-k * v), and the one that has the tag.
@@ -169,8 +174,8 @@ module pqa_smes_orders
           o.walk.affine = 1'b1;
           o.walk.factor = step_i == StepApplyTPlus ? FactorRoot : FactorMinusRoot;
         end
-        StepGetPlus: {o.walk, o.target.address} = {nest(WalkGet, 1, N, 1), 10'(Plus)};
-        StepGetMinus: {o.walk, o.target.address} = {nest(WalkGet, 1, N, 1), 10'(Minus)};
+        StepGetPlus: {o.walk, o.target} = {nest(WalkGet, 1, N, 1), address_t'(Plus)};
+        StepGetMinus: {o.walk, o.target} = {nest(WalkGet, 1, N, 1), address_t'(Minus)};
         StepHashPlus, StepHashMinus: begin
           o.job = hash(step_i == StepHashPlus ? Plus : Minus, N, 1'b0, Tag);
           o.job.compares = 1'b1;

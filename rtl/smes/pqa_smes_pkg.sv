@@ -50,15 +50,33 @@ package pqa_smes_pkg;
     endcase
   endfunction
 
-  // The scalar memory. An encapsulation's x is at plaintext_base, and its digests follow all eight.
-  typedef logic [9:0] address_t;
-  localparam int unsigned PlaintextStride = 96;
-  localparam int unsigned TagsBase = MaxBatch * PlaintextStride;
+  // The scalar memory. A batch's digests come first, so a small batch leaves little to wipe. Once
+  // every x is hashed, two images at a time take the place of the first four.
+  typedef logic [10:0] address_t;
+  localparam int unsigned TagsBase = 0;
   localparam int unsigned SecretsBase = TagsBase + MaxBatch * DigestWords;
+  localparam int unsigned PlaintextsBase = SecretsBase + MaxBatch * DigestWords;
+  localparam int unsigned PlaintextStride = 96;
 
-  function automatic address_t plaintext_base(item_t item);
-    return address_t'({item, 6'b0}) + address_t'({item, 5'b0});
+  // Word `offset` of an item's x. As a table, it costs one level of logic and no adder.
+  function automatic address_t plaintext_address(item_t item, int unsigned offset = 0);
+    address_t address = '0;
+    for (int unsigned i = 0; i < MaxBatch; i++) begin
+      if (item == item_t'(i)) address = address_t'(PlaintextsBase + i * PlaintextStride + offset);
+    end
+    return address;
   endfunction
+
+  // A held word that no encapsulation writes, so it is zero from the last wipe.
+  localparam held_address_t HeldZero = 4'd4;
+
+  // The key streams in rounds of two monomials. A round's turn j takes rows 2j and 2j + 1 of both.
+  typedef logic [1:0] round_t;
+  typedef struct packed {
+    logic valid, is_last_round;
+    round_t round;
+    logic [6:0] index;
+  } turn_t;
 
   // Cycles from a scalar command to its product, and to the array operation that goes with it.
   localparam int unsigned ScalarDelay = 2 + MultiplierLatency;
@@ -69,7 +87,7 @@ package pqa_smes_pkg;
     FactorRoot,
     FactorMinusRoot,
     FactorSame,
-    FactorPrevious  // the operand of the cycle before
+    FactorKept  // the operand of the item's last monomial with FactorSame
   } factor_e;
 
   // The product is operand * factor. With no operand it is zero.
@@ -79,6 +97,9 @@ package pqa_smes_pkg;
     factor_e factor;
     logic is_radicand, is_root, is_check;  // keep the operand; keep the product; compare the two
     logic store_input;  // write the intake's element to `address`
+    item_t item;
+    logic is_monomial, completes_pair;  // the product is one of the item's; the second of a round
+    logic corrects;  // ask for the correction to row `address` of the item's image
   } scalar_command_t;
 
   // The loop nests of pqa_smes_walker. c is the outer index and a the inner.
@@ -94,8 +115,8 @@ package pqa_smes_pkg;
     WalkSpread,      // held words <- element (b, a) of an s x s matrix, skewed for WalkProduct
     WalkProduct,     // work column c, chunk b <- (key column c as s x s) * held matrix, by term a
     WalkRoot,        // squaring b, in cycle a of the multiplier's loop
-    WalkMonomials,   // held words <- z_c * z_b for item a / 2
-    WalkGather       // scalars <- element b of an item's image, from partial sum a
+    WalkMonomials,   // held words <- z_c * z_b for item a
+    WalkGather       // scalars <- element b of an item's image
   } walk_e;
 
   typedef struct packed {
@@ -111,12 +132,6 @@ package pqa_smes_pkg;
     logic subtracts;  // WalkProduct: a last term takes away the column of the other of B and C
     item_t item;
   } walk_t;
-
-  // Where the elements that come out of the array are written, one after another.
-  typedef struct packed {
-    address_t address;
-    logic in_pairs;  // each is the sum of two
-  } target_t;
 
   // A job for pqa_smes_reader: hash or send `words` words of the scalar memory.
   typedef struct packed {
@@ -151,7 +166,7 @@ package pqa_smes_pkg;
     StepHashTag,
     StepHashSecret,
     StepAwaitKey,
-    StepGather,
+    StepGatherFirst,
     StepSendImage,
     StepSendTag,
     StepSendSecrets,
@@ -191,7 +206,7 @@ package pqa_smes_pkg;
     walk_t   walk;
     system_t system;
     column_t rank;    // the rank that the system must have
-    target_t target;
+    address_t target;  // where the elements that come out of the array go, one after another
     job_t    job;
     wipe_t   wipe;
   } orders_t;

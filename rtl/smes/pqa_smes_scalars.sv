@@ -16,7 +16,7 @@ module pqa_smes_scalars
 
     // Elements from the array. One is in the memory 3 cycles later.
     input logic     aim_i,
-    input target_t  target_i,
+    input address_t target_i,
     input element_t element_i,
     input logic     element_valid_i,
 
@@ -57,6 +57,19 @@ module pqa_smes_scalars
 
   element_t operand_q, factor_q, root_q, radicand_q, other_operand, other_factor;
 
+  // Monomials z_c * z_b come in order of c, from b = c. So the first of a row brings z_c.
+  (* ram_style = "distributed" *) element_t kept_q[MaxBatch];
+  item_t keep_item_q;
+  logic keep_q, squares;
+
+  assign squares = command_q[1].factor == FactorSame;
+
+  always_ff @(posedge clk_i) begin
+    keep_q <= command_q[1].is_monomial && squares || clear_i;
+    keep_item_q <= clear_i ? item_t'(sweep_address_i) : command_q[1].item;
+    if (keep_q) kept_q[keep_item_q] <= operand_q;  // which is zero in a wipe's sweep
+  end
+
   // The memory is slow, so its word goes through the last level of logic only.
   always_comb begin
     other_operand = command_q[1].from_product ? product_o : element_t'(command_q[1].from_one);
@@ -66,7 +79,7 @@ module pqa_smes_scalars
       FactorRoot: other_factor = root_q;
       FactorMinusRoot: other_factor = ~root_q;
       FactorSame: other_factor = other_operand;
-      default: other_factor = operand_q;
+      default: other_factor = kept_q[command_q[1].item];
     endcase
   end
 
@@ -74,7 +87,7 @@ module pqa_smes_scalars
     command_q[1] <= command_i;
     for (int age = 2; age <= ScalarDelay; age++) command_q[age] <= command_q[age-1];
     operand_q <= command_q[1].from_memory ? words[0][30:0] : other_operand;
-    factor_q  <= command_q[1].is_radicand ? words[0][30:0] : other_factor;
+    factor_q  <= command_q[1].from_memory && squares ? words[0][30:0] : other_factor;
 
     if (command_q[2].is_radicand) radicand_q <= operand_q;
     if (command_q[ScalarDelay].is_root) root_q <= product_o;
@@ -90,21 +103,19 @@ module pqa_smes_scalars
       .product_o
   );
 
-  target_t target_q;
-  logic [31:0] sum_q;
-  logic summed_q, half_q;
+  address_t target_q;
+  element_t element_q;
+  logic arrived_q;
 
   always_ff @(posedge clk_i) begin
-    sum_q <= 32'(element_i) + (half_q ? sum_q : '0);
-    half_q <= element_valid_i && target_q.in_pairs && !half_q;
-    summed_q <= element_valid_i && (half_q || !target_q.in_pairs);
-    if (summed_q) target_q.address <= target_q.address + 1'b1;
+    {arrived_q, element_q} <= {element_valid_i, element_i};
+    if (arrived_q) target_q <= target_q + 1'b1;
     if (aim_i) target_q <= target_i;
-    if (clear_i) {target_q, half_q} <= '0;
+    if (clear_i) target_q <= '0;
 
-    write_q <= clear_i || summed_q || digest_write_i || command_q[1].store_input;
+    write_q <= clear_i || arrived_q || digest_write_i || command_q[1].store_input;
     if (clear_i) {write_address_q, write_data_q} <= {sweep_address_i, 32'b0};
-    else if (summed_q) {write_address_q, write_data_q} <= {target_q.address, 1'b0, canonical(fold(sum_q))};
+    else if (arrived_q) {write_address_q, write_data_q} <= {target_q, 1'b0, canonical(element_q)};
     else if (digest_write_i) {write_address_q, write_data_q} <= {digest_address_i, digest_word_i};
     else {write_address_q, write_data_q} <= {command_q[1].address, input_i};
   end

@@ -41,17 +41,18 @@ module pqa_smes_sequencer
       StepWipeKey, StepWipeBatch, StepWipeWork: return Wiper;
       StepTestFirst, StepSolve, StepFindKernel, StepFindScale: return Eliminator;
       StepHashTag, StepHashSecret, StepHashPlus, StepHashMinus, StepHashChosen: return Reader;
-      StepSendImage, StepSendTag, StepSendSecrets, StepSendSecret: return Reader;
+      StepSendTag, StepSendSecrets, StepSendSecret: return Reader;
+      StepSendImage: return Reader | Walker;
       StepStreamKey: return Walker | Streamer;
       default: return Walker;
     endcase
   endfunction
 
-  // Hashing overlaps the key stream, and the work on the second preimage.
+  // Hashing overlaps the key stream and the work on the second preimage. Sending overlaps gathering.
   function automatic units_t awaited_by(step_e step);
     case (step)
       StepStreamKey, StepHashPlus: return '0;
-      StepHashTag, StepHashSecret: return Reader;
+      StepHashTag, StepHashSecret, StepSendImage: return Reader;
       StepApplyTMinus: return Walker;
       default: return '1;
     endcase
@@ -77,7 +78,7 @@ module pqa_smes_sequencer
     next_step = step_e'(step_o + 1'b1);
     if (step_o inside {StepLoadT, StepWipeBatch, StepWipeWork}) next_step = StepDone;
     if (step_o == StepHashSecret && !is_last_item) next_step = StepHashTag;
-    if (step_o == StepSendTag && !is_last_item) next_step = StepGather;
+    if (step_o == StepSendTag && !is_last_item) next_step = StepSendImage;
   end
 
   always_comb begin

@@ -1,83 +1,106 @@
-// Runs the public key past the array, a word of four coefficients a cycle, for eight items at once.
+// Runs the public key past the array, a word of four coefficients a cycle, for 16 items at once.
 //
-// Lane 4i + e multiplies coefficient e by item i's monomial. A monomial has m = 2n coefficients, so
-// a word may straddle two. The pattern repeats every n words, which hold two monomials, and word w
-// is added to work address w mod n. So each element of an image is left as two partial sums.
+// That is 64 terms a cycle from 32 multipliers, by Winograd's identity for an inner product. With k
+// and k' the coefficients of monomials u and u' in one row,
 //
-// The walker puts monomial t in held word t mod 4. It needs 16 cycles for one, and the stream at
-// least 24 to use it up, so the stream waits only at its start.
+//   k u + k' u' = (k + u') (k' + u) - k k' - u u'.
+//
+// In turn j, lane 2i + e adds the first product for item i and row 2j + e to its work word j.
+// pqa_smes_corrections sums the other two, which depend only on the row or only on the item.
+//
+// The walker puts monomial t in held word t mod 4, once that slot is free. It makes a round's two
+// in 2 * MaxBatch cycles and a latency, which is less than any round. So it is always ahead.
 module pqa_smes_streamer
   import pqa_m31_pkg::*;
+  import pqa_smes_pkg::*;
 (
     input logic clk_i,
-    input logic clear_i,
+    input logic halt_i,
 
     input  logic [6:0] n_i,
     input  logic       start_i,
     output logic       busy_o,
-    output logic       bad_o,    // a coefficient is not below q. It comes at most as busy_o falls
+    output logic       bad_o,    // a coefficient is not below q. It comes before busy_o falls
 
-    input  logic [SharedWords-1:0][31:0] word_i,
-    input  logic                         word_last_i,
-    input  logic                         word_valid_i,
-    output logic                         word_ready_o,
+    input  logic [3:0][31:0] word_i,
+    input  logic             word_last_i,
+    input  logic             word_valid_i,
+    output logic             word_ready_o,
 
     output logic slot_free_o,
     input  logic slot_claimed_i,
-    input  logic slot_filled_i,
-    input  logic walking_i,
 
-    output array_op_t op_o
+    output array_op_t op_o,
+
+    input logic     clear_i,
+    input address_t sweep_address_i  // zeroed while clear_i is high
 );
 
-  localparam int unsigned Slots = 4;
+  localparam int unsigned Slots = 4, PairerLatency = 3;
 
-  logic [6:0] word_q;
-  logic [2:0] claimed_q, filled_q;
-  logic running_q, first_round_q, odd_round_q, spent_q, top_bit_q, in_fire, ends_round, bad;
-
-  assign in_fire = word_valid_i && word_ready_o;
-  assign ends_round = word_q == n_i - 1'b1;
-  assign slot_free_o = !claimed_q[$clog2(Slots)];  // no more than Slots are claimed
-  assign busy_o = running_q || op_o.write_all;
-
-  always_comb begin
-    bad = top_bit_q;
-    for (int e = 0; e < SharedWords; e++) bad |= op_o.shared[e] == Modulus;
+  if (2 * MaxBatch + ScalarDelay + 3 > SmallestRing ** 2) begin : g_slow_walker
+    $error("The walker would not make two monomials within a round");
   end
 
+  turn_t turn_q, turn, delayed_q[1:PairerLatency];
+  round_t complete, begun_q, waiting;
+  logic [2:0] claimed_q;
+  logic ended, room_q, has_round_q, has_last_round_q, ends_round_q;
+  element_t [1:0][1:0] banks;
+
+  assign turn = delayed_q[PairerLatency];
+  assign waiting = complete - begun_q;
+  assign slot_free_o = !claimed_q[$clog2(Slots)];  // no more than Slots are claimed
+
+  pqa_smes_pairer u_pairer (
+      .room_i    (room_q),
+      .complete_o(complete),
+      .ended_o   (ended),
+      .turn_i    (turn_q),
+      .banks_o   (banks),
+      .*
+  );
+
+  // The flags are stale for a cycle after a round begins, when no other can.
   always_ff @(posedge clk_i) begin
-    op_o <= '0;
-    top_bit_q <= 1'b0;
-    if (in_fire) begin
-      for (int e = 0; e < SharedWords; e++) begin
-        op_o.shared[e] <= word_i[e][30:0];
-        if (word_i[e][31]) top_bit_q <= 1'b1;
+    room_q <= waiting < 2;
+    has_round_q <= waiting != 0;
+    has_last_round_q <= waiting == 1 && ended;
+    ends_round_q <= turn_q.valid && turn_q.index == n_i - 7'd2;
+    claimed_q <= claimed_q + 3'(slot_claimed_i) - {1'b0, ends_round_q, 1'b0};
+
+    turn_q.index <= turn_q.index + 1'b1;
+    if (ends_round_q || !turn_q.valid) begin
+      turn_q <= '0;
+      if (has_round_q) begin
+        turn_q  <= '{valid: 1'b1, is_last_round: has_last_round_q, round: begun_q, index: '0};
+        begun_q <= begun_q + 1'b1;
       end
-      for (int half = 0; half < 2; half++) begin
-        op_o.held_address[half] <= held_address_t'({odd_round_q, {word_q, 1'(half)} >= 8'(n_i)});
-      end
-      op_o.add_work <= !first_round_q;
-      op_o.work_address <= work_address_t'(word_q);
-      op_o.write_all <= 1'b1;
-
-      word_q <= ends_round ? '0 : word_q + 1'b1;
-      if (ends_round) {first_round_q, odd_round_q} <= {1'b0, !odd_round_q};
-      if (word_last_i) running_q <= 1'b0;
     end
-    bad_o <= bad;
 
-    spent_q <= in_fire && (ends_round || word_q == (n_i - 1'b1) >> 1);
-    claimed_q <= claimed_q + 3'(slot_claimed_i) - 3'(spent_q);
-    filled_q <= filled_q + 3'(slot_filled_i) - 3'(spent_q);
-    // A word needs at most two monomials. The count is stale for 2 cycles after one is spent, and
-    // those cycles' words lie within the second.
-    word_ready_o <= running_q && !(in_fire && word_last_i) && (filled_q >= 2 || !walking_i);
+    delayed_q[1] <= turn_q;
+    for (int age = 2; age <= PairerLatency; age++) delayed_q[age] <= delayed_q[age-1];
+    if (turn.is_last_round && !delayed_q[PairerLatency-1].valid) busy_o <= 1'b0;
 
-    if (start_i || clear_i) begin
-      {word_q, claimed_q, filled_q, odd_round_q, spent_q, word_ready_o} <= '0;
-      {running_q, first_round_q} <= {2{!clear_i}};
+    if (start_i || halt_i) begin
+      {turn_q, begun_q, claimed_q, has_round_q, ends_round_q} <= '0;
+      busy_o <= !halt_i;
     end
+  end
+
+  // Lane e holds the monomial of bank e, and adds it to the other bank's coefficient.
+  always_comb begin
+    op_o = '0;
+    for (int e = 0; e < 2; e++) begin
+      automatic logic is_second = turn.index[0] != 1'(e);
+
+      op_o.shared[e] = banks[e][e];
+      op_o.addend[e] = banks[1-e][e];
+      if (turn.valid) op_o.held_address[e] = held_address_t'({turn.round[0], is_second});
+      if (turn.is_last_round && is_second) op_o.held_address[e] = HeldZero;
+    end
+    {op_o.crosses, op_o.add_work, op_o.write_all} = {3{turn.valid}};
+    op_o.work_address = work_address_t'(turn.index);
   end
 
 endmodule

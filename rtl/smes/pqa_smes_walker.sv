@@ -25,7 +25,6 @@ module pqa_smes_walker
     // The streamer's four slots for monomials.
     input  logic slot_free_i,
     output logic slot_claimed_o,
-    output logic slot_filled_o,
 
     output scalar_command_t command_o,
     output array_op_t       op_o
@@ -96,12 +95,9 @@ module pqa_smes_walker
   array_op_t op;
   key_place_t key;
   address_t base;
-  logic [7:0] offset, variable;
-  logic [8:0] position;
+  logic [7:0] offset;
   logic [3:0] row, column;
 
-  assign variable = a[0] ? b : 8'(c);
-  assign position = 9'(b) + (a[0] ? 9'({shape_i.n, 1'b0}) : '0);
   assign {row, column} = walk.exchanged ? {a[3:0], b[3:0]} : {b[3:0], a[3:0]};
 
   always_comb begin
@@ -119,7 +115,7 @@ module pqa_smes_walker
       WalkCiphertext: command.store_input = 1'b1;
       WalkCoins: begin
         command.store_input = 1'b1;
-        {base, offset} = {plaintext_base(item_t'(b)), a};
+        {base, offset} = {plaintext_address(item_t'(b)), a};
       end
       WalkMultiply: begin
         offset = a;
@@ -190,18 +186,22 @@ module pqa_smes_walker
         command.is_check = a == 0 && b == walk.last_b;
       end
       WalkMonomials: begin
-        {base, offset} = {plaintext_base(item_t'(a >> 1)), variable};
-        command.from_one = variable == 8'(shape_i.n);
+        {base, offset} = {plaintext_address(item_t'(a)), b};
+        command.from_one = b == 8'(shape_i.n);
         command.from_memory = !command.from_one;
-        command.factor = FactorPrevious;
-        op.store_side = a[0];
+        command.factor = b == 8'(c) ? FactorSame : FactorKept;
+        {command.item, command.is_monomial, command.completes_pair} = {item_t'(a), 1'b1, slot_q[0]};
+        op.store_side = 1'b1;
         op.store_address = held_address_t'(slot_q);
-        op.lanes = lanes_t'({SharedWords{1'b1}}) << {item_t'(a >> 1), 2'b00};
+        op.lanes = lanes_t'(2'b11) << {item_t'(a), 1'b0};
       end
+      // The correction comes as x, and is multiplied by one.
       WalkGather: begin
+        {command.item, command.corrects} = {walk.item, 1'b1};
         {op.add_work, op.report} = '1;
-        op.work_address = work_address_t'(position >> 2);
-        op.lanes = lanes_t'(1) << {walk.item, position[1:0]};
+        {op.held_address, op.addend} = {{SharedWords{HeldZero}}, {SharedWords{One}}};
+        op.work_address = work_address_t'(b[7:1]);
+        op.lanes = lanes_t'(1) << {walk.item, b[0]};
       end
       default: ;
     endcase
@@ -210,7 +210,6 @@ module pqa_smes_walker
 
   array_op_t op_q[0:ScalarDelay];
   key_place_t key_q;
-  logic [ScalarDelay:0] filled_q;
   key_address_t pair;
 
   assign pair = key_address_t'(key_q.column[7:1]);
@@ -219,7 +218,6 @@ module pqa_smes_walker
     command_o <= advance ? command : '0;
     op_q[0] <= advance ? op : '0;
     key_q <= key;
-    filled_q <= {filled_q[ScalarDelay-1:0], advance && a_ends && makes_monomials_q};
     for (int age = 1; age <= ScalarDelay; age++) op_q[age] <= op_q[age-1];
     if (op_q[0].from_key || op_q[0].write_key) begin
       op_q[1].key_address <= key_base(key_q.matrix) + pair + {pair[8:0], 1'b0} + 10'(key_q.chunk);
@@ -228,6 +226,5 @@ module pqa_smes_walker
   end
 
   assign op_o = op_q[ScalarDelay];
-  assign slot_filled_o = filled_q[ScalarDelay];
 
 endmodule

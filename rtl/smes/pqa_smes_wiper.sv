@@ -64,8 +64,8 @@ module pqa_smes_wiper
     op_o <= '0;
     if (state_q == StSweep) begin
       {op_o.write_all, op_o.store_side, op_o.lanes} <= '1;
-      op_o.write_key <= wipe_q.key || address_o < key_base(MatrixUpperS);
-      op_o.key_address <= address_o;
+      op_o.write_key <= wipe_q.key || address_o < address_t'(key_base(MatrixUpperS));
+      op_o.key_address <= key_address_t'(address_o);
       op_o.work_address <= work_address_t'(address_o);
       op_o.store_address <= held_address_t'(address_o);
     end

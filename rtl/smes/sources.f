@@ -35,7 +35,10 @@ rtl/smes/pqa_smes_wiper.sv
 rtl/smes/pqa_smes_loops.sv
 rtl/smes/pqa_smes_walker.sv
 rtl/smes/pqa_smes_intake.sv
+rtl/smes/pqa_smes_pairer.sv
 rtl/smes/pqa_smes_streamer.sv
+rtl/smes/pqa_smes_tally.sv
+rtl/smes/pqa_smes_corrections.sv
 rtl/smes/pqa_smes_scalars.sv
 rtl/smes/pqa_smes_reader.sv
 rtl/smes/pqa_smes.sv
