@@ -12,11 +12,9 @@ enum {
     // Key generation redraws, so it needs more inputs for its median to settle.
     BENCH_KEYGEN_INPUTS = 51,
     BENCH_OTHER_INPUTS = 16,
-    // A large key takes far longer to make, and all but never redraws. A key that is also streamed
-    // slows the other operations too.
+    // A large key takes far longer to make, and all but never redraws.
     BENCH_LARGE_KEY_BYTES = 16384,
     BENCH_LARGE_KEYGEN_INPUTS = 3,
-    BENCH_LARGE_OTHER_INPUTS = 8,
 };
 
 // ---- Figures that are built in ----

@@ -81,8 +81,9 @@ static pqa_status measure_rows(trial *self, pqa_device *hardware, pqa_device *cp
         return bench_blame(self->error, self->work.set, cpu, status);
     for (unsigned left = self->work.set->operations; left && status == PQA_OK; left &= left - 1)
         status = measure_row(self, (pqa_operation)(left & -left), 1);
-    size_t batch = pqa_set_entry_of(self->work.set)->kdi_batch;
-    if (status == PQA_OK && batch > 1 && self->work.set->operations & PQA_OP_ENCAPS)
+    // A streamed key's largest batch, after one of half that.
+    size_t most = pqa_set_entry_of(self->work.set)->kdi_batch;
+    for (size_t batch = most / 2; batch > 1 && batch <= most && status == PQA_OK; batch *= 2)
         status = measure_row(self, PQA_OP_ENCAPS, batch);
     return status;
 }

@@ -67,7 +67,7 @@ bool workload_make(workload *work, const pqa_set *set) {
     bool is_streamed = pqa_set_entry_of(set)->kdi_batch != 0;
     *work = (workload){.set = set,
                        .keygen_inputs = is_large ? BENCH_LARGE_KEYGEN_INPUTS : BENCH_KEYGEN_INPUTS,
-                       .other_inputs = is_streamed ? BENCH_LARGE_OTHER_INPUTS : BENCH_OTHER_INPUTS,
+                       .other_inputs = BENCH_OTHER_INPUTS,
                        .coin_bytes = SPARE_COINS + (is_streamed ? set->private_key_bytes : 0)};
     size_t coin_sets = is_large ? work->other_inputs : work->keygen_inputs;
     work->coins = malloc(coin_sets * work->coin_bytes);

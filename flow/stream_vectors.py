@@ -17,7 +17,7 @@ from golden import known_answers, model, ntru
 from golden.known_answers import Case
 from golden.model import Result
 
-MAX_BATCH = 8
+MAX_BATCH = 16
 
 
 def _check(case: Case, opcode: Opcode, result: Result) -> None:

@@ -96,6 +96,14 @@ FAULTS = {
         right="<= bits_left_q != 0",
         wrong="<= bits_left_q != 0 && remainder_q != 0",
     ),
+    "the_exponentiator_skips_a_zero": Fault(
+        proof="modexp_time",
+        claim="secrets_do_not_steer",
+        depth=6,
+        unit="modexp",
+        right="if (start_i) {",
+        wrong="if (start_i && powers_o[Values-1] != 0) {",
+    ),
     "the_m31_inverter_stops_when_g_is_zero": Fault(
         proof="m31_inverter_time",
         claim="secrets_do_not_steer",

@@ -63,10 +63,11 @@ def test_the_cpu_is_never_reported_as_hardware(cli):
 
 def test_smes_has_a_batch_row_and_makes_its_keys_on_the_cpu(cli):
     report = json.loads(cli.run("bench smes-80 --runs 1 --json --require-rtl").stdout)
-    keygen, single, _, batch = report["rows"]
-    assert [row["ran_on"] for row in report["rows"]] == ["cpu", "rtl", "rtl", "rtl"]
-    assert (keygen["op"], batch["op"], batch["batch"]) == ("keygen", "encaps", 8)
-    assert batch["cycles"] < single["cycles"] / 7 and single["paper"]["cycles"] == 105200
+    keygen, single, _, half, batch = report["rows"]
+    assert [row["ran_on"] for row in report["rows"]] == ["cpu", "rtl", "rtl", "rtl", "rtl"]
+    assert (keygen["op"], batch["op"], half["batch"]) == ("keygen", "encaps", 8)
+    assert batch["batch"] == 16 and half["cycles"] < single["cycles"] / 7
+    assert batch["cycles"] < single["cycles"] / 14 and single["paper"]["cycles"] == 105200
 
 
 def test_the_smes_study_quotes_the_paper_and_judges_by_its_own_figures(tmp_path):

@@ -5,7 +5,7 @@
 #include "engine.h"
 
 // More than one pass of a streamed key can serve.
-enum { MOST_ITEMS = 10 };
+enum { MOST_ITEMS = 18 };
 
 typedef struct {
     uint8_t *data;
