@@ -109,7 +109,7 @@ module pqa_engine
   // unless it is chosen, and so is the bus: any other instruction that writes, wipes.
   limb_t [Lanes-1:0] b3;
   limb_t [WriteStage:2] bus_q;
-  limb_t constant2_q, picked4_q, unit2;
+  limb_t constant2_q, picked4_q, unit5;
   mac_op_e mac_op3_q;
   logic [Lanes-1:0] flags4_q;
   logic copy4_q, check4_q;
@@ -135,9 +135,8 @@ module pqa_engine
     copy4_q  <= valid_q[3] && code_q[3].op == OpCopy;
 
     bus_q    <= {bus_q[WriteStage-1:2], taken_i};
-    bus_q[3] <= bus_q[2] | unit2;
     if (copy4_q) bus_q[5] <= picked4_q;
-    bus_q[6] <= bus_q[5] | digest_piece_i;
+    bus_q[6] <= bus_q[5] | unit5 | digest_piece_i;
   end
 
   assign piece_o = '{port: move4.port, count: move4.index, data: picked4_q};
@@ -168,7 +167,7 @@ module pqa_engine
       .limb4_i        (picked4_q),
       .get1_i         (valid_q[1] && code_q[1].op == OpGet),
       .move1_i        (move1),
-      .limb2_o        (unit2),
+      .limb5_o        (unit5),
       .inverter_busy_o(inverter_busy),
       .divider_busy_o (divider_busy),
       .power_busy_o   (power_busy)

@@ -12,73 +12,79 @@ module pqa_engine_units
     input  limb_t limb4_i,
     input  logic  get1_i,
     input  move_t move1_i,
-    output limb_t limb2_o,  // zero unless a GET asked one of these units
+    output limb_t limb5_o,  // zero unless a GET asked one of these units
     output logic  inverter_busy_o,
     output logic  divider_busy_o,
     output logic  power_busy_o
 );
 
-  localparam int unsigned LimbIndexBits = $clog2(InverterLimbs);
-  localparam int unsigned IndexBits = $clog2(Inverters) + LimbIndexBits;
   typedef logic [Inverters-1:0][InverterLimbs-1:0] limb_mask_t;
 
-  limb_mask_t write_modulus_q, write_value_q, addressed;
+  limb_mask_t write_modulus_q, write_value_q, put_limb;
   logic clear_inverter_q, clear_q, invert_q, divide_q, write_base_q, raise_q, put;
-  logic [Inverters-1:0] busy, is_unit;
-  limb_t [Inverters*InverterLimbs-1:0] inverse;
-  limb_t quotient;
-  logic raising;
-  logic [Lanes-1:0][PowerBits-1:0] powers;
 
   assign put = put3_i && !clear_i;
-  assign addressed = limb_mask_t'(1) << move3_i.index;
+  assign put_limb = limb_mask_t'(1) << move3_i.index;
 
   always_ff @(posedge clk_i) begin
     clear_q          <= rst_i || clear_i;
     clear_inverter_q <= rst_i || clear_i || put && move3_i.port == SinkClearInverters;
-    write_modulus_q  <= put && move3_i.port == SinkModulus ? addressed : '0;
-    write_value_q    <= put && move3_i.port == SinkValue ? addressed : '0;
+    write_modulus_q  <= put && move3_i.port == SinkModulus ? put_limb : '0;
+    write_value_q    <= put && move3_i.port == SinkValue ? put_limb : '0;
     invert_q         <= put && move3_i.port == SinkInvert;
     divide_q         <= put && move3_i.port == SinkDivide;
     write_base_q     <= put && move3_i.port == SinkBase;
     raise_q          <= put && move3_i.port == SinkRaise;
-    power_busy_o     <= raising;  // the unit lies by its DSP blocks, far from the issue logic
+  end
 
-    limb2_o <= '0;
-    if (get1_i) begin
-      unique case (source_e'(move1_i.port))
-        SourceInverse:  limb2_o <= inverse[move1_i.index[IndexBits-1:0]];
-        SourceIsUnit:   limb2_o <= limb_t'(is_unit[move1_i.index[IndexBits-1:LimbIndexBits]]);
-        SourceQuotient: limb2_o <= quotient;
-        SourcePower:    limb2_o <= limb_t'(powers[move1_i.index[$clog2(Lanes)-1:0]]);
-        default:        ;
-      endcase
-    end
+  // The units lie far apart, so each one's answer has a register before they are joined.
+  limb_mask_t get_inverse2_q, get_is_unit2_q, get_limb;
+  logic [3:2] get_quotient_q, get_power_q;
+  logic [3:2][$clog2(Lanes)-1:0] power_index_q;
+  logic [Lanes-1:0][PowerBits-1:0] powers;
+  logic [PowerBits-1:0] power4_q;
+  limb_t [Inverters-1:0] inverter4;
+  limb_t quotient, quotient4_q, joined;
+  logic [Inverters-1:0] busy;
+  logic raising;
+
+  assign get_limb = limb_mask_t'(get1_i) << move1_i.index;
+
+  always_comb begin
+    joined = quotient4_q | limb_t'(power4_q);
+    for (int n = 0; n < Inverters; n++) joined |= inverter4[n];
+  end
+
+  always_ff @(posedge clk_i) begin
+    get_inverse2_q <= move1_i.port == SourceInverse ? get_limb : '0;
+    get_is_unit2_q <= move1_i.port == SourceIsUnit ? get_limb : '0;
+    get_quotient_q <= {get_quotient_q[2], get1_i && move1_i.port == SourceQuotient};
+    get_power_q    <= {get_power_q[2], get1_i && move1_i.port == SourcePower};
+    power_index_q  <= {power_index_q[2], move1_i.index[$clog2(Lanes)-1:0]};
+    quotient4_q    <= get_quotient_q[3] ? quotient : '0;
+    power4_q       <= get_power_q[3] ? powers[power_index_q[3]] : '0;
+    limb5_o        <= joined;
+    power_busy_o   <= raising;
   end
 
   // They start together and take equal time, so one speaks for all.
   assign inverter_busy_o = busy[0];
 
   logic unused_fields;
-  assign unused_fields = ^{move1_i, move3_i.lane, busy};
+  assign unused_fields = ^{move1_i.lane, move3_i.lane, busy};
 
   for (genvar n = 0; n < Inverters; n++) begin : gen_inverter
-    pqa_modinv #(
-        .LimbWidth (LimbBits),
-        .Limbs     (InverterLimbs),
-        .StepsWidth(InverterStepsBits)
-    ) u_inverter (
+    pqa_engine_inverter u_inverter (
         .clk_i,
-        .rst_i          (1'b0),
-        .clear_i        (clear_inverter_q),
-        .write_modulus_i(write_modulus_q[n]),
-        .write_value_i  (write_value_q[n]),
-        .limb_i         (limb4_i),
-        .start_i        (invert_q),
-        .steps_i        (limb4_i[InverterStepsBits-1:0]),
-        .busy_o         (busy[n]),
-        .is_unit_o      (is_unit[n]),
-        .inverse_o      (inverse[n*InverterLimbs+:InverterLimbs])
+        .clear4_i        (clear_inverter_q),
+        .write_modulus4_i(write_modulus_q[n]),
+        .write_value4_i  (write_value_q[n]),
+        .start4_i        (invert_q),
+        .limb4_i,
+        .busy_o          (busy[n]),
+        .get_inverse2_i  (get_inverse2_q[n]),
+        .get_is_unit2_i  (get_is_unit2_q[n] != '0),
+        .limb4_o         (inverter4[n])
     );
   end
 

@@ -50,6 +50,8 @@ module pqa_hppk
   logic field_valid, coin_valid, unpacker_ready, hash_ready, take;
   logic word_last, word_valid, to_hash, result_ready, output_empty;
   stream_e word_stream;
+  logic [63:0] result_data;
+  logic result_secret, result_valid, result_room, unused_room_next;
 
   assign to_hash = word_stream == StreamHash;
 
@@ -79,12 +81,12 @@ module pqa_hppk
       .coin_valid_o   (coin_valid),
       .coin_ready_i   (unpacker_ready),
       .coins_used_i   (coins_used_q),
-      .result_data_i  (word_data),
-      .result_secret_i(word_stream == StreamSecret),
-      .result_valid_i (word_valid && !to_hash),
+      .result_data_i  (result_data),
+      .result_secret_i(result_secret),
+      .result_valid_i (result_valid),
       .result_ready_o (result_ready),
       .cause_i        (cause),
-      .done_i         (engine_done && output_empty),
+      .done_i         (engine_done && output_empty && !result_valid),
       .clear_o        (clear),
       .cancel_o       (cancel),
       .zeroise_o      (zeroise),
@@ -171,8 +173,22 @@ module pqa_hppk
       .stream_o(word_stream),
       .last_o  (word_last),
       .valid_o (word_valid),
-      .ready_i (to_hash ? hash_ready : result_ready),
+      .ready_i (to_hash ? hash_ready : result_room),
       .empty_o (output_empty)
+  );
+
+  // The shell's ports lie far from the packer, and a word's valid steers all their bits.
+  pqa_slice #(.Width($bits({result_secret, result_data}))) u_result (
+      .clk_i,
+      .rst_i,
+      .clear_i        (clear),
+      .in_data_i      ({word_stream == StreamSecret, word_data}),
+      .in_valid_i     (word_valid && !to_hash),
+      .in_ready_o     (result_room),
+      .in_ready_next_o(unused_room_next),
+      .out_data_o     ({result_secret, result_data}),
+      .out_valid_o    (result_valid),
+      .out_ready_i    (result_ready)
   );
 
   pqa_hppk_hash u_hash (

@@ -69,6 +69,10 @@ module pqa_hppk_hash_port #(
         .*
     );
   end else begin : gen_sha512
+    // It has one message an operation. With no release, its widest net, the wipe, has no logic.
+    logic unused_release;
+    assign unused_release = release_q;
+
     pqa_sha512 u_hash (
         .rst_i         (1'b0),
         .clear_i       (clear_q),
@@ -78,7 +82,7 @@ module pqa_hppk_hash_port #(
         .valid_i       (valid),
         .ready_o       (ready),
         .digest_o      (digest),
-        .digest_ready_i(release_q),
+        .digest_ready_i(1'b0),
         .*
     );
   end

@@ -32,6 +32,7 @@ rtl/common/pqa_ram.sv
 rtl/common/pqa_dsp.sv
 rtl/common/pqa_multiplier.sv
 rtl/common/pqa_modexp.sv
+rtl/common/pqa_engine_inverter.sv
 rtl/common/pqa_engine_units.sv
 rtl/common/pqa_mac.sv
 rtl/common/pqa_engine_lane.sv

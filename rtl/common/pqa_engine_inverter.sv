@@ -1,0 +1,59 @@
+// One inverter of pqa_engine, with a register on every wire to and from it. An inverter is large and
+// has no DSP or RAM, so it is placed at the edge of the core, up to a cycle away from the lanes.
+//
+// A port's number is its stage in pqa_engine's pipeline.
+module pqa_engine_inverter
+  import pqa_isa_pkg::*;
+(
+    input logic clk_i,
+
+    input logic                     clear4_i,
+    input logic [InverterLimbs-1:0] write_modulus4_i,
+    input logic [InverterLimbs-1:0] write_value4_i,
+    input logic                     start4_i,
+    input limb_t                    limb4_i,
+
+    output logic                      busy_o,          // from stage 7 of the start
+    input  logic  [InverterLimbs-1:0] get_inverse2_i,
+    input  logic                      get_is_unit2_i,
+    output limb_t                     limb4_o          // zero unless one of those asked
+);
+
+  logic [InverterLimbs-1:0] write_modulus_q, write_value_q, get_inverse_q;
+  logic clear_q, start_q, get_is_unit_q, busy, is_unit;
+  limb_t [InverterLimbs-1:0] inverse;
+  limb_t limb_q, chosen;
+
+  // Without `keep`, synthesis would merge the inverters' copies into one, far from both.
+  (* keep *) always_ff @(posedge clk_i) begin
+    {clear_q, start_q, limb_q} <= {clear4_i, start4_i, limb4_i};
+    {write_modulus_q, write_value_q} <= {write_modulus4_i, write_value4_i};
+    {get_inverse_q, get_is_unit_q} <= {get_inverse2_i, get_is_unit2_i};
+  end
+
+  always_comb begin
+    chosen = limb_t'(get_is_unit_q && is_unit);
+    for (int k = 0; k < InverterLimbs; k++) chosen |= {LimbBits{get_inverse_q[k]}} & inverse[k];
+  end
+
+  always_ff @(posedge clk_i) {busy_o, limb4_o} <= {busy, chosen};
+
+  pqa_modinv #(
+      .LimbWidth (LimbBits),
+      .Limbs     (InverterLimbs),
+      .StepsWidth(InverterStepsBits)
+  ) u_modinv (
+      .clk_i,
+      .rst_i          (1'b0),
+      .clear_i        (clear_q),
+      .write_modulus_i(write_modulus_q),
+      .write_value_i  (write_value_q),
+      .limb_i         (limb_q),
+      .start_i        (start_q),
+      .steps_i        (limb_q[InverterStepsBits-1:0]),
+      .busy_o         (busy),
+      .is_unit_o      (is_unit),
+      .inverse_o      (inverse)
+  );
+
+endmodule
