@@ -213,7 +213,7 @@ static void print_hardware_notes(const bench_results *results) {
             printf(
                 "        SMES streams its public key at 16 bytes a cycle, which assumes a key "
                 "memory\n"
-                "        of 1.6 GB/s at 100 MHz; enc x8 is each of a batch of 8. Its keygen runs\n"
+                "        of 1.6 GB/s at 100 MHz; enc xN is each of a batch of N. Its keygen runs\n"
                 "        only on the CPU, and is timed %d times at most.\n",
                 BENCH_LARGE_KEYGEN_INPUTS);
             break;

@@ -10,8 +10,8 @@ import cocotb
 
 from api.protocol import Opcode
 from api.sets import NtruSet
-from cocotb_tests.api_driver import ApiDriver, Reply
-from cocotb_tests.api_packets import fewest_segments, random_segments
+from cocotb_tests.api_driver import Reply
+from cocotb_tests.core_bench import CoreBench
 from cocotb_tests.helpers import Handle, cycle
 from golden import model, ntru
 from golden.model import Result
@@ -35,31 +35,18 @@ def some_ciphertext(entry: NtruSet, pk: bytes, message: bytes) -> bytes:
     return ntru.encrypt(entry.name, pk, message, random.randbytes(entry.b_bytes)).ct
 
 
-class Bench:
+class Bench(CoreBench):
     """Runs each operation on the core and on the golden model, and notes unhindered cycles."""
 
-    def __init__(self, dut: Handle) -> None:
-        self.dut = dut
-        self.driver = ApiDriver(dut, limit=20_000)
-        self.cycles: defaultdict[str, set[int]] = defaultdict(set)
-        self.pk = self.sk = b""
-
-    @classmethod
-    async def start(cls, dut: Handle) -> Bench:
-        bench = cls(dut)
-        await bench.driver.start()
-        return bench
-
-    def jitter(self, on: bool = True) -> None:
-        self.driver.gaps = random.choice((0.1, 0.6)) if on else 0
-        self.driver.stalls = random.choice((0.1, 0.7)) if on else 0
+    CYCLE_LIMIT = 20_000
+    STALLS = (0.1, 0.7)
+    pk = sk = b""
 
     async def _check(
         self, entry: NtruSet, opcode: Opcode, result: Result, *fields: bytes, coins: bytes = b""
     ) -> Reply:
         name = f"{entry.name} {opcode.name}"
-        split = random_segments if self.driver.gaps else fewest_segments
-        reply = await self.driver.execute(opcode, entry.id, *fields, coins=coins, split=split)
+        reply = await self.driver.execute(opcode, entry.id, *fields, coins=coins, split=self.split)
         assert reply.cause is result.cause, name
         assert reply.public == result.ct, name
         assert reply.secret == result.ss + result.plaintext, name
@@ -68,8 +55,7 @@ class Bench:
         # A message's length is public in an encryption, and so is the count of attempts.
         if opcode is Opcode.ENCRYPT:
             name += f" of {len(fields[0])} bytes, with {reply.coin_bytes} coins"
-        if not (self.driver.gaps or self.driver.stalls):
-            self.cycles[name].add(reply.cycles)
+        self.note_cycles(name, reply)
         return reply
 
     async def load_public(self, entry: NtruSet, pk: bytes) -> Reply:
@@ -107,10 +93,6 @@ class Bench:
         received = await self.decrypt(entry, sent.public)
         assert received.secret[1 : 1 + received.secret[0]] == message
         return sent, received
-
-    def check_constant_time(self) -> None:
-        cocotb.log.info("cycles: %s", dict(self.cycles))
-        assert all(len(counts) == 1 for counts in self.cycles.values()), self.cycles
 
 
 class Phases:

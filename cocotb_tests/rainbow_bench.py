@@ -5,14 +5,13 @@ from __future__ import annotations
 import os
 import random
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 
 from cocotb.triggers import FallingEdge, RisingEdge
 
 from api.protocol import Opcode
 from api.sets import RAINBOW_SETS, RainbowSet
-from cocotb_tests.api_driver import ApiDriver
-from cocotb_tests.api_packets import Split, fewest_segments, random_segments
+from cocotb_tests.core_bench import CoreBench
 from cocotb_tests.helpers import Handle
 from flow.sources import ROOT
 from golden import model
@@ -26,38 +25,27 @@ def set_under_test() -> RainbowSet:
     return next(entry for entry in RAINBOW_SETS if entry.name == os.environ[SET_VARIABLE])
 
 
-class Bench:
+class Bench(CoreBench):
     """Checks each instruction against the golden model, and notes its cycles."""
 
+    CYCLE_LIMIT = 200_000
+
     def __init__(self, dut: Handle) -> None:
+        super().__init__(dut)
         self.entry = set_under_test()
         self.core = dut.u_core
-        self.driver = ApiDriver(dut, limit=200_000)
         self.u_bytes = self.entry.bytes_of(self.entry.v)
-        self.cycles: defaultdict[Opcode, set[int]] = defaultdict(set)
         self.pk = self.sk = b""
-        self._split: Split = fewest_segments
-
-    @classmethod
-    async def start(cls, dut: Handle) -> Bench:
-        bench = cls(dut)
-        await bench.driver.start()
-        return bench
-
-    def jitter(self, on: bool = True) -> None:
-        self.driver.gaps = random.choice((0.1, 0.6)) if on else 0
-        self.driver.stalls = random.choice((0.1, 0.8)) if on else 0
-        self._split = random_segments if on else fewest_segments
 
     async def _check(
         self, opcode: Opcode, expected: model.Result, *fields: bytes, coins: bytes = b""
     ) -> model.Result:
         reply = await self.driver.execute(
-            opcode, self.entry.id, *fields, coins=coins, split=self._split
+            opcode, self.entry.id, *fields, coins=coins, split=self.split
         )
         found = reply.cause, reply.public, reply.secret, reply.coin_bytes
         assert found == (expected.cause, expected.sig, b"", expected.coin_bytes), opcode.name
-        self.cycles[opcode].add(reply.cycles)
+        self.note_cycles(opcode, reply)
         return expected
 
     async def load(self, pk: bytes = b"", sk: bytes = b"") -> None:

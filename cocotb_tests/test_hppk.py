@@ -9,8 +9,9 @@ from cocotb.triggers import ClockCycles
 from api.protocol import Cause, Opcode
 from api.sets import BY_NAME, SETS, HiddenRingSet, Scheme
 from cocotb_tests import hppk_inputs as inputs
-from cocotb_tests.api_driver import STOPS, ApiDriver
+from cocotb_tests.api_driver import STOPS
 from cocotb_tests.api_packets import request
+from cocotb_tests.core_bench import CoreBench
 from cocotb_tests.helpers import dump_state, state_differences
 from cocotb_tests.runner import run_bench
 from golden import known_answers, model
@@ -27,22 +28,8 @@ SAMPLE = [
 ]
 
 
-class Bench:
+class Bench(CoreBench):
     """Runs each operation on the core and on the golden model, and notes the cycles."""
-
-    def __init__(self, dut):
-        self.driver = ApiDriver(dut)
-        self.cycles = defaultdict(set)
-
-    @classmethod
-    async def start(cls, dut):
-        bench = cls(dut)
-        await bench.driver.start()
-        return bench
-
-    def jitter(self, on=True):
-        self.driver.gaps = random.choice((0.1, 0.6)) if on else 0
-        self.driver.stalls = random.choice((0.1, 0.8)) if on else 0
 
     async def _check(self, opcode, entry, expected, *fields, coins=b"", read_ahead=0):
         reply = await self.driver.execute(opcode, entry.id, *fields, coins=coins)
@@ -51,7 +38,7 @@ class Bench:
         assert reply.public == expected.pk + expected.ct + expected.sig, what
         assert reply.secret == expected.sk + expected.ss, what
         assert reply.coin_bytes == expected.coin_bytes + read_ahead, what
-        self.cycles[entry.name, opcode].add(reply.cycles)
+        self.note_cycles((entry.name, opcode), reply)
         return expected
 
     async def keygen(self, entry, coins, read_ahead=0):
@@ -182,7 +169,7 @@ async def malformed_keys_name_their_cause_and_empty_the_slot(dut):
             assert model.check_public(entry.name, pk).cause is Cause.KEY_ELEMENT
             await bench.load(entry, pk=pk)
             assert (await bench.driver.run(public)).cause is Cause.NO_KEY
-    assert all(len(counts) == 1 for counts in bench.cycles.values()), bench.cycles
+    bench.check_constant_time()
 
 
 @cocotb.test()
@@ -241,7 +228,7 @@ async def secrets_do_not_change_the_cycles(dut):
             found.append(coins)
         for coins in found:
             await bench.keygen(entry, coins)
-    assert all(len(counts) == 1 for counts in bench.cycles.values()), bench.cycles
+    bench.check_constant_time()
 
 
 @cocotb.test()

@@ -1,7 +1,6 @@
 """The whole hppk-hls core against the golden model, through its ports."""
 
 import random
-from collections import defaultdict
 
 import cocotb
 from cocotb.triggers import ClockCycles
@@ -9,8 +8,9 @@ from cocotb.triggers import ClockCycles
 from api.protocol import IDENTITY, WORD_BYTES, Cause, Core, Opcode
 from api.sets import HIDDEN_RING_SETS, Scheme
 from cocotb_tests import hppk_inputs as inputs
-from cocotb_tests.api_driver import STOPS, ApiDriver
-from cocotb_tests.api_packets import random_segments, request
+from cocotb_tests.api_driver import STOPS
+from cocotb_tests.api_packets import request
+from cocotb_tests.core_bench import CoreBench
 from cocotb_tests.helpers import dump_state, state_differences
 from cocotb_tests.runner import run_bench
 from golden import known_answers, model
@@ -19,34 +19,22 @@ SETS = [entry for entry in HIDDEN_RING_SETS if entry.scheme is Scheme.HPPK_KEM a
 COIN_BYTES = 200
 
 
-class Bench:
+class Bench(CoreBench):
     """Holds the loaded key, checks each encapsulation, and notes unhindered cycles."""
 
-    def __init__(self, dut):
-        self.dut, self.driver = dut, ApiDriver(dut, limit=5000)
-        self.cycles = defaultdict(set)
-
-    @classmethod
-    async def start(cls, dut):
-        bench = cls(dut)
-        await bench.driver.start()
-        return bench
-
-    def jitter(self, on=True):
-        self.driver.gaps = random.choice((0, 0.5, 0.9)) if on else 0
-        self.driver.stalls = random.choice((0.1, 0.9)) if on else 0
+    CYCLE_LIMIT = 5000
+    GAPS = (0, 0.5, 0.9)
+    STALLS = (0.1, 0.9)
 
     async def _run(self, opcode, *fields, **options):
         reply = await self.driver.execute(opcode, self.entry.id, *fields, **options)
         assert reply.cause is Cause.NONE
-        if not self.driver.stalls:
-            self.cycles[self.entry.m, opcode.name].add(reply.cycles)
+        self.note_cycles((self.entry.m, opcode.name), reply)
         return reply
 
     async def load(self, entry, pk=None):
         self.entry, self.pk = entry, pk or random.randbytes(entry.public_key_bytes)
-        split = {"split": random_segments} if self.driver.stalls else {}
-        assert (await self._run(Opcode.LOAD_PUBLIC, self.pk, **split)).coin_bytes == 0
+        assert (await self._run(Opcode.LOAD_PUBLIC, self.pk, split=self.split)).coin_bytes == 0
 
     async def encaps(self, coins=None):
         coins = coins or random.randbytes(COIN_BYTES)
@@ -105,8 +93,7 @@ async def secrets_do_not_change_the_cycles(dut):
             await bench.load(entry, pk)
             for coins in (None, largest, bytes(COIN_BYTES), b"\xff" * COIN_BYTES):
                 await bench.encaps(coins)
-    cocotb.log.info("cycles: %s", dict(bench.cycles))
-    assert all(len(counts) == 1 for counts in bench.cycles.values()), bench.cycles
+    bench.check_constant_time()
 
 
 @cocotb.test()

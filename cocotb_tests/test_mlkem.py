@@ -9,8 +9,9 @@ from cocotb.triggers import ClockCycles, RisingEdge
 
 from api.protocol import WORD_BYTES, Cause, Opcode
 from api.sets import MLKEM_SETS
-from cocotb_tests.api_driver import STOPS, ApiDriver
-from cocotb_tests.api_packets import random_segments, request
+from cocotb_tests.api_driver import STOPS
+from cocotb_tests.api_packets import request
+from cocotb_tests.core_bench import CoreBench
 from cocotb_tests.helpers import cycle, dump_state, state_differences
 from cocotb_tests.mlkem_inputs import (
     Q,
@@ -56,34 +57,20 @@ async def log_timeline(dut):
         cocotb.log.info("busy from, to: %s", dict(spans))
 
 
-class Bench:
+class Bench(CoreBench):
     """Runs each operation on the core and on the golden model, and notes unhindered cycles."""
 
-    def __init__(self, dut):
-        self.dut = dut
-        self.driver = ApiDriver(dut, limit=20_000)
-        self.cycles = defaultdict(set)
-
-    @classmethod
-    async def start(cls, dut):
-        bench = cls(dut)
-        await bench.driver.start()
-        return bench
-
-    def jitter(self):
-        self.driver.gaps = random.choice((0.1, 0.5, 0.8))
-        self.driver.stalls = random.choice((0.1, 0.5, 0.8))
+    CYCLE_LIMIT = 20_000
+    GAPS = STALLS = (0.1, 0.5, 0.8)
 
     async def _check(self, entry, opcode, expected, *fields, coins=b""):
         name = f"{entry.name} {opcode.name}"
-        split = {"split": random_segments} if self.driver.gaps else {}
-        reply = await self.driver.run(request(opcode, entry.id, *fields, coins=coins, **split))
+        reply = await self.driver.execute(opcode, entry.id, *fields, coins=coins, split=self.split)
         assert reply.cause is expected.cause, name
         assert reply.public == expected.pk + expected.ct, name
         assert reply.secret == expected.sk + expected.ss, name
         assert reply.coin_bytes == expected.coin_bytes, name
-        if not (self.driver.gaps or self.driver.stalls):
-            self.cycles[name].add(reply.cycles)
+        self.note_cycles(name, reply)
         return reply
 
     async def keygen(self, entry, coins):
@@ -117,10 +104,6 @@ class Bench:
             *(sent.cycles, public.cycles + sent.cycles),
             *(received.cycles, private.cycles + received.cycles),
         )
-
-    def check_constant_time(self):
-        cocotb.log.info("cycles: %s", dict(self.cycles))
-        assert all(len(counts) == 1 for counts in self.cycles.values()), self.cycles
 
     def _words(self, ram):
         return [int(word) for word in ram.words_q.value]

@@ -6,7 +6,7 @@ run every known answer of every set.
 
 import random
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import replace
 
 import cocotb
@@ -15,8 +15,9 @@ from cocotb.triggers import ClockCycles
 from api.protocol import WORD_BYTES, Cause, Opcode
 from api.sets import SETS, SimpleMatrixSet
 from cocotb_tests import smes_inputs as inputs
-from cocotb_tests.api_driver import STOPS, ApiDriver
-from cocotb_tests.api_packets import random_segments, request
+from cocotb_tests.api_driver import STOPS
+from cocotb_tests.api_packets import request
+from cocotb_tests.core_bench import CoreBench
 from cocotb_tests.helpers import cycle, dump_state, state_differences
 from cocotb_tests.runner import run_bench
 from cocotb_tests.smes_inputs import Q, with_element
@@ -68,23 +69,11 @@ async def log_steps(dut):
             spent[name] += cycle() - began
 
 
-class Bench:
+class Bench(CoreBench):
     """Runs each operation on the core and on the golden model, and notes unhindered cycles."""
 
-    def __init__(self, dut):
-        self.dut = dut
-        self.driver = ApiDriver(dut, limit=400_000)
-        self.cycles = defaultdict(set)
-
-    @classmethod
-    async def start(cls, dut):
-        bench = cls(dut)
-        await bench.driver.start()
-        return bench
-
-    def jitter(self, on=True):
-        self.driver.gaps = random.choice((0.1, 0.3)) if on else 0
-        self.driver.stalls = random.choice((0.1, 0.8)) if on else 0
+    CYCLE_LIMIT = 400_000
+    GAPS = (0.1, 0.3)
 
     async def _check(self, name, packets, results):
         reply = await self.driver.run(packets)
@@ -93,13 +82,11 @@ class Bench:
         assert reply.secret == b"".join(result.ss for result in results), name
         if results[0].ok:
             assert reply.coin_bytes == sum(result.coin_bytes for result in results), name
-        if not (self.driver.gaps or self.driver.stalls):
-            self.cycles[name].add(reply.cycles)
+        self.note_cycles(name, reply)
         return reply
 
     async def load(self, entry, sk):
-        split = {"split": random_segments} if self.driver.gaps else {}
-        packets = request(Opcode.LOAD_PRIVATE, entry.id, sk, **split)
+        packets = request(Opcode.LOAD_PRIVATE, entry.id, sk, split=self.split)
         return await self._check(
             f"{entry.name} load", packets, [model.check_private(entry.name, sk)]
         )
@@ -115,17 +102,16 @@ class Bench:
             f"{entry.name} decaps", packets, [model.decaps(entry.name, sk, ct)]
         )
 
-    def check_constant_time(self):
-        cocotb.log.info("cycles: %s", dict(self.cycles))
-        assert all(len(counts) == 1 for counts in self.cycles.values()), self.cycles
-
     def check_working_memory_is_zero(self):
         dut = self.dut
         lanes = [lane.u_lane for lane in dut.u_array.g_lane]
         memories = [port.u_memory.words_q for port in dut.u_scalars.g_port]
         memories += [dut.u_eliminator.u_table.words_q, dut.u_reader.u_fifo.entries_q]
         memories += [memory for lane in lanes for memory in (lane.u_work.words_q, lane.held_q)]
-        tallies = [*(row.u_tally for row in dut.u_corrections.g_row), dut.u_corrections.u_item_tally]
+        tallies = [
+            *(row.u_tally for row in dut.u_corrections.g_row),
+            dut.u_corrections.u_item_tally,
+        ]
         memories += [unit.u_memory.words_q for unit in (*tallies, *dut.u_streamer.u_pairer.g_bank)]
         memories += [dut.u_scalars.kept_q, dut.u_corrections.last_monomials_q]
         for memory in memories:
@@ -211,7 +197,9 @@ async def gaps_stalls_and_edge_coins_change_no_result(dut):
     bench.jitter()
     await bench.load(SMALL, keys.sk)
     edges = (0, 1, Q - 1, Q, 1 << 31, 2**32 - 1)
-    coins = [inputs.pack(random.choices(edges, k=SMALL.n)) for _ in range(random.randrange(3, MAX_BATCH))]
+    coins = [
+        inputs.pack(random.choices(edges, k=SMALL.n)) for _ in range(random.randrange(3, MAX_BATCH))
+    ]
     sent = await bench.encaps(SMALL, keys.pk, coins)
     bench.check_working_memory_is_zero()
     await bench.decaps(SMALL, keys.sk, sent.public[: SMALL.ciphertext_bytes])
