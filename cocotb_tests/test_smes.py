@@ -132,7 +132,7 @@ async def every_set_matches_the_model_within_its_targets(dut):
         loaded = await bench.load(entry, keys.sk)
         assert loaded.cycles <= 1.2 * entry.private_key_bytes / WORD_BYTES
         sent = await bench.encaps(entry, keys.pk, some_coins(entry, MAX_BATCH))
-        assert sent.cycles <= 8 * batch_target  # a batch of 8 takes less
+        assert sent.cycles <= 8 * batch_target  # 16 items, within the target for 8
         bench.check_working_memory_is_zero()
         received = await bench.decaps(entry, keys.sk, sent.public[-entry.ciphertext_bytes :])
         assert received.secret == sent.secret[-entry.secret_bytes :]

@@ -114,6 +114,7 @@ module pqa_smes_orders
         end
         StepSendTag: o.job = send(TagsBase | item_digest, DigestWords, 1'b0);
         StepSendSecrets: o.job = send(SecretsBase, (32'(last_item_i) + 1) * DigestWords, 1'b1);
+        // At least four items' room: that covers the two images, and the pairer's 512 words.
         StepWipeBatch: o.wipe.last = plaintext_address(last_item_i | 4'd3, PlaintextStride - 1);
 
         // y = S^-1(c), which is E_1 and then E_2.

@@ -51,7 +51,7 @@ package pqa_smes_pkg;
   endfunction
 
   // The scalar memory. A batch's digests come first, so a small batch leaves little to wipe. Once
-  // every x is hashed, two images at a time take the place of the first four.
+  // every x is hashed, two images at a time take the place of the first four x.
   typedef logic [10:0] address_t;
   localparam int unsigned TagsBase = 0;
   localparam int unsigned SecretsBase = TagsBase + MaxBatch * DigestWords;
