@@ -13,10 +13,10 @@ static int name_width(const bench_results *results) {
     return (int)widest;
 }
 
-// Only the longest names of operations need a seventh column.
+// Only "encrypt" and "enc x16" need a seventh column.
 static int operation_width(const bench_results *results) {
     for (size_t i = 0; i < results->row_count; i++)
-        if (results->rows[i].operation == PQA_OP_ENCRYPT)
+        if (results->rows[i].operation == PQA_OP_ENCRYPT || results->rows[i].batch >= 10)
             return (int)strlen("encrypt");
     return (int)strlen("encaps");
 }

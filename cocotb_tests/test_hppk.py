@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from itertools import cycle
 
 import cocotb
 from cocotb.triggers import ClockCycles
@@ -245,15 +246,22 @@ async def secrets_leave_working_memory_with_the_status(dut):
 @cocotb.test()
 async def secrets_leave_no_trace_after_zeroise(dut):
     bench = await Bench.start(dut)
-    for entry, how in zip(SAMPLE[2:], ("zeroise", "rst") * 3, strict=True):
-        dumps, moment = [], random.randrange(20, 150)
+    quadratic = BY_NAME["mppk-325"]
+    # The set, the index of the operation that is stopped, and the cycles that it may have run.
+    stops = [(entry, -1, range(20, 150)) for entry in SAMPLE[2:]] + [
+        (quadratic, 0, range(200, 400)),  # both inverters are at work
+        (quadratic, -1, range(300, 600)),  # the exponentiator is
+        (quadratic, -1, range(800, 1200)),  # both SHA-256 units are
+    ]
+    for (entry, stopped, moments), how in zip(stops, cycle(("zeroise", "rst"))):
+        dumps, moment = [], random.choice(moments)
         for _ in range(2):
             keys = await bench.new_keys(entry)
             requests = operations(entry, keys)
             for packets in requests:
                 await bench.driver.run(packets)
             assert any(file_words(dut, isa.KEYS))
-            await bench.driver.interrupt(requests[-1], moment, how)
+            await bench.driver.interrupt(requests[stopped], moment, how)
             for name in ("pdi", "sdi", "rdi"):  # the driver's own wires are in the dump too
                 dut[f"{name}_data_i"].value = 0
             await ClockCycles(dut.clk_i, 2)

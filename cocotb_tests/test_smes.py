@@ -279,6 +279,18 @@ async def stops_in_mid_operation_leave_a_working_core(dut):
 
 
 @cocotb.test()
+async def an_abort_while_sending_leaves_the_sums_at_zero(dut):
+    """The next encapsulation adds to whatever the lanes and the corrections hold."""
+    bench = await Bench.start(dut)
+    keys = key_pair(SMALL)
+    streamed = SMALL.public_key_bytes // 16 + MAX_BATCH * SMALL.n
+    encaps = encapsulation(SMALL, keys.pk, some_coins(SMALL, MAX_BATCH))
+    assert not await bench.driver.interrupt(encaps, streamed + random.randrange(2000), "abort")
+    bench.check_working_memory_is_zero()
+    await bench.encaps(SMALL, keys.pk, some_coins(SMALL, 2))
+
+
+@cocotb.test()
 async def secrets_leave_no_trace_after_zeroise(dut):
     bench = await Bench.start(dut)
     for how, opcode in zip(

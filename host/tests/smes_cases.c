@@ -5,7 +5,8 @@
 
 #define SMALL "smes-80"
 
-enum { MOST_ITEMS = 9, TAG_BYTES = 32, ELEMENT_BYTES = 4, Q = 0x7fffffff };
+enum { CORE_BATCH = 16, MOST_ITEMS = CORE_BATCH + 1 };
+enum { TAG_BYTES = 32, ELEMENT_BYTES = 4, Q = 0x7fffffff };
 
 typedef struct {
     const pqa_set *set;
@@ -70,7 +71,7 @@ static uint64_t check_decaps(pqa_device *device) {
 TEST_EACH_SMES_SET(a_random_smes_batch_is_the_same_on_all_devices) {
     pqa_device *devices[] = {open_device("cpu", 0), open_device("cpu", PQA_PORTABLE_CPU),
                              open_device("sim", 0)};
-    size_t count = 2 + random_below(7);
+    size_t count = 2 + random_below(CORE_BATCH - 1);
     make_keys(set_name);
     for (size_t i = 0; i < 3; i++) {
         load_keys(devices[i]);
@@ -82,7 +83,7 @@ TEST_EACH_SMES_SET(a_random_smes_batch_is_the_same_on_all_devices) {
     }
 }
 
-TEST_EACH_DEVICE(nine_encapsulations_take_two_passes_over_the_key) {
+TEST_EACH_DEVICE(one_more_than_a_full_batch_takes_two_passes_over_the_key) {
     pqa_device *device = open_device(device_name, 0);
     const pqa_report *report = pqa_last_report(device);
     make_keys(SMALL);
