@@ -84,7 +84,8 @@ module pqa_engine_fetch
     endcase
     if (load) begin
       state_d = StRun;
-      step_d  = step_address_o + step_address_t'(step_i.action != ActionRedraw);
+      // A choice, since step_i comes too late from its block RAM to enter a carry chain.
+      step_d  = step_i.action == ActionRedraw ? step_address_o : step_address_o + 1'b1;
     end
     if (wipe) begin
       state_d = StSeek;

@@ -97,11 +97,16 @@ module pqa_hppk
   // An operation reads either coins or a field, never both.
   logic [4:0] input_level;
   limb_t taken;
+  logic drop_input_q;
+
+  // The shell's clear reaches too many registers to be in time for these too. A cycle later will do:
+  // the engine has stopped taking, and the next instruction's first word is further off.
+  (* keep *) always_ff @(posedge clk_i) drop_input_q <= rst_i || clear;
 
   pqa_unpacker #(.MaxBytes(LimbBits / 8)) u_unpacker (
       .clk_i,
-      .rst_i,
-      .clear_i     (clear),
+      .rst_i       (1'b0),
+      .clear_i     (drop_input_q),
       .word_data_i (draws_q ? coin_data : field.data),
       .word_count_i(draws_q ? 4'(WordBytes) : field.count),
       .word_valid_i(coin_valid || field_valid && !field.is_message),
