@@ -72,7 +72,7 @@ COMPARISONS: Mapping[str, Comparison] = {
         Side(
             "hppk",
             (0,),
-            lambda _depth: _alone(174),
+            lambda _depth: _alone(175),
             programs=("rtl/hppk/microcode/*.py", "rtl/common/assembler/*.py"),
         ),
         of_cores=True,
