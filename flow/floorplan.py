@@ -38,11 +38,14 @@ def rams(row: int, first: int, count: int) -> list[str]:
 
 
 def smes() -> Plan:
-    """The lanes snake through three bands, round a gap in the middle for the controller."""
-    top = [(dsp_group(0, round(i * 4 / 3)), rams(0, 1 + 5 * i, 5)) for i in range(10)]
+    """The lanes snake through three bands, round a gap in the middle for the controller.
+    Its 16 memories need the middle of the top and bottom bands too."""
+    top = [(dsp_group(0, round(i * 4 / 3)), rams(0, 5 * i + 2 * (i >= 5), 5)) for i in range(10)]
     right = [(dsp_group(1, 12 - i), rams(1, 47 - 5 * i, 5)) for i in range(5)]
     left = [(dsp_group(1, 3 - i), rams(1, 15 - 5 * i, 5)) for i in range(4)]
-    bottom = [(dsp_group(2, i), rams(2, 4 * i, 4) + rams(3, 4 * i + 1, 1)) for i in range(13)]
+    low = [rams(2, 4 * i, 4) + rams(3, 4 * i + 1, 1) for i in range(13)]
+    low[5:8] = rams(2, 20, 2) + rams(3, 20, 3), rams(3, 23, 5), rams(2, 30, 2) + rams(3, 28, 3)
+    bottom = [(dsp_group(2, i), memories) for i, memories in enumerate(low)]
     for lane, (multiplier, memories) in enumerate(top + right + left + bottom):
         yield f"u_array.g_lane[{lane}].u_lane.g_rtl.", multiplier
         yield f"u_array.g_lane[{lane}].u_lane.u_key.", memories[:4]
@@ -61,7 +64,9 @@ def rainbow_i() -> Plan:
 
 PLANS: dict[str, Callable[[], Plan]] = {"smes": smes, "rainbow-i": rainbow_i}
 # One row of logic in this many gets no LUT. Carry chains run along rows, so none is cut.
-EMPTY_ROW_PERIODS = {"rainbow-17-12-12": 4, "rainbow-i": 4, "ntru": 4, "hppk": 4, "mlkem": 4}
+EMPTY_ROW_PERIODS = dict.fromkeys(
+    ("rainbow-17-12-12", "rainbow-i", "ntru", "hppk", "mlkem", "smes"), 4
+)
 
 
 def pin_blocks(cells: dict[str, Any], core: str, plan: Plan) -> None:
