@@ -64,9 +64,14 @@ def rainbow_i() -> Plan:
 
 PLANS: dict[str, Callable[[], Plan]] = {"smes": smes, "rainbow-i": rainbow_i}
 # One row of logic in this many gets no LUT. Carry chains run along rows, so none is cut.
-EMPTY_ROW_PERIODS = dict.fromkeys(
-    ("rainbow-17-12-12", "rainbow-i", "ntru", "hppk", "mlkem", "smes"), 4
-)
+EMPTY_ROW_PERIODS = {
+    "rainbow-17-12-12": 4,
+    "rainbow-i": 4,
+    "ntru": 4,
+    "hppk": 4,
+    "mlkem": 4,
+    "smes": 8,
+}
 
 
 def pin_blocks(cells: dict[str, Any], core: str, plan: Plan) -> None:

@@ -9,6 +9,7 @@ module pqa_smes_wiper_proof
 
   address_t address_o;
   array_op_t op_o;
+  logic [2:0] clears_o;
   logic halt_o, busy_o, wiping_o, booted_q = 1'b0;
 
   pqa_smes_wiper u_dut (.*);
@@ -43,6 +44,7 @@ module pqa_smes_wiper_proof
       starts_when_idle : assume (!start_i || !busy_o);
 
       a_stop_shows_at_once : assert (!stopped_q || (halt_o && busy_o && wiping_o));
+      clears_while_busy : assert (clears_o == {3{busy_o}});
       wiping_is_busy : assert (!wiping_o || (busy_o && owed_q.last == '1));
       writes_only_zeros : assert ({op_o.shared, op_o.side, op_o.from_key, op_o.rotate,
           op_o.crosses, op_o.addend, op_o.add_work, op_o.add_previous} == '0);

@@ -52,6 +52,7 @@ module pqa_m31_array
     element_t side;
     lane_control_t control;  // as far as it is the same for all
     held_address_t [SharedWords-1:0] held_address;
+    logic write_key, capture, report, write_all, write_lanes;  // for each lane to combine with its bit
   } broadcast_t;
 
   broadcast_t broadcast;
@@ -76,13 +77,16 @@ module pqa_m31_array
               nonzero_only: op_q[Add-1].nonzero_only,
               default: '0
           },
-          held_address: op_q[1].held_address
+          held_address: op_q[1].held_address,
+          write_key: op_i.write_key,
+          capture: op_q[Add-1].capture,
+          report: op_q[Add-2].report,
+          write_all: op_q[Add-1].write_all,
+          write_lanes: op_q[Add-1].write_lanes
       };
 
   for (genvar g = 0; g < Lanes / GroupLanes; g++) begin : g_group
-    // verilator lint_off UNUSEDSIGNAL
     broadcast_t copy_q;
-    // verilator lint_on UNUSEDSIGNAL
 
     (* keep *) always_ff @(posedge clk_i) copy_q <= broadcast;
   end
@@ -91,22 +95,25 @@ module pqa_m31_array
   lanes_t qualifies;
 
   for (genvar l = 0; l < Lanes; l++) begin : g_lane
-    localparam int unsigned Group = l / GroupLanes;
-
+    // verilator lint_off UNUSEDSIGNAL
+    broadcast_t group;
+    // verilator lint_on UNUSEDSIGNAL
     lane_control_t control;
     element_t neighbour;
     logic write_key_q, store_q, report_q, write_work_q;
 
+    assign group = g_group[l/GroupLanes].copy_q;
+
     always_ff @(posedge clk_i) begin
-      write_key_q <= op_q[1].write_key && op_q[1].lanes[l];
-      store_q <= op_q[Add].capture || (op_i.store_side && op_i.lanes[l]);
-      report_q <= op_q[Add-1].report && op_q[Add-1].lanes[l];
-      write_work_q <= op_q[Add].write_all || (op_q[Add].write_lanes && op_q[Add].lanes[l]);
+      write_key_q <= group.write_key && op_q[1].lanes[l];
+      store_q <= group.capture || (op_i.store_side && op_i.lanes[l]);
+      report_q <= group.report && op_q[Add-1].lanes[l];
+      write_work_q <= group.write_all || (group.write_lanes && op_q[Add].lanes[l]);
     end
 
     always_comb begin
-      control = g_group[Group].copy_q.control;
-      control.held_address = g_group[Group].copy_q.held_address[l%SharedWords];
+      control = group.control;
+      control.held_address = group.held_address[l%SharedWords];
       {control.write_key, control.store, control.write_work} = {write_key_q, store_q, write_work_q};
       control.candidate = candidates_i[l] || report_q;
     end
@@ -123,13 +130,13 @@ module pqa_m31_array
     ) u_lane (
         .clk_i,
         .control_i(control),
-        .key_read_address_i(g_group[Group].copy_q.key_read),
-        .key_write_address_i(g_group[Group].copy_q.key_write),
-        .work_read_address_i(g_group[Group].copy_q.work_read),
-        .work_write_address_i(g_group[Group].copy_q.work_write),
-        .shared_i(g_group[Group].copy_q.shared[l%SharedWords]),
-        .addend_i(g_group[Group].copy_q.addend[l%SharedWords]),
-        .side_i(g_group[Group].copy_q.side),
+        .key_read_address_i(group.key_read),
+        .key_write_address_i(group.key_write),
+        .work_read_address_i(group.work_read),
+        .work_write_address_i(group.work_write),
+        .shared_i(group.shared[l%SharedWords]),
+        .addend_i(group.addend[l%SharedWords]),
+        .side_i(group.side),
         .neighbour_i(neighbour),
         .x_o(x[l]),
         .partner_i(held[l^1]),

@@ -76,7 +76,7 @@ module pqa_smes
       .result_valid_i (result_valid),
       .result_ready_o (result_ready),
       .cause_i        (cause),
-      .done_i         (done),
+      .done_i         (done && !result_valid),
       .clear_o        (clear),
       .cancel_o       (cancel),
       .zeroise_o      (zeroise),
@@ -138,7 +138,7 @@ module pqa_smes
 
   array_op_t wiper_op, walker_op, scalar_op, streamer_op, eliminator_op;
   address_t sweep_address;
-  logic halt;
+  logic halt, clear_streaming, clear_eliminator, clear_scalars;
 
   pqa_smes_wiper u_wiper (
       .clk_i,
@@ -151,6 +151,7 @@ module pqa_smes
       .halt_o   (halt),
       .busy_o   (busy.wiper),
       .wiping_o (wiping),
+      .clears_o ({clear_streaming, clear_eliminator, clear_scalars}),
       .address_o(sweep_address),
       .op_o     (wiper_op)
   );
@@ -213,7 +214,7 @@ module pqa_smes
       .slot_free_o    (slot_free),
       .slot_claimed_i (slot_claimed),
       .op_o           (streamer_op),
-      .clear_i        (busy.wiper),
+      .clear_i        (clear_streaming),
       .sweep_address_i(sweep_address)
   );
 
@@ -225,7 +226,7 @@ module pqa_smes
       .command_i      (scalar_command),
       .product_i      (product),
       .correction_o   (correction),
-      .clear_i        (busy.wiper),
+      .clear_i        (clear_streaming),
       .sweep_address_i(sweep_address)
   );
 
@@ -236,7 +237,7 @@ module pqa_smes
 
   pqa_m31_gauss_jordan u_eliminator (
       .clk_i,
-      .clear_i      (busy.wiper),
+      .clear_i      (clear_eliminator),
       .start_i      (launch.eliminator),
       .system_i     (orders.system),
       .busy_o       (busy.eliminator),
@@ -271,7 +272,7 @@ module pqa_smes
 
   pqa_smes_scalars u_scalars (
       .clk_i,
-      .clear_i         (busy.wiper),
+      .clear_i         (clear_scalars),
       .command_i       (scalar_command),
       .input_i         (input_element),
       .product_o       (product),
@@ -288,6 +289,9 @@ module pqa_smes
       .sweep_address_i (sweep_address)
   );
 
+  logic [63:0] sent;
+  logic sent_secret, sent_valid, sent_ready, unused_ready_next;
+
   pqa_smes_reader u_reader (
       .clk_i,
       .clear_i         (halt),
@@ -300,10 +304,24 @@ module pqa_smes
       .digest_write_o  (digest_write),
       .digest_address_o(digest_address),
       .digest_word_o   (digest_word),
-      .result_o        (result),
-      .result_secret_o (result_secret),
-      .result_valid_o  (result_valid),
-      .result_ready_i  (result_ready)
+      .result_o        (sent),
+      .result_secret_o (sent_secret),
+      .result_valid_o  (sent_valid),
+      .result_ready_i  (sent_ready)
+  );
+
+  // The shell's ports lie far from the reader. An operation's own wipe must leave its last words here.
+  pqa_slice #(.Width($bits({result_secret, result}))) u_result (
+      .clk_i,
+      .rst_i          (1'b0),
+      .clear_i        (wiping),
+      .in_data_i      ({sent_secret, sent}),
+      .in_valid_i     (sent_valid),
+      .in_ready_o     (sent_ready),
+      .in_ready_next_o(unused_ready_next),
+      .out_data_o     ({result_secret, result}),
+      .out_valid_o    (result_valid),
+      .out_ready_i    (result_ready)
   );
 
 endmodule

@@ -211,15 +211,17 @@ module pqa_smes_walker
   array_op_t op_q[0:ScalarDelay];
   key_place_t key_q;
   key_address_t pair;
+  logic advanced_q;
 
   assign pair = key_address_t'(key_q.column[7:1]);
 
   always_ff @(posedge clk_i) begin
     command_o <= advance ? command : '0;
-    op_q[0] <= advance ? op : '0;
-    key_q <= key;
-    for (int age = 1; age <= ScalarDelay; age++) op_q[age] <= op_q[age-1];
-    if (op_q[0].from_key || op_q[0].write_key) begin
+    // `advance` comes too late to reach all of the operation's bits, so it masks them a cycle on.
+    {advanced_q, op_q[0], key_q} <= {advance, op, key};
+    op_q[1] <= advanced_q ? op_q[0] : '0;
+    for (int age = 2; age <= ScalarDelay; age++) op_q[age] <= op_q[age-1];
+    if (advanced_q && (op_q[0].from_key || op_q[0].write_key)) begin
       op_q[1].key_address <= key_base(key_q.matrix) + pair + {pair[8:0], 1'b0} + 10'(key_q.chunk);
       op_q[1].key_half <= key_q.column[0];
     end

@@ -20,6 +20,9 @@ module pqa_smes_wiper
     output logic busy_o,
     output logic wiping_o,  // busy for rst_i, zeroise_i or cancel_i
 
+    // Copies of busy_o for the units that it clears: one register could not reach them all in time.
+    output logic [2:0] clears_o,
+
     output address_t  address_o,
     output array_op_t op_o
 );
@@ -49,6 +52,10 @@ module pqa_smes_wiper
       StTail:  if (32'(address_o) == Tail - 1) state_d = StIdle;
     endcase
     if (stops || start_i) state_d = StLead;
+  end
+
+  for (genvar i = 0; i < $bits(clears_o); i++) begin : g_clear
+    (* keep *) always_ff @(posedge clk_i) clears_o[i] <= state_d != StIdle;
   end
 
   always_ff @(posedge clk_i) begin
