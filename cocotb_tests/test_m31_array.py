@@ -28,7 +28,8 @@ class Model:
         if op.from_key:
             return self.key[lane, op.key_address][op.key_half]
         if op.rotate:
-            return self.x[(lane + 1) % LANES if (lane + 1) % self.ring else lane + 1 - self.ring]
+            ends_ring = (lane + 1) % self.ring == 0
+            return self.x[lane + 1 - self.ring if ends_ring else min(lane + 1, LANES - 1)]
         return op.shared[lane % 2]
 
     def _held(self, op, lane):

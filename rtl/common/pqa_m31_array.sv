@@ -43,7 +43,12 @@ module pqa_m31_array
 
   // The lanes fill the chip, so what they all need crosses it in two cycles: each group of lanes
   // has its own copy of the last register.
-  localparam int unsigned GroupLanes = 8;
+  localparam int unsigned Groups = 4;
+
+  // Neighbours on the chip: in flow/floorplan.py the controller lies between lanes 14 and 15.
+  function automatic int unsigned group_of(int unsigned lane);
+    return lane == 15 ? 2 : lane / (Lanes / Groups);
+  endfunction
 
   typedef struct packed {
     key_address_t key_read, key_write;
@@ -85,7 +90,7 @@ module pqa_m31_array
           write_lanes: op_q[Add-1].write_lanes
       };
 
-  for (genvar g = 0; g < Lanes / GroupLanes; g++) begin : g_group
+  for (genvar g = 0; g < Groups; g++) begin : g_group
     broadcast_t copy_q;
 
     (* keep *) always_ff @(posedge clk_i) copy_q <= broadcast;
@@ -95,6 +100,10 @@ module pqa_m31_array
   lanes_t qualifies;
 
   for (genvar l = 0; l < Lanes; l++) begin : g_lane
+    localparam int unsigned Group = group_of(l);
+    // The last lane is in no ring that it does not end. Lane 0 would be the whole chip away.
+    localparam int unsigned Next = l == Lanes - 1 ? l : l + 1;
+
     // verilator lint_off UNUSEDSIGNAL
     broadcast_t group;
     // verilator lint_on UNUSEDSIGNAL
@@ -102,7 +111,7 @@ module pqa_m31_array
     element_t neighbour;
     logic write_key_q, store_q, report_q, write_work_q;
 
-    assign group = g_group[l/GroupLanes].copy_q;
+    assign group = g_group[Group].copy_q;
 
     always_ff @(posedge clk_i) begin
       write_key_q <= group.write_key && op_q[1].lanes[l];
@@ -119,7 +128,7 @@ module pqa_m31_array
     end
 
     always_comb begin
-      neighbour = x[(l+1)%Lanes];
+      neighbour = x[Next];
       for (int r = 0; r < RingSizes; r++) begin
         if (ring_q[r] && (l + 1) % (SmallestRing + r) == 0) neighbour = x[l-l%(SmallestRing+r)];
       end

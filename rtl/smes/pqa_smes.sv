@@ -290,7 +290,7 @@ module pqa_smes
   );
 
   logic [63:0] sent;
-  logic sent_secret, sent_valid, sent_ready, unused_ready_next;
+  logic sent_secret, sent_valid, sent_ready, drop_result_q, unused_ready_next;
 
   pqa_smes_reader u_reader (
       .clk_i,
@@ -311,10 +311,12 @@ module pqa_smes
   );
 
   // The shell's ports lie far from the reader. An operation's own wipe must leave its last words here.
+  always_ff @(posedge clk_i) drop_result_q <= wiping;
+
   pqa_slice #(.Width($bits({result_secret, result}))) u_result (
       .clk_i,
       .rst_i          (1'b0),
-      .clear_i        (wiping),
+      .clear_i        (drop_result_q),
       .in_data_i      ({sent_secret, sent}),
       .in_valid_i     (sent_valid),
       .in_ready_o     (sent_ready),
