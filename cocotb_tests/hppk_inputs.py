@@ -124,3 +124,18 @@ def quadratic_cases(entry: HiddenRingSet) -> Iterator[tuple[bytes, bytes, bool]]
     # f - h is linear, with its root in the second segment; then in the fifth.
     for root in (y, points[4]):
         yield case([(other[0] - root) % p, (other[1] + 1) % p, 1], other, points, ok=False)
+
+
+def coins_that_redraw(entry: HiddenRingSet, rejections: tuple[int, int]) -> bytes:
+    """Coins in which each R is rejected so many times. Returns them, with none to spare."""
+    rng = random.Random(str(rejections))
+    elements = 2 * (entry.degree + 1) + (entry.n + 1) * entry.m
+    coins, top = rng.randbytes(elements * entry.w), 1 << 8 * entry.r
+    for side, count in enumerate(rejections):
+        draws = []
+        if side < entry.rings:
+            draws.append(6 * rng.randrange(top // 12 + 1, top // 6) + 3)  # an odd multiple of 3
+        draws += [3 * rng.randrange(top // 6) for _ in range(count)]
+        draws.append(1 << rng.randrange(8 * entry.r))
+        coins += b"".join(x.to_bytes(entry.r, "little") for x in draws)
+    return coins + (rng.randbytes(entry.w) if entry.signature_bytes else b"")

@@ -188,6 +188,13 @@ async def constant_coins_end_at_the_draw_limit(dut):
 
 
 @cocotb.test()
+async def each_unit_has_its_own_count_of_redraws(dut):
+    bench = await Bench.start(dut)
+    entry = BY_NAME["hppk-kem-32-m2"]
+    assert (await bench.keygen(entry, inputs.coins_that_redraw(entry, (3, 255)))).ok
+
+
+@cocotb.test()
 async def malformed_instructions_leave_the_keys(dut):
     bench = await Bench.start(dut)
     entry, signer = BY_NAME["hppk-kem-64-m2"], BY_NAME["hppk-ds-64"]

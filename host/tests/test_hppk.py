@@ -1,30 +1,14 @@
 """Key generation's redraws. The core tries R_1 and R_2 at once, and must read the coins alike."""
 
-import random
-
 import pytest
 
 from api.sets import BY_NAME
+from cocotb_tests.hppk_inputs import coins_that_redraw
 from golden import model
 from host.tests.support import DEVICES
 
 ONE_RING, TWO_RINGS = BY_NAME["hppk-kem-32-m2"], BY_NAME["hppk-kem-32-m2-thr"]
 every_device = pytest.mark.parametrize("device", DEVICES)
-
-
-def coins_that_redraw(entry, rejections):
-    """Coins in which each R is rejected so many times. Returns them, with none to spare."""
-    rng = random.Random(str(rejections))
-    elements = 2 * (entry.degree + 1) + (entry.n + 1) * entry.m
-    coins, top = rng.randbytes(elements * entry.w), 1 << 8 * entry.r
-    for side, count in enumerate(rejections):
-        draws = []
-        if side < entry.rings:
-            draws.append(6 * rng.randrange(top // 12 + 1, top // 6) + 3)  # an odd multiple of 3
-        draws += [3 * rng.randrange(top // 6) for _ in range(count)]
-        draws.append(1 << rng.randrange(8 * entry.r))
-        coins += b"".join(x.to_bytes(entry.r, "little") for x in draws)
-    return coins + (rng.randbytes(entry.w) if entry.signature_bytes else b"")
 
 
 def keygen(entry, device):
