@@ -57,6 +57,7 @@ class Bench:
     @classmethod
     async def start(cls, dut):
         await start(dut)
+        await ClockCycles(dut.clk_i, 2)  # the output is zero 4 cycles after the reset began
         return cls(dut)
 
     async def send(self, jobs):
