@@ -15,7 +15,7 @@ from typing import Any
 
 from api import link
 from api.render import write_whole
-from flow import board, job, pnr, results, sources, synth, timing
+from flow import board, floorplan, job, pnr, results, sources, synth, timing
 from flow.board import Board, Clock
 from flow.sources import ROOT, Design
 from flow.synth import Netlist
@@ -113,6 +113,7 @@ def build(
         )
     core, core_folder = job.snapshot(core, work)
     netlist = synth.synthesise(core, core_folder, "ecp5")
+    floorplan.apply(netlist["modules"][core.top], core.name, on_board=True)
     variant = f"{core_folder.name} {clock.multiplier} {clock.divider} {baud} {seed}"
     around, folder = job.snapshot(with_pins(target), work, variant)
     parameters = {"Multiplier": clock.multiplier, "Divider": clock.divider, "Baud": baud}

@@ -72,6 +72,8 @@ EMPTY_ROW_PERIODS = {
     "mlkem": 4,
     "smes": 8,
 }
+# The link's logic tips smes into congestion, and a board's slower clock can afford longer wires.
+BOARD_EMPTY_ROW_PERIODS = {**EMPTY_ROW_PERIODS, "smes": 4}
 
 
 def pin_blocks(cells: dict[str, Any], core: str, plan: Plan) -> None:
@@ -101,9 +103,10 @@ def keep_rows_empty(cells: dict[str, Any], period: int) -> None:
         }
 
 
-def apply(module: dict[str, Any], core: str) -> None:
+def apply(module: dict[str, Any], core: str, on_board: bool = False) -> None:
     """Add a core's floorplan, if it has one, to its synthesised module."""
     if core in PLANS:
         pin_blocks(module["cells"], core, PLANS[core]())
-    if core in EMPTY_ROW_PERIODS:
-        keep_rows_empty(module["cells"], EMPTY_ROW_PERIODS[core])
+    periods = BOARD_EMPTY_ROW_PERIODS if on_board else EMPTY_ROW_PERIODS
+    if core in periods:
+        keep_rows_empty(module["cells"], periods[core])

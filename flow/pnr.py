@@ -10,7 +10,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from flow import job, results, sources, synth, timing
+from flow import floorplan, job, results, sources, synth, timing
 from flow.sources import ROOT, Design
 from flow.synth import Netlist
 
@@ -120,6 +120,8 @@ def place_and_route(
     netlist = synth.synthesise(design, folder, "ecp5", parameters, wide_luts)
     used = synth.area(netlist, design.top, "ecp5")
     print(f"  {synth.describe(used)}", flush=True)
+    if not parameters:
+        floorplan.apply(netlist["modules"][design.top], design.name)
     run_folder = folder / f"seed-{seed}"
     with job.locked(run_folder.with_suffix(".lock")):
         shutil.rmtree(run_folder, ignore_errors=True)

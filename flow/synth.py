@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from flow import artix, floorplan, job, sources
+from flow import artix, job, sources
 from flow.sources import ROOT, Design
 
 YOSYS_SHARE = ROOT / ".tools" / "fpga" / "share" / "yosys"
@@ -85,10 +85,7 @@ def synthesise(
             f"synth_xilinx -family xc7 -flatten -noiopad -top {design.top}",
             "check -assert",
         ]
-    netlist = run_yosys(f"synthesising {design.top}", commands, folder / family)
-    if family == "ecp5" and not parameters:
-        floorplan.apply(netlist["modules"][design.top], design.name)
-    return netlist
+    return run_yosys(f"synthesising {design.top}", commands, folder / family)
 
 
 def area(netlist: Netlist, top: str, family: str) -> dict[str, int]:

@@ -15,7 +15,7 @@ def blocks_for(core):
 
 
 def test_every_floorplan_is_of_a_core():
-    assert {*floorplan.PLANS, *floorplan.EMPTY_ROW_PERIODS} <= set(sources.core_names())
+    assert {*floorplan.PLANS, *floorplan.BOARD_EMPTY_ROW_PERIODS} <= set(sources.core_names())
 
 
 @pytest.mark.parametrize("core", floorplan.PLANS)
@@ -37,3 +37,10 @@ def test_empty_rows_add_no_area():
     floorplan.apply(module, "ntru")
     assert module["cells"]
     assert not any(synth.area({"modules": {"top": module}}, "top", "ecp5").values())
+
+
+def test_a_board_gives_smes_more_empty_rows_and_the_same_blocks():
+    alone, on_board = blocks_for("smes"), blocks_for("smes")
+    floorplan.apply({"cells": alone}, "smes")
+    floorplan.apply({"cells": on_board}, "smes", on_board=True)
+    assert alone.items() < on_board.items()

@@ -21,8 +21,7 @@ FRAGILE_LUTS = 8
 def make_fragile(cells: dict[str, blocks.Cell]) -> None:
     """Let a run damage one of a few LUTs, which are spread evenly through the netlist."""
     # A LUT that only feeds a constant to a wider one may never be selected.
-    wired = (cell for cell in cells.values() if cell["connections"])
-    luts = [c for c in wired if c["type"] == "LUT4" and "1" in c["parameters"]["INIT"]]
+    luts = [c for c in cells.values() if c["type"] == "LUT4" and "1" in c["parameters"]["INIT"]]
     for number in range(FRAGILE_LUTS):
         lut = luts[(2 * number + 1) * len(luts) // (2 * FRAGILE_LUTS)]
         lut["type"] = "pqa_model_fragile_lut"
@@ -31,8 +30,6 @@ def make_fragile(cells: dict[str, blocks.Cell]) -> None:
 
 def _write_verilog(netlist: Netlist, top: str, folder: Path) -> None:
     module = netlist["modules"][top]
-    # The floorplan's place-holders have no pins.
-    module["cells"] = {name: cell for name, cell in module["cells"].items() if cell["connections"]}
     blocks.substitute_models(module["cells"])
     # The RTL's names join unrelated nets into vectors, which Verilator takes for loops.
     module["netnames"] = {port: module["netnames"][port] for port in module["ports"]}
