@@ -10,7 +10,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from flow import floorplan, job, results, sources, synth, timing
+from flow import floorplan, job, results, synth, timing
 from flow.sources import ROOT, Design
 from flow.synth import Netlist
 
@@ -25,6 +25,7 @@ PLACERS = ("static", "heap")
 HARNESS = ROOT / "flow" / "pqa_pnr_harness.sv"
 PINS = ROOT / "constraints" / "pnr_harness.lpf"
 TOP = "pqa_pnr_top"
+CLOCK_PORTS = ("clk_i", "aclk")
 
 
 def black_box(module: str, ports: dict[str, Any]) -> str:
@@ -43,8 +44,8 @@ def harness_top(module: str, ports: dict[str, Any]) -> str:
     connections = []
     for name, port in ports.items():
         direction, width = port["direction"], len(port["bits"])
-        if name == "clk_i":
-            connections.append(".clk_i")
+        if name in CLOCK_PORTS:
+            connections.append(f".{name}(clk_i)")
         else:
             connections.append(f".{name}({buses[direction]}[{widths[direction]}+:{width}])")
             widths[direction] += width
@@ -160,7 +161,7 @@ def main() -> None:
         raise job.FlowError(
             "a core is routed as it ships: PARAMS, PLACER and WIDE_LUTS are for units"
         )
-    design = sources.choose(arguments.core, arguments.unit)
+    design = synth.choose(arguments.core, arguments.unit)
     design, folder = job.snapshot(design, arguments.work, arguments.parameters)
     if arguments.core:
         tried = results.seeds_tried(design.name, conditions(design))

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from flow import artix, job, sources
+from flow import artix, job, soc, sources
 from flow.sources import ROOT, Design
 
 YOSYS_SHARE = ROOT / ".tools" / "fpga" / "share" / "yosys"
@@ -33,6 +33,12 @@ AREA = {
         "BRAM18": {"RAMB18E1": 1, "RAMB36E1": 2},
     },
 }
+
+
+def choose(core: str, unit: str) -> Design:
+    """Here a bus's bridge counts as a unit too."""
+    bridges = {design.name: design for design in map(soc.bridge, soc.BUSES)}
+    return bridges[unit] if unit in bridges and not core else sources.choose(core, unit)
 
 
 def yosys_version() -> str:
@@ -109,7 +115,7 @@ def main() -> None:
     parser = job.parser(__doc__)
     parser.add_argument("--family", choices=AREA, default="ecp5")
     arguments = parser.parse_args()
-    design = sources.choose(arguments.core, arguments.unit)
+    design = choose(arguments.core, arguments.unit)
     design, folder = job.snapshot(design, arguments.work, arguments.parameters)
     netlist = synthesise(design, folder, arguments.family, arguments.parameters)
     used = area(netlist, design.top, arguments.family)

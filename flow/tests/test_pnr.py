@@ -2,7 +2,7 @@
 
 import pytest
 
-from flow import job, pnr, synth
+from flow import job, pnr, soc, synth
 from flow.sources import Design
 
 # Both halves of twice_o are one net, which a careless harness would cancel against itself.
@@ -38,6 +38,19 @@ def test_a_route_keeps_all_the_logic_and_names_the_critical_path(tmp_path):
     path = (folder / "seed-2" / "timing.txt").read_text().split("Critical path")[1]
     assert "MULT18X18D pqa_toy.sv:5" in path
     assert path.endswith("product_q\n")
+
+
+def test_an_axi_clock_is_wired_to_the_clock_pin():
+    ports = {name: {"direction": "input", "bits": [2]} for name in ("aclk", "aresetn")}
+    assert ".aclk(clk_i), .aresetn(stimulus[0+:1])" in pnr.harness_top("pqa_toy", ports)
+
+
+@pytest.mark.parametrize("bus", soc.BUSES)
+def test_a_bridge_synthesises_and_takes_no_block(tmp_path, bus):
+    design, folder = job.snapshot(synth.choose("", f"{bus}_bridge"), tmp_path)
+    used = synth.area(synth.synthesise(design, folder, "ecp5", "HasKdi=1"), design.top, "ecp5")
+    assert used["LUT4"] > 0
+    assert used["DSP"] == used["BRAM"] == 0
 
 
 def test_artix_area(tmp_path):
