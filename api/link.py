@@ -14,6 +14,8 @@ from api.render import camel, sv_enum, write_whole
 
 VERSION = 1
 BAUD = 3_000_000
+# What a bitstream may be built for, and the driver opens. Each has a constant in termios.
+BAUDS = (115_200, 230_400, 460_800, 921_600, 1_000_000, 1_500_000, 2_000_000, BAUD)
 # They differ, so that an echo of a request is never taken for a reply.
 REQUEST_SYNC = 0xA5
 REPLY_SYNC = 0x5A
@@ -84,6 +86,8 @@ def c_frames() -> list[str]:
         "FILLER_BYTES": FILLER_BYTES,
     }
     lines = [f"#define PQA_FRAME_{name} {value}u" for name, value in constants.items()]
+    lines += ["#define PQA_FRAME_EACH_BAUD(X) " + " ".join(f"X({baud})" for baud in BAUDS)]
+    lines += [f'#define PQA_FRAME_BAUDS_TEXT "{", ".join(map(str, BAUDS))}"']
     lines += [f"#define PQA_REQUEST_{kind.name} {kind.value}u" for kind in Request]
     for name, layout in LAYOUTS.items():
         for field_name, field in layout.fields.items():

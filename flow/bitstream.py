@@ -106,14 +106,18 @@ def build(
     """Write `output`, and its figures beside it, only if timing is met."""
     if target.device not in NEXTPNR_DEVICES:
         raise job.FlowError(f"{target.pins}: the devices are {', '.join(NEXTPNR_DEVICES)}")
-    if not 0 < baud * LEAST_CLOCKS_PER_BIT <= clock.mhz * 10**6:
+    if baud not in link.BAUDS:
+        rates = ", ".join(map(str, link.BAUDS))
+        raise job.FlowError(f"the serial driver cannot open BAUD={baud}. The rates are {rates}")
+    if baud * LEAST_CLOCKS_PER_BIT > clock.mhz * 10**6:
         raise job.FlowError(
             f"BAUD={baud} does not suit {float(clock.mhz):.2f} MHz: a bit must last "
             f"{LEAST_CLOCKS_PER_BIT} cycles or more"
         )
     core, core_folder = job.snapshot(core, work)
     netlist = synth.synthesise(core, core_folder, "ecp5")
-    floorplan.apply(netlist["modules"][core.top], core.name, on_board=True)
+    if target.device == floorplan.DEVICE:
+        floorplan.apply(netlist["modules"][core.top], core.name, on_board=True)
     variant = f"{core_folder.name} {clock.multiplier} {clock.divider} {baud} {seed}"
     around, folder = job.snapshot(with_pins(target), work, variant)
     parameters = {"Multiplier": clock.multiplier, "Divider": clock.divider, "Baud": baud}

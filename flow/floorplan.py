@@ -14,7 +14,8 @@ from typing import Any
 
 from flow.job import FlowError
 
-# The ECP5-85F has its blocks in rows, each of 13 groups of four.
+DEVICE = "LFE5U-85F"
+# It has its blocks in rows, each of 13 groups of four.
 DSP_ROWS = (10, 34, 58)
 RAM_ROWS = (22, 46, 70, 82)
 GROUP_COLUMNS = (4, 13, 22, 31, 40, 49, 58, 69, 78, 87, 96, 105, 114)

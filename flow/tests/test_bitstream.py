@@ -24,17 +24,44 @@ def test_the_link_is_small_and_leaves_the_critical_path_to_the_core(tmp_path):
     assert entry["source_hash"] == bitstream.source_hash(ECHO, bitstream.with_pins(ULX3S))
 
 
+def replace_the_tools(monkeypatch, constraint, achieved):
+    """Returns the core's cells, of which there are none but what a floorplan adds."""
+    cells, report = {}, {"fmax": {"clk": {"constraint": constraint, "achieved": achieved}}}
+    netlist = {"modules": {ECHO.top: {"cells": cells}}}
+    monkeypatch.setattr(bitstream.synth, "synthesise", lambda *_: netlist)
+    monkeypatch.setattr(bitstream, "surround", lambda *_: {})
+    monkeypatch.setattr(bitstream.pnr, "run_nextpnr", lambda *_: (0, report))
+    monkeypatch.setattr(bitstream.timing, "describe", lambda *_: "")
+    return cells
+
+
+@pytest.mark.parametrize("device", bitstream.NEXTPNR_DEVICES)
+def test_a_floorplan_is_used_only_on_its_own_device(tmp_path, monkeypatch, device):
+    cells = replace_the_tools(monkeypatch, 75, 1)
+    core, target = ECHO._replace(name="ntru"), ULX3S._replace(device=device)
+    clock = bitstream.choose_clock(target, "ntru", "75")
+    with pytest.raises(job.FlowError, match="not met"):
+        bitstream.build(core, target, clock, tmp_path, tmp_path / "a.bit", link.BAUD, seed=1)
+    assert bool(cells) == (device == "LFE5U-85F")
+
+
+@pytest.mark.parametrize(
+    ("baud", "mhz", "words"), [(9600, "75", "rates are 115200"), (link.BAUD, "20", "8 cycles")]
+)
+def test_an_unusable_baud_rate_is_refused_before_any_work(tmp_path, baud, mhz, words):
+    clock = bitstream.choose_clock(ULX3S, "echo", mhz)
+    with pytest.raises(job.FlowError, match=words):
+        bitstream.build(ECHO, ULX3S, clock, tmp_path, tmp_path / "echo.bit", baud, seed=1)
+    assert not list(tmp_path.iterdir())
+
+
 @pytest.mark.parametrize(
     ("constraint", "achieved", "words"), [(75, 74.999, "not met"), (25, 99, "clock of 25.00")]
 )
 def test_a_missed_or_misread_clock_writes_nothing(
     tmp_path, monkeypatch, constraint, achieved, words
 ):
-    report = {"fmax": {"clk": {"constraint": constraint, "achieved": achieved}}}
-    monkeypatch.setattr(bitstream.synth, "synthesise", lambda *_: {})
-    monkeypatch.setattr(bitstream, "surround", lambda *_: {})
-    monkeypatch.setattr(bitstream.pnr, "run_nextpnr", lambda *_: (0, report))
-    monkeypatch.setattr(bitstream.timing, "describe", lambda *_: "")
+    replace_the_tools(monkeypatch, constraint, achieved)
     clock = bitstream.choose_clock(ULX3S, "echo", "75")
     with pytest.raises(job.FlowError, match=words):
         bitstream.build(ECHO, ULX3S, clock, tmp_path, tmp_path / "echo.bit", link.BAUD, seed=1)

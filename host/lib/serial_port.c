@@ -15,13 +15,11 @@
 
 #include "pqa_frames.h"
 
+#define SPEED(baud) {baud, B##baud},
 static const struct {
     unsigned baud;
     speed_t code;
-} speeds[] = {
-    {115200, B115200},   {230400, B230400},   {460800, B460800},   {921600, B921600},
-    {1000000, B1000000}, {1500000, B1500000}, {2000000, B2000000}, {3000000, B3000000},
-};
+} speeds[] = {PQA_FRAME_EACH_BAUD(SPEED)};
 
 static pqa_status system_fault(const pqa_port *port, pqa_error *error, const char *action) {
     char reason[64] = "";
@@ -81,9 +79,10 @@ static pqa_status configure(pqa_port *port, pqa_error *error, speed_t speed) {
 
 pqa_status pqa_port_open(pqa_port *port, pqa_error *error, const char *name) {
     const char *at = strrchr(name, '@');
-    bool has_baud = at && at[1] && !at[1 + strspn(at + 1, "0123456789")];
+    bool has_baud = at && at[1] >= '0' && at[1] <= '9' && !strchr(at, '/');
     size_t path_len = has_baud ? (size_t)(at - name) : strlen(name);
-    unsigned long baud = has_baud ? strtoul(at + 1, NULL, 10) : PQA_FRAME_BAUD;
+    char *after_baud = NULL;
+    unsigned long baud = has_baud ? strtoul(at + 1, &after_baud, 10) : PQA_FRAME_BAUD;
     char path[PATH_MAX];
     if (path_len == 0 || path_len >= sizeof path)
         return PQA_FAIL(error, PQA_ERR_ARGUMENT,
@@ -91,11 +90,9 @@ pqa_status pqa_port_open(pqa_port *port, pqa_error *error, const char *name) {
     speed_t speed = B0;
     for (size_t i = 0; i < sizeof speeds / sizeof *speeds; i++)
         speed = speeds[i].baud == baud ? speeds[i].code : speed;
-    if (speed == B0)
+    if (has_baud && (speed == B0 || *after_baud))
         return PQA_FAIL(error, PQA_ERR_ARGUMENT,
-                        "%lu baud is not supported: use 115200, 230400, 460800, 921600, 1000000, "
-                        "1500000, 2000000 or 3000000",
-                        baud);
+                        "%.20s baud is not supported: use one of " PQA_FRAME_BAUDS_TEXT, at + 1);
 
     snprintf(path, sizeof path, "%.*s", (int)path_len, name);
     snprintf(port->name, sizeof port->name, "%.*s", (int)sizeof port->name - 1, path);
