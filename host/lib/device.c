@@ -211,7 +211,8 @@ pqa_status pqa_device_choose(pqa_device *device, pqa_engine **engine, const pqa_
     pqa_status status = find_driver(device, engine, set);
     if (status != PQA_OK)
         return status;
-    if (device->is_board && !*engine && operations & pqa_set_entry_of(set)->rtl_operations)
+    bool needs_a_core = *set->core && operations & pqa_set_entry_of(set)->rtl_operations;
+    if (device->is_board && !*engine && needs_a_core)
         return PQA_FAIL(&device->context.error, PQA_ERR_WRONG_CORE,
                         "wrong bitstream: the board's core lacks %s. Load the %s core with `make "
                         "program CORE=%s`, or use the cpu device",

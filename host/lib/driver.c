@@ -5,6 +5,9 @@
 #include "sets.h"
 #include "wipe.h"
 
+// A wipe takes some 2,100 cycles, so this is long even for a virtual board.
+enum { LAST_TRY_MS = 500 };
+
 typedef struct {
     pqa_engine engine;
     pqa_link link;
@@ -15,6 +18,7 @@ typedef struct {
     bool in_instruction; // the core has one that it has neither answered nor given up
     bool has_worked;     // since it was last zeroised
     bool wipe_due;       // a zeroise waits for an open message to end, or failed
+    bool is_silent;      // the last wait for the core timed out
     // The end of a message is held back until more follows, so that its framing, and with it the
     // cycle count, does not depend on the pieces in which the caller gave it.
     size_t held_len;
@@ -32,13 +36,14 @@ static void forget_slots(driver *self) {
 }
 
 // Sends the abort or zeroise that is owed. If the core does not answer, it stays owed.
-static pqa_status settle(driver *self, pqa_error *error) {
+static pqa_status settle_within(driver *self, uint32_t timeout_ms, pqa_error *error) {
     if (!self->in_instruction && !self->wipe_due)
         return PQA_OK;
     if (self->wipe_due)
         forget_slots(self);
     pqa_signal signal = self->wipe_due ? PQA_SIGNAL_ZEROISE : PQA_SIGNAL_ABORT;
-    pqa_status status = pqa_link_signal(&self->link, signal, error);
+    pqa_status status = pqa_link_signal(&self->link, signal, timeout_ms, error);
+    self->is_silent = status == PQA_ERR_TIMEOUT;
     if (status == PQA_OK) {
         self->has_worked = self->has_worked && !self->wipe_due;
         self->in_instruction = self->wipe_due = false;
@@ -46,15 +51,27 @@ static pqa_status settle(driver *self, pqa_error *error) {
     return status;
 }
 
-// Every instruction leaves through here. The first failure is the one reported.
-static pqa_status end_instruction(driver *self, pqa_status status) {
+static pqa_status settle(driver *self) {
+    return settle_within(self, self->engine.context->timeout_ms, error_of(self));
+}
+
+// For cleaning up. It keeps the first failure's message, and spares the caller a second timeout.
+static void try_to_settle(driver *self) {
     pqa_error later_failure;
+    const uint32_t timeout_ms = self->engine.context->timeout_ms;
+    const bool is_brief = self->is_silent && timeout_ms > LAST_TRY_MS;
+    (void)settle_within(self, is_brief ? LAST_TRY_MS : timeout_ms, &later_failure);
+}
+
+// Every instruction leaves through here.
+static pqa_status end_instruction(driver *self, pqa_status status) {
     // A core that misbehaved may have lost its keys too.
     if (status == PQA_ERR_TIMEOUT || status == PQA_ERR_DEVICE)
         forget_slots(self);
     pqa_link_wipe(&self->link);
     self->job_open = false;
-    (void)settle(self, &later_failure);
+    self->is_silent = status == PQA_ERR_TIMEOUT;
+    try_to_settle(self);
     return status;
 }
 
@@ -189,7 +206,7 @@ static size_t key_bytes(const pqa_key *key) {
 
 // Leaves the core idle, with `key` in its slot unless that is NULL or streamed.
 static pqa_status make_ready(driver *self, pqa_key *key) {
-    pqa_status status = settle(self, error_of(self));
+    pqa_status status = settle(self);
     if (status != PQA_OK || !key || is_streamed(key) || self->slots[key->kind] == key)
         return status;
     const pqa_job job = {
@@ -225,7 +242,7 @@ static void forget(pqa_engine *engine, pqa_key *key) {
     if (key->kind == PQA_KEY_PRIVATE && self->has_worked) {
         self->wipe_due = true;
         if (!self->job_open)
-            (void)settle(self, error_of(self));
+            try_to_settle(self);
     }
 }
 
@@ -270,13 +287,15 @@ static void cancel(pqa_engine *engine) {
 pqa_status pqa_driver_zeroise(pqa_engine *engine) {
     driver *self = (driver *)engine;
     self->wipe_due = true;
-    return settle(self, error_of(self));
+    return settle(self);
 }
 
 static void close_driver(pqa_engine *engine) {
     driver *self = (driver *)engine;
-    if (self->has_worked)
-        (void)pqa_driver_zeroise(engine);
+    if (self->has_worked) {
+        self->wipe_due = true;
+        try_to_settle(self);
+    }
     pqa_link_close(&self->link);
     pqa_clear_and_free(self, sizeof *self);
 }
@@ -306,7 +325,8 @@ static pqa_status identify(driver *self) {
     const pqa_job job = {.opcode = PQA_OPCODE_IDENTIFY, .public_out = self->identity};
     uint64_t cycles = 0;
     // An earlier host may have died in the middle of an instruction.
-    pqa_status status = pqa_link_signal(&self->link, PQA_SIGNAL_ABORT, error_of(self));
+    self->in_instruction = true;
+    pqa_status status = settle(self);
     if (status == PQA_OK)
         status = run_instruction(self, &job, &cycles);
     if (status != PQA_OK)

@@ -137,7 +137,8 @@ pqa_status pqa_link_complete(pqa_link *link, bool has_secret_out) {
     return status;
 }
 
-pqa_status pqa_link_signal(pqa_link *link, pqa_signal signal, pqa_error *error) {
+pqa_status pqa_link_signal(pqa_link *link, pqa_signal signal, uint32_t timeout_ms,
+                           pqa_error *error) {
     uint64_t discarded[2][DISCARD_WORDS];
     watchdog dog = {now_ns(), 0};
     pqa_status status = link->transport->signal(link->transport, signal, error);
@@ -150,7 +151,7 @@ pqa_status pqa_link_signal(pqa_link *link, pqa_signal signal, pqa_error *error) 
         status = link->transport->exchange(link->transport, lanes, &busy, error);
         if (status != PQA_OK || (!busy && words_moved(lanes) == 0))
             break;
-        status = watch(&dog, false, link->context->timeout_ms, error);
+        status = watch(&dog, false, timeout_ms, error);
     }
     pqa_clear(discarded, sizeof discarded);
     return status;

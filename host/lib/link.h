@@ -24,7 +24,8 @@ pqa_status pqa_link_send(pqa_link *link);
 pqa_status pqa_link_complete(pqa_link *link, bool has_secret_out);
 
 // Pulses a signal, waits until the core is idle, and discards what it still had to say.
-pqa_status pqa_link_signal(pqa_link *link, pqa_signal signal, pqa_error *error);
+pqa_status pqa_link_signal(pqa_link *link, pqa_signal signal, uint32_t timeout_ms,
+                           pqa_error *error);
 
 // Wipes the lanes that carry secrets.
 void pqa_link_wipe(pqa_link *link);

@@ -106,6 +106,20 @@ TEST(a_timeout_at_any_point_leaves_the_handle_usable) {
     dismiss(&who);
 }
 
+TEST(cleaning_up_after_a_timeout_does_not_wait_it_out_again) {
+    tap link;
+    party who = make_party(open_tapped(&link), KEM);
+    check_round_trip(&who);
+    freeze(&link, who.device, 10, false);
+    EXPECT(PQA_ERR_TIMEOUT, pqa_decaps(who.private_key, SS(who), CT(who)));
+    // A wait of this length would outlast the test.
+    pqa_device_set_timeout(who.device, UINT32_MAX);
+    pqa_key_free(who.private_key);
+    who.private_key = NULL;
+    CHECK(link.zeroises == 1 && error_has(who.device, "did not answer for 20 ms"));
+    dismiss(&who);
+}
+
 TEST(a_core_that_ignores_abort_is_aborted_again_later) {
     static const uint8_t long_message[2 * PQA_WIRE_SEGMENT_BYTES];
     tap link;

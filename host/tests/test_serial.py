@@ -170,6 +170,21 @@ def test_silence_in_mid_operation(cli, board):
         cli.fail(f"{DECAPS} {on(port, 3)}", "timed out", status=3)
 
 
+@pytest.mark.parametrize("cli", ["release"], indirect=True)
+def test_a_board_that_stays_silent_is_still_told_to_zeroise(cli, board):
+    unanswered = []
+
+    def fall_silent(frame):
+        if not unanswered and frame.header["kind"] != Request.SDI:
+            return frame.raw
+        unanswered.append(frame.header["kind"])
+        return b""
+
+    with relay(board, fall_silent) as port:
+        cli.fail(f"{DECAPS} {on(port, 3)}", "did not answer for 3000 ms", status=3)
+    assert Request.ABORT in unanswered and unanswered[-1] == Request.ZEROISE
+
+
 def test_an_unplugged_cable(cli):
     cli["msg"] = bytes(1 << 20)
     with virtual_board("hppk") as doomed:
@@ -217,7 +232,10 @@ def test_ports_that_cannot_be_used(cli):
     cli.fail(f"list {on('absent')}", "absent: no such port", status=3)
     cli.fail(f"list {on('pk')}", "pk: not a serial port", status=3)
     cli.fail(f"list {on('')}", "needs the path")
-    cli.fail(f"list {on('absent@9')}", "9 baud is not supported")
+    cli.fail(f"list {on('absent@9')}", "9 baud is not supported", "115200, 230400")
+    cli.fail(f"list {on('absent@3M')}", "3M baud is not supported")
+    cli.fail(f"list {on('absent@115200k')}", "115200k baud is not supported")
+    cli.fail(f"list {on('usb@2/absent')}", "usb@2/absent: no such port", status=3)
     with impostor(lambda heard: b"") as port:
         cli.fail(f"list {on(port, 1)}", "the board is silent", status=3)
         os.chmod(port, 0)
@@ -254,6 +272,12 @@ def test_the_bitstream_of_another_core(cli, board):
     cli["other.sk"] = model.keygen(name, COINS).sk
     line = f"sign {name} --sk other.sk --in msg --sig out {on(board.path)}"
     cli.fail(line, "wrong bitstream", f"make program CORE={name}", status=3)
+
+
+def test_a_set_that_no_core_runs_falls_to_the_cpu(cli, board):
+    line = f"selftest rainbow-iii {on(board.path)}"
+    assert json.loads(cli.run(f"{line} --json").stdout)["ran_on"] == "cpu"
+    assert b"would run on the CPU" in cli.run(f"{line} --require-rtl", status=2).stderr
 
 
 def test_the_virtual_board_names_its_cores():
