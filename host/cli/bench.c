@@ -41,7 +41,8 @@ int run_bench(const arguments *args) {
     if (args->values[OPT_SMES_CPU])
         return study_smes(args);
     if (cycles_include_waits(args))
-        say("warning: on this device, cycles and FPGA times include waits for the host");
+        return COMPLAIN(EXIT_USAGE, "bench needs the sim or cpu device. This one's cycles include "
+                                    "waits for the host, and its clock is not the routed one");
     size_t set_count = 0;
     while (chosen_set(args, set_count))
         set_count++;

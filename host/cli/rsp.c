@@ -74,6 +74,11 @@ static int complain_of_name(const rsp_reader *reader, span name) {
     char typed[40] = "";
     for (size_t i = 0; i < name.len && i + 1 < sizeof typed; i++)
         typed[i] = (char)(name.data[i] >= ' ' && name.data[i] <= '~' ? name.data[i] : '?');
+    if (spells(name, "seed"))
+        return COMPLAIN(EXIT_USAGE,
+                        "%s:%zu: 'seed' is for NIST's own generator, which is not supported. A "
+                        "case must give its coins, as in keygen_coins",
+                        reader->name, reader->line);
     const char *near = suggest(typed, field_name_at);
     return COMPLAIN(EXIT_USAGE, "%s:%zu: unknown field '%s'%s%s%s", reader->name, reader->line,
                     typed, near ? ". Did you mean " : "", near ? near : "", near ? "?" : "");

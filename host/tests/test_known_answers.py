@@ -87,6 +87,7 @@ def test_a_wrong_answer_fails(cli, set_name, pattern, replacement, words):
             "keygen ",
             "file:4: unknown field 'keygen coins'. Did you mean keygen_coins?",
         ),
+        (r"^keygen_coins", "seed", "file:4: 'seed' is for NIST's own generator"),
         (r"^ss = .*", "", "file:3: this case has no ss"),
         # The keys before it are then taken as those of every case.
         (r"^count = 0", "", "file:7: expected `count = N`"),

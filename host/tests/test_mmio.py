@@ -100,8 +100,9 @@ def test_a_path_that_cannot_be_mapped(cli):
     cli.fail(OPEN + "./resource2_wc", "without _wc", status=3)
 
 
-def test_the_benchmark_warns_that_cycles_include_waits(cli):
-    cli.fail("bench --device mmio:absent", "include waits for the host", status=3)
+@pytest.mark.parametrize("device", ["mmio:absent", "serial:absent"])
+def test_the_benchmark_refuses_cycles_that_include_waits(cli, device):
+    cli.fail(f"bench --device {device}", "needs the sim or cpu device", "waits for the host")
 
 
 def test_a_file_in_use(cli):
