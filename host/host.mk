@@ -21,16 +21,17 @@ PINNED_CC := $(TOOL_CC) $(HOST_CFLAGS) -isystem $(TOOL_PREFIX)/include $(SIM_DEF
 HOST_CC_release = $(PINNED_CC)
 HOST_CC_sanitized = $(PINNED_CC) -O1 -g1 $(SANITIZERS)
 HOST_CC_system = $(CC) $(HOST_CFLAGS) $(CPPFLAGS) $(CFLAGS)
+SYSTEM_SETTINGS := $(BUILD)/system/settings
 
-# $(call host_flavour_rules,flavour,prerequisite,order-only prerequisite)
+# $(call host_flavour_rules,flavour,prerequisite)
 define host_flavour_rules
-$(BUILD)/obj/$(1)/%.o: %.c host/host.mk $(2) | $(3) $(API_GENERATED)
+$(BUILD)/obj/$(1)/%.o: %.c host/host.mk $(2) | $(API_GENERATED)
 	@mkdir -p $$(@D)
 	@$$(HOST_CC_$(1)) -c $$< -o $$@
 endef
 $(eval $(call host_flavour_rules,release,$(TOOLS_BUILD)))
 $(eval $(call host_flavour_rules,sanitized,$(TOOLS_BUILD)))
-$(eval $(call host_flavour_rules,system,,system-compiler))
+$(eval $(call host_flavour_rules,system,$(SYSTEM_SETTINGS)))
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
 # $(call built_from,source): what must wait for a header that only this source includes
@@ -95,9 +96,18 @@ $(SYSTEM_LIBRARY): $(call host_objects,system,$(LIBRARY_SOURCES) sim/absent.c) h
 .PHONY: lib system-compiler
 lib: $(SYSTEM_LIBRARY) ## build the library without sim, from the system's compiler and OpenSSL
 
+# Rewritten only when the compiler or a flag changes, so that all is then built again.
+$(SYSTEM_SETTINGS): export PQA_SETTINGS = $(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+$(SYSTEM_SETTINGS): system-compiler
+	@mkdir -p $(@D)
+	@test "$$(cat $@ 2>/dev/null)" = "$$PQA_SETTINGS" || printf '%s\n' "$$PQA_SETTINGS" > $@
+
 system-compiler:
 	@$(CC) --version >/dev/null 2>&1 || { echo "make lib needs a C compiler, and '$(CC)' is not" \
 	    "one. Install gcc, set CC, or use plain make, which brings its own" >&2; exit 2; }
+	@echo '__int128 is_little[(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) - 1];' | \
+	    $(CC) $(CFLAGS) -w -fsyntax-only -x c - 2>/dev/null || { echo "make lib needs a 64-bit," \
+	    "little-endian target, and '$(strip $(CC) $(CFLAGS))' does not compile for one" >&2; exit 2; }
 	@echo 'int major[OPENSSL_VERSION_MAJOR - 3];' | \
 	    $(CC) $(CPPFLAGS) -include openssl/opensslv.h -fsyntax-only -x c - 2>/dev/null || \
 	    { echo "make lib needs the headers of OpenSSL 3 (libssl-dev or openssl-devel)" >&2; exit 2; }
@@ -106,13 +116,15 @@ system-compiler:
 
 PREFIX ?= /usr/local
 # The shell does not expand the ~ of PREFIX=~/x everywhere, and pkg-config needs an absolute path.
-INSTALL_PREFIX = $(shell realpath -ms -- "$(patsubst ~/%,$(HOME)/%,$(PREFIX))")
-INSTALL_ROOT = $(DESTDIR)$(INSTALL_PREFIX)
+as_folder = $(patsubst ~/%,$(HOME)/%,$(1)/)
+INSTALL_PREFIX = $(shell realpath -ms -- "$(call as_folder,$(PREFIX))")
+INSTALL_ROOT = $(patsubst %/,%,$(call as_folder,$(DESTDIR)))$(INSTALL_PREFIX)
 
 # $(call install_library,file)
 define install_library
 @install -D -m 644 -t "$(INSTALL_ROOT)/include" $(wildcard host/include/*.h) $(GEN)/pqaccel_nist_sets.h
 @install -D -m 755 -t "$(INSTALL_ROOT)/lib" $(1)
+@install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/pqaccel" LICENSE
 @$(call link_names,$(INSTALL_ROOT)/lib)
 @{ printf 'prefix=%s\n' "$(INSTALL_PREFIX)" | sed 's/ /\\ /g'; \
     sed 's/@VERSION@/$(VERSION)/' host/pqaccel.pc.in; } | \
@@ -123,6 +135,8 @@ endef
 .PHONY: install install-lib
 install: all ## install the command, manual page, headers, library and pkg-config file; [PREFIX=] [DESTDIR=]
 	@install -D -m 755 -t "$(INSTALL_ROOT)/lib/pqaccel" $(BUNDLED)
+	@for package in gmp openssl; do for text in $(TOOLS)/cache/packages/$$package-*/info/licenses/*; do \
+	    install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/pqaccel/$$package" $$text || exit; done; done
 	@install -D -m 755 -t "$(INSTALL_ROOT)/bin" $(COMMAND)
 	@install -D -m 644 -t "$(INSTALL_ROOT)/share/man/man1" $(MANUAL)
 	$(call install_library,$(LIBRARY))

@@ -137,6 +137,29 @@ def test_destdir_stages_an_install(tmp_path):
     assert "latency_timer" in (tmp_path / "opt/pq/lib/udev/rules.d/70-pqaccel.rules").read_text()
 
 
+def test_what_is_bundled_comes_with_its_licence(prefix):
+    texts = prefix / "share/doc/pqaccel"
+    assert (texts / "LICENSE").read_text() == (ROOT / "LICENSE").read_text()
+    assert "Apache License" in (texts / "openssl/LICENSE.txt").read_text()
+    assert "LESSER GENERAL PUBLIC" in (texts / "gmp/COPYING.LESSERv3").read_text()
+
+
+@pytest.mark.parametrize("settings", [["PREFIX=~"], ["DESTDIR=~", "PREFIX="]])
+def test_a_tilde_is_the_home_folder(tmp_path, settings):
+    install(f"HOME={tmp_path}", *settings)
+    assert (tmp_path / "bin/pqaccel").exists() and not (ROOT / "~").exists()
+
+
+def test_make_lib_compiles_again_only_for_other_settings(tmp_path):
+    goal = tmp_path / "obj/system/host/lib/error.o"
+
+    def compiled_at(flags):
+        make(goal, f"BUILD={tmp_path}", f"CC={CC}", f"CFLAGS={flags}")
+        return goal.stat().st_mtime_ns
+
+    assert compiled_at("-O0") == compiled_at("-O0") < compiled_at("-O1 -DQUOTED='\"a b\"'")
+
+
 def test_make_lib_needs_no_pinned_tool_and_no_network(tmp_path):
     offline = tmp_path / "offline"
     run(CC, PROGRAMS / "offline.c", "-o", offline, env=ENVIRONMENT)
@@ -145,6 +168,7 @@ def test_make_lib_needs_no_pinned_tool_and_no_network(tmp_path):
 
     elsewhere = [f"{name}={tmp_path}/{name.lower()}" for name in ("BUILD", "GEN", "TOOLS")]
     assert b"needs a C compiler" in make("lib", "CC=absent", *elsewhere, status=2).stderr
+    assert b"64-bit" in make("lib", f"CC={CC}", "CFLAGS=-m32", *elsewhere, status=2).stderr
     settings = (f"CC={CC}", "CFLAGS=-Og", f"PREFIX={tmp_path}", *elsewhere)
     make("install-lib", *settings, launcher=[offline])
     assert not (tmp_path / "tools").exists()
