@@ -116,14 +116,15 @@ def build(
         )
     core, core_folder = job.snapshot(core, work)
     netlist = synth.synthesise(core, core_folder, "ecp5")
-    if target.device == floorplan.DEVICE:
-        floorplan.apply(netlist["modules"][core.top], core.name, on_board=True)
     variant = f"{core_folder.name} {clock.multiplier} {clock.divider} {baud} {seed}"
     around, folder = job.snapshot(with_pins(target), work, variant)
     parameters = {"Multiplier": clock.multiplier, "Divider": clock.divider, "Baud": baud}
 
     with job.locked(folder / "lock"):
         whole = surround(netlist, core, around, folder, parameters)
+        if target.device == floorplan.DEVICE:
+            floorplan.apply(netlist["modules"][core.top], core.name, on_board=True)
+            floorplan.pin_link(whole["modules"][around.top], core.name)
         shutil.copy(around.files[-1], folder)
         options = [
             *(f"--{NEXTPNR_DEVICES[target.device]}", "--package", target.package),
@@ -158,13 +159,24 @@ def build(
     return entry
 
 
-def record(target: str, core: str, entry: results.Entry, root: Path = ROOT) -> None:
+def load_records(root: Path) -> dict[str, Any]:
     path = root / RECORDS
     boards: dict[str, Any] = json.loads(path.read_text()) if path.exists() else {}
+    return boards
+
+
+def recorded_seed(target: str, core: str, root: Path = ROOT) -> int:
+    """The seed that last met timing. On the same sources and tools, it does so again."""
+    seed: int = load_records(root).get(target, {}).get(core, {}).get("seed", 1)
+    return seed
+
+
+def record(target: str, core: str, entry: results.Entry, root: Path = ROOT) -> None:
+    boards = load_records(root)
     routed = results.load(root).get(core, {})
     cores = {**boards.get(target, {}), core: {**entry, "core_fmax_mhz": routed.get("fmax_mhz")}}
     boards[target] = dict(sorted(cores.items()))
-    write_whole(path, [json.dumps(dict(sorted(boards.items())), indent=2)])
+    write_whole(root / RECORDS, [json.dumps(dict(sorted(boards.items())), indent=2)])
 
 
 def program(core: Design, target: Board, bitstream: Path) -> None:
@@ -191,7 +203,7 @@ def main() -> None:
     parser.add_argument("--build", type=Path, required=True, help="make's BUILD")
     parser.add_argument("--mhz", default="", help="the least clock, if not 70 %% of the core's")
     parser.add_argument("--baud", type=int, default=link.BAUD)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, help="the placer's, if not the recorded one")
     given = parser.parse_args()
     if not given.core:
         raise job.FlowError(f"give CORE= ({', '.join(sources.core_names())})")
@@ -204,7 +216,8 @@ def main() -> None:
     work = given.build / "fpga"
     clock = choose_clock(target, core.name, given.mhz)
     print(f"{core.name} on {target.name} at {float(clock.mhz):.2f} MHz", flush=True)
-    entry = build(core, target, clock, work, output, given.baud, given.seed)
+    seed = recorded_seed(target.name, core.name) if given.seed is None else given.seed
+    entry = build(core, target, clock, work, output, given.baud, seed)
     with job.locked(work / "lock"):
         record(target.name, core.name, entry)
     used = synth.describe({key.upper(): entry[key] for key in ("lut4", "ff", "dsp", "bram")})

@@ -3,11 +3,12 @@
 It gathers all logic in the middle of the chip, at a fixed density. Blocks that lie far from there
 then need too many long wires, so a core can pin them, and each lane's logic follows its own. Logic
 with few registers and carry chains needs more wires than that density leaves, so a core can keep
-some rows empty.
+some rows empty. On a board, the pins draw the link to their edge of the chip, so a core can pin it.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any
@@ -75,6 +76,9 @@ EMPTY_ROW_PERIODS = {
 }
 # The link's logic tips smes into congestion, and a board's slower clock can afford longer wires.
 BOARD_EMPTY_ROW_PERIODS = {**EMPTY_ROW_PERIODS, "smes": 4}
+# Where the lanes leave room. Otherwise the link and the shell's outlet settle at opposite edges.
+LINK_PLACES = {"smes": (range(44, 76), range(74, 94))}
+LINK_WORDS = re.compile(r"\.u_server\.(g_port\[\d\]\.u_port\.data_o|u_collector\.word_q)$")
 
 
 def pin_blocks(cells: dict[str, Any], core: str, plan: Plan) -> None:
@@ -111,3 +115,29 @@ def apply(module: dict[str, Any], core: str, on_board: bool = False) -> None:
     periods = BOARD_EMPTY_ROW_PERIODS if on_board else EMPTY_ROW_PERIODS
     if core in periods:
         keep_rows_empty(module["cells"], periods[core])
+
+
+def pin_link(board: dict[str, Any], core: str) -> None:
+    """Pin a sample of the bits that the link exchanges with the core, and the shell follows them.
+
+    Each has a tile of an empty row to itself, so its enable and reset clash with no other's."""
+    if core not in LINK_PLACES:
+        return
+    columns, rows = LINK_PLACES[core]
+    period = BOARD_EMPTY_ROW_PERIODS[core]
+    empty = [row for row in LOGIC_ROWS[period - 1 :: period] if row in rows]
+    sites = [f"X{column}/Y{row}/SLICEA.FF0" for column, row in product(columns, empty)]
+    drivers = {
+        cell["connections"]["Q"][0]: cell
+        for cell in board["cells"].values()
+        if cell["type"] == "TRELLIS_FF"
+    }
+    words = (net for name, net in sorted(board["netnames"].items()) if LINK_WORDS.search(name))
+    registers = [drivers[bit] for word in words for bit in word["bits"] if bit in drivers]
+    if len(registers) < len(sites):
+        raise FlowError(
+            f"flow/floorplan.py has {len(sites)} sites for the link's words, "
+            f"and finds {len(registers)} bits of them"
+        )
+    for number, site in enumerate(sites):
+        registers[number * len(registers) // len(sites)]["attributes"]["BEL"] = site

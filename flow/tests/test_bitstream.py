@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from api import link
-from flow import bitstream, board, job, sources
+from flow import bitstream, board, floorplan, job, sources, synth
 from flow.sources import ROOT, Design
 
 ULX3S = board.find("ulx3s")
@@ -24,12 +24,27 @@ def test_the_link_is_small_and_leaves_the_critical_path_to_the_core(tmp_path):
     assert entry["source_hash"] == bitstream.source_hash(ECHO, bitstream.with_pins(ULX3S))
 
 
+def test_the_links_words_are_found_and_pinned_to_a_tile_each(tmp_path):
+    core, core_folder = job.snapshot(ECHO, tmp_path)
+    around, folder = job.snapshot(ULX3S.design(), tmp_path)
+    whole = bitstream.surround(
+        synth.synthesise(core, core_folder, "ecp5"), core, around, folder, {}
+    )
+    top = whole["modules"][around.top]
+    floorplan.pin_link(top, "smes")
+    pinned = [cell for cell in top["cells"].values() if "BEL" in cell["attributes"]]
+    assert {cell["type"] for cell in pinned} == {"TRELLIS_FF"}
+    assert len({cell["attributes"]["BEL"].rpartition("/")[0] for cell in pinned}) == 160
+    with pytest.raises(job.FlowError, match="160 sites for the link's words, and finds 0"):
+        floorplan.pin_link({**top, "netnames": {}}, "smes")
+
+
 def replace_the_tools(monkeypatch, constraint, achieved):
     """Returns the core's cells, of which there are none but what a floorplan adds."""
     cells, report = {}, {"fmax": {"clk": {"constraint": constraint, "achieved": achieved}}}
     netlist = {"modules": {ECHO.top: {"cells": cells}}}
     monkeypatch.setattr(bitstream.synth, "synthesise", lambda *_: netlist)
-    monkeypatch.setattr(bitstream, "surround", lambda *_: {})
+    monkeypatch.setattr(bitstream, "surround", lambda *_: {"modules": {"pqa_ulx3s": {}}})
     monkeypatch.setattr(bitstream.pnr, "run_nextpnr", lambda *_: (0, report))
     monkeypatch.setattr(bitstream.timing, "describe", lambda *_: "")
     return cells
@@ -84,6 +99,14 @@ def test_the_clock_is_the_slowest_at_seven_tenths_of_the_cores(root):
     for core, mhz, words in ("c", "", "make pnr"), ("a", "fast", "number"), ("a", "401", "cannot"):
         with pytest.raises(job.FlowError, match=words):
             bitstream.choose_clock(ULX3S, core, mhz, root)
+
+
+def test_the_seed_is_the_one_that_last_met_timing(root):
+    assert bitstream.recorded_seed("ulx3s", "a", root) == 1
+    bitstream.record("ulx3s", "a", {"seed": 4}, root)
+    assert bitstream.recorded_seed("ulx3s", "a", root) == 4
+    assert bitstream.recorded_seed("ulx3s", "b", root) == 1
+    assert bitstream.recorded_seed("other", "a", root) == 1
 
 
 def test_records_keep_each_other(root):
