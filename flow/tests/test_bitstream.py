@@ -145,3 +145,16 @@ def test_program_loads_only_a_current_bitstream(tmp_path, monkeypatch):
     assert (tmp_path / "arguments").read_text() == f"-b ulx3s {output}\n"
     loader.write_text("#!/bin/sh\nexit 1\n")
     refused("failed")
+
+
+def test_the_manual_gives_the_recorded_bitstream_of_every_core():
+    records = json.loads((ROOT / bitstream.RECORDS).read_text())[ULX3S.name]
+    assert sorted(records) == sources.core_names()
+    manual = (ROOT / "docs/board.md").read_text()
+    for core, entry in records.items():
+        share = entry["clock_mhz"] / entry["core_fmax_mhz"]
+        row = (
+            "| `{core}` | {clock_mhz:.2f} | {percent:.1f} % | {fmax_mhz:.2f} | {lut4:,} | {ff:,} "
+            "| {dsp} | {bram} | {seed} |"
+        )
+        assert row.format(core=core, percent=100 * share, **entry) in manual
