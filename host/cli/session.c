@@ -95,7 +95,8 @@ static const char *why_on_cpu(const arguments *args, const pqa_set *set) {
 
 bool cycles_include_waits(const arguments *args) {
     const char *device = args->values[OPT_DEVICE];
-    return device && strcmp(device, "sim") != 0 && strcmp(device, "cpu") != 0;
+    return device && (strncmp(device, "serial:", strlen("serial:")) == 0 ||
+                      strncmp(device, "mmio:", strlen("mmio:")) == 0);
 }
 
 void print_result(const session *self, const arguments *args, const pqa_set *set,

@@ -38,6 +38,7 @@ def test_encapsulation_takes_the_cycles_that_the_table_gives(cli):
         options = f"--coins coins --device sim:{side.design} --require-rtl"
         found = report(cli, f"encaps {SET} --pk key --ct c --ss s {options}")
         assert (found["ran_on"], found["cycles"]) == ("rtl", side.cycles(depth).latency)
+        assert "cycles_include_waits" not in found
         assert (cli["c"], cli["s"]) == (expected.ct, expected.ss)
 
 
@@ -60,6 +61,10 @@ def test_the_benchmark_takes_this_cores_clock(cli):
     row, routed = found["rows"][1], results.load().get("hppk-hls")
     time = pytest.approx(row["cycles"] / routed["fmax_mhz"], rel=1e-3) if routed else None
     assert row["rtl_us"] == time
+
+
+def test_the_benchmark_does_not_take_a_mistyped_device_for_a_board(cli):
+    cli.fail(f"bench {SET} --device sin:hppk-hls", "unknown device")
 
 
 @pytest.mark.parametrize("core", ["", "hls", "x" * 300])
