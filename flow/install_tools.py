@@ -242,4 +242,9 @@ def main(argv: list[str] | None = None) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    status = main()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    # py-rattler's native threads cannot be joined, and one that is still inside Python crashes the
+    # interpreter's shutdown. Every file is closed by now, so the shutdown is skipped.
+    os._exit(status)

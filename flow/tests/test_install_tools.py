@@ -1,6 +1,7 @@
 """The installer's refusals and its resuming, with the package managers replaced by fakes."""
 
 import subprocess
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -132,3 +133,21 @@ def test_a_failed_fetch_leaves_no_installer_library(monkeypatch, tmp_path):
     with pytest.raises(installer.InstallError, match="pip failed"):
         installer.fetch_rattler(tmp_path)
     assert not list(tmp_path.glob("py-rattler*"))
+
+
+@pytest.mark.parametrize(("usable", "status"), [(True, 0), (False, 1)])
+def test_a_crash_in_pythons_shutdown_cannot_change_the_status(tmp_path, usable, status):
+    root = tmp_path / "tools"
+    if usable:  # and complete, so that nothing is downloaded
+        root.mkdir()
+        (root / "valgrind.done").write_text(installer.GROUPS["valgrind"].conda[0] + "\n")
+    else:
+        root.touch()
+    run_with_fatal_shutdown = (
+        "import atexit, os, runpy; atexit.register(os._exit, 134); "
+        f"runpy.run_path({installer.__file__!r}, run_name='__main__')"
+    )
+    command = [sys.executable, "-c", run_with_fatal_shutdown, str(root), "valgrind"]
+    ended = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert ended.returncode == status
+    assert ("File exists" in ended.stderr) != usable
