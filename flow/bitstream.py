@@ -11,7 +11,6 @@ import shutil
 import subprocess
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
 from api import link
 from api.render import write_whole
@@ -159,24 +158,18 @@ def build(
     return entry
 
 
-def load_records(root: Path) -> dict[str, Any]:
-    path = root / RECORDS
-    boards: dict[str, Any] = json.loads(path.read_text()) if path.exists() else {}
-    return boards
-
-
 def recorded_seed(target: str, core: str, root: Path = ROOT) -> int:
     """The seed that last met timing. On the same sources and tools, it does so again."""
-    seed: int = load_records(root).get(target, {}).get(core, {}).get("seed", 1)
+    seed: int = results.read(root / RECORDS).get(target, {}).get(core, {}).get("seed", 1)
     return seed
 
 
 def record(target: str, core: str, entry: results.Entry, root: Path = ROOT) -> None:
-    boards = load_records(root)
+    boards = results.read(root / RECORDS)
     routed = results.load(root).get(core, {})
     cores = {**boards.get(target, {}), core: {**entry, "core_fmax_mhz": routed.get("fmax_mhz")}}
     boards[target] = dict(sorted(cores.items()))
-    write_whole(root / RECORDS, [json.dumps(dict(sorted(boards.items())), indent=2)])
+    results.write(root / RECORDS, boards)
 
 
 def program(core: Design, target: Board, bitstream: Path) -> None:

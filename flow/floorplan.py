@@ -94,9 +94,13 @@ def pin_blocks(cells: dict[str, Any], core: str, plan: Plan) -> None:
             cells[name]["attributes"]["BEL"] = site
 
 
+def empty_rows(period: int) -> tuple[int, ...]:
+    return LOGIC_ROWS[period - 1 :: period]
+
+
 def keep_rows_empty(cells: dict[str, Any], period: int) -> None:
     """nextpnr cannot forbid a site, so each gets a cell with no pins, which it does not count."""
-    for row, column, lut in product(LOGIC_ROWS[period - 1 :: period], LOGIC_COLUMNS, LUT_SITES):
+    for row, column, lut in product(empty_rows(period), LOGIC_COLUMNS, LUT_SITES):
         site = f"X{column}/Y{row}/{lut}"
         cells[f"$empty/{site}"] = {
             "hide_name": 1,
@@ -124,8 +128,7 @@ def pin_link(board: dict[str, Any], core: str) -> None:
     if core not in LINK_PLACES:
         return
     columns, rows = LINK_PLACES[core]
-    period = BOARD_EMPTY_ROW_PERIODS[core]
-    empty = [row for row in LOGIC_ROWS[period - 1 :: period] if row in rows]
+    empty = [row for row in empty_rows(BOARD_EMPTY_ROW_PERIODS[core]) if row in rows]
     sites = [f"X{column}/Y{row}/SLICEA.FF0" for column, row in product(columns, empty)]
     drivers = {
         cell["connections"]["Q"][0]: cell

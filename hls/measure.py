@@ -6,7 +6,6 @@ hls/results.json keeps every run with the hash of its sources, so only what has 
 from __future__ import annotations
 
 import argparse
-import json
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -41,10 +40,6 @@ def _is_from(entry: results.Entry, design: Design) -> bool:
     return all(entry.get(key) == value for key, value in pnr.conditions(design).items())
 
 
-def _save(runs: table.Runs) -> None:
-    write_whole(RESULTS, [json.dumps(dict(sorted(runs.items())), indent=2)])
-
-
 def measure(comparison: Comparison, runs: table.Runs, work: Path) -> None:
     """Bring `runs` up to date, saving after each route so that an interrupt loses only one."""
     if comparison.of_cores and not results.is_current(comparison.rtl.design):
@@ -60,7 +55,7 @@ def measure(comparison: Comparison, runs: table.Runs, work: Path) -> None:
             else:
                 runs[key] = pnr.place_and_route(design, folder, SEED, side.parameters(depth))
             print(f"hls: {key}: {pnr.summary(runs[key])}", flush=True)
-            _save(runs)
+            results.write(RESULTS, runs)
 
 
 def main() -> None:
@@ -71,7 +66,7 @@ def main() -> None:
     for name in arguments.names:
         if name not in COMPARISONS:
             raise job.FlowError(f"the table has no '{name}'. It has: {', '.join(COMPARISONS)}")
-    runs: table.Runs = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
+    runs = results.read(RESULTS)
     for name in arguments.names or COMPARISONS:
         measure(COMPARISONS[name], runs, arguments.work)
     wanted = {
@@ -80,7 +75,7 @@ def main() -> None:
         for side in (comparison.hls, comparison.rtl)
         for depth in side.depths
     }
-    _save({key: run for key, run in runs.items() if key in wanted})
+    results.write(RESULTS, {key: run for key, run in runs.items() if key in wanted})
     lines = table.render(runs, results.load())
     write_whole(PAGE, table.replace_in(PAGE.read_text(), lines))
     print(*lines, sep="\n")

@@ -93,10 +93,13 @@ static const char *why_on_cpu(const arguments *args, const pqa_set *set) {
     return set->no_core_note ? set->no_core_note : "this device's hardware lacks the operation";
 }
 
-bool cycles_include_waits(const arguments *args) {
+bool device_starts_with(const arguments *args, const char *prefix) {
     const char *device = args->values[OPT_DEVICE];
-    return device && (strncmp(device, "serial:", strlen("serial:")) == 0 ||
-                      strncmp(device, "mmio:", strlen("mmio:")) == 0);
+    return device && strncmp(device, prefix, strlen(prefix)) == 0;
+}
+
+bool cycles_include_waits(const arguments *args) {
+    return device_starts_with(args, "serial:") || device_starts_with(args, "mmio:");
 }
 
 void print_result(const session *self, const arguments *args, const pqa_set *set,

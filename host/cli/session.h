@@ -24,6 +24,9 @@ bool may_be_key(const pqa_set *set, const char *path);
 void print_result(const session *self, const arguments *args, const pqa_set *set,
                   const pqa_report *report, bool refused);
 
+// False if no --device was given.
+bool device_starts_with(const arguments *args, const char *prefix);
+
 // Only on `sim` does a core never wait for its host.
 bool cycles_include_waits(const arguments *args);
 
