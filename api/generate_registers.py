@@ -1,4 +1,4 @@
-"""Write the SystemVerilog and C copies of the register map, and its table for docs/soc.md."""
+"""Write the register map as SystemVerilog, as C, and as the table of docs/integrate/soc.md."""
 
 import argparse
 from pathlib import Path

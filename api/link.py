@@ -1,7 +1,7 @@
 """The frames of the serial link, and the script that writes their SystemVerilog and C copies.
 
-docs/serial-link.md explains them. A frame is a header word, `words` more words, and the CRC-32 of
-all those bytes, each with its low byte first. These numbers are a public interface.
+docs/integrate/serial-link.md explains them. A frame is a header word, `words` more words, and the
+CRC-32 of all those bytes, each with its low byte first. These numbers are a public interface.
 """
 
 import argparse

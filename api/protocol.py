@@ -1,4 +1,4 @@
-"""Encodings of the hardware API. docs/hardware-api.md explains the protocol.
+"""Encodings of the hardware API. docs/integrate/hardware-api.md explains the protocol.
 
 These numbers are a public interface: add to them, and never change or reuse one.
 """

@@ -1,4 +1,4 @@
-"""The registers of the AXI4-Lite wrapper. The SystemVerilog, C and docs/soc.md follow this file.
+"""The AXI4-Lite registers. The SystemVerilog, C and docs/integrate/soc.md follow this file.
 
 These numbers are a public interface: add to them, and never change or reuse one.
 """

@@ -34,7 +34,7 @@ SECURITY = {
 
 @dataclass(frozen=True)
 class HiddenRingSet:
-    """A set of the HPPK family, in the symbols of docs/hppk-formats.md."""
+    """A set of the HPPK family, in the symbols of docs/schemes/hppk/formats.md."""
 
     id: int
     name: str
@@ -99,7 +99,7 @@ class HiddenRingSet:
 
 @dataclass(frozen=True)
 class SimpleMatrixSet:
-    """A set of SMES, in the symbols of docs/smes-formats.md."""
+    """A set of SMES, in the symbols of docs/schemes/smes/formats.md."""
 
     id: int
     name: str
@@ -143,7 +143,7 @@ class SimpleMatrixSet:
 
 @dataclass(frozen=True)
 class RainbowSet:
-    """A set of Rainbow, in the symbols of docs/rainbow-formats.md."""
+    """A set of Rainbow, in the symbols of docs/schemes/rainbow/formats.md."""
 
     id: int
     name: str
@@ -195,7 +195,7 @@ class RainbowSet:
 
 @dataclass(frozen=True)
 class NtruSet:
-    """A set of NTRUEncrypt SVES, in the symbols of docs/ntru-formats.md."""
+    """A set of NTRUEncrypt SVES, in the symbols of docs/schemes/ntru/formats.md."""
 
     id: int
     name: str

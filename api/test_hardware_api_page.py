@@ -1,4 +1,4 @@
-"""The encodings in docs/hardware-api.md and docs/serial-link.md are those of api/."""
+"""The encodings in hardware-api.md and serial-link.md of docs/integrate are those of api/."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,7 @@ from api import link, protocol
 from api.protocol import HEADER, STATUS, Opcode, Outcome, Segment
 from cocotb_tests.api_packets import INPUTS, PUBLIC_OUTPUT, SECRET_OUTPUT, request
 
-DOCS = Path(__file__).parent.parent / "docs"
+DOCS = Path(__file__).parent.parent / "docs" / "integrate"
 PAGE = (DOCS / "hardware-api.md").read_text() + (DOCS / "serial-link.md").read_text()
 
 

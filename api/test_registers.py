@@ -1,4 +1,4 @@
-"""The register map is sound, and docs/soc.md shows it."""
+"""The register map is sound, and docs/integrate/soc.md shows it."""
 
 from pathlib import Path
 
@@ -15,6 +15,6 @@ def test_nothing_overlaps():
 
 
 def test_the_page_has_the_table():
-    page = (Path(__file__).parent.parent / "docs" / "soc.md").read_text()
+    page = (Path(__file__).parent.parent / "docs/integrate/soc.md").read_text()
     table = generate_registers.table()
     assert f"\n\n{table}\n\n" in page, "`python3 -m api.generate_registers` prints today's table"

@@ -1,4 +1,5 @@
-// The benchmark behind `pqaccel bench` and `make demo`. docs/benchmarks.md gives the method.
+// The benchmark behind `pqaccel bench` and `make demo`. docs/performance/method.md gives the
+// method.
 #ifndef PQA_BENCH_H
 #define PQA_BENCH_H
 

@@ -1,4 +1,4 @@
-# The report: `make bench` and `make bench-publish`. docs/benchmarks.md is the manual.
+# The report: `make bench` and `make bench-publish`. docs/performance/method.md is the manual.
 
 RUNNER := $(BUILD)/bench/runner
 $(RUNNER): $(call library_objects,release) $(GOLDEN_OBJECTS) \

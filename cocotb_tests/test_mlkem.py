@@ -42,7 +42,7 @@ def within_targets(entry, cycles):
 
 
 async def log_timeline(dut):
-    """Log when each unit is busy. The tables in docs/mlkem.md are made of these lines."""
+    """Log when each unit is busy, for the tables in docs/schemes/mlkem/core.md."""
     names = "intake feeder hasher queued decoder transform product reader sender writer eraser"
     while True:
         await RisingEdge(dut.start)
@@ -145,7 +145,7 @@ async def a_fourth_block_changes_only_the_time_to_expand_a_key(dut):
     bench = await Bench.start(dut)
     for entry in MLKEM_SETS:
         usual = await bench.exchange(entry, coins_with_long_entries(entry, 0))
-        for where, most in ((0, 120), (entry.k**2 - 1, 180)):  # the bounds in docs/mlkem.md
+        for where, most in ((0, 120), (entry.k**2 - 1, 180)):  # the manual's bounds
             cycles = await bench.exchange(entry, coins_with_long_entries(entry, 1, at=where))
             cocotb.log.info("%s, entry %d: %s", entry.name, where, cycles)
             assert 0 < max(a - b for a, b in zip(cycles, usual, strict=True)) <= most

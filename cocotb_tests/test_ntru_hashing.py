@@ -1,6 +1,6 @@
 """The ntru core with other hash units, and with counts of hash blocks so low that they fall short.
 
-`make bench-ntru-hashing` runs this file as a program, for the tables of docs/ntru.md.
+`make bench-ntru-hashing` runs this file as a program, for the tables of docs/schemes/ntru/core.md.
 """
 
 import random

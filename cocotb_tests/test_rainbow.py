@@ -17,7 +17,8 @@ from cocotb_tests.rainbow_bench import SET_VARIABLE, Bench
 from cocotb_tests.runner import run_bench
 from golden import known_answers, model
 
-# For a message of 32 bytes and no retry: signing, verifying. docs/rainbow.md accounts for them.
+# For a message of 32 bytes and no retry: signing, verifying. docs/schemes/rainbow/core.md accounts
+# for them.
 CYCLES = {"rainbow-17-12-12": (278, 211), "rainbow-i": (963, 1240)}
 BUSY_CYCLES_AT_ONE_A_PIVOT = 176
 

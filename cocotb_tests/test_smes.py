@@ -55,7 +55,7 @@ def encapsulation(entry, pk, coins):
 
 
 async def log_steps(dut):
-    """Log where each operation's cycles go. The table in docs/smes.md is made of these lines."""
+    """Log where each operation's cycles go, for the table in docs/schemes/smes/core.md."""
     names = re.findall(r"^    Step(\w+),?$", (ROOT / "rtl/smes/pqa_smes_pkg.sv").read_text(), re.M)
     spent = Counter()
     while True:

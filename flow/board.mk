@@ -1,4 +1,5 @@
-# Bitstreams, and the lint of each board's top around each core. docs/board.md is the manual.
+# Bitstreams, and the lint of each board's top around each core. docs/integrate/board.md is the
+# manual.
 
 BOARDS := $(basename $(notdir $(shell grep -l '^. board:' constraints/*.lpf)))
 BOARD ?= ulx3s

@@ -66,7 +66,7 @@ def export(design: Design, parent: Path) -> Path:
     flatten(design, folder)
     write_bench(design, folder)
     shutil.copy(ROOT / "LICENSE", folder)
-    shutil.copy(ROOT / "docs" / "hardware-api.md", folder)
+    shutil.copy(ROOT / "docs/integrate/hardware-api.md", folder)
     shutil.rmtree(parent / design.top, ignore_errors=True)
     return folder.rename(parent / design.top)
 

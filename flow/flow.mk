@@ -1,4 +1,4 @@
-# Synthesis, place and route, and export. docs/flow.md gives the method.
+# Synthesis, place and route, and export. docs/develop/flow.md gives the method.
 
 FLOW_DESIGN = --core '$(CORE)' --unit '$(UNIT)' --parameters '$(PARAMS)' --work $(BUILD)/fpga
 

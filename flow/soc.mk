@@ -1,4 +1,5 @@
-# The AXI wrappers, their register map, and the FuseSoC core files. docs/soc.md is the manual.
+# The AXI wrappers, their register map, and the FuseSoC core files. docs/integrate/soc.md is the
+# manual.
 
 TOOLS_SOC := $(TOOLS)/soc.done
 $(TOOLS_SOC): $(TOOLS_BUILD)

@@ -1,4 +1,4 @@
-// The golden model: each scheme in plain C on GMP, to be read beside docs/*-formats.md.
+// The golden model: each scheme in plain C on GMP, to be read beside docs/schemes/*/formats.md.
 // It is the reference for tests and benchmarks only. It is not constant-time and wipes nothing.
 //
 // Sets are named by their number in pqa_set_table.h, and buffers have the sizes given there.

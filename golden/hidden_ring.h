@@ -1,5 +1,5 @@
 // What HPPK KEM, HPPK DS and MPPK share: sets, keys, draws and the linear root.
-// The symbols are those of docs/hppk-formats.md, except that j counts from 0.
+// The symbols are those of docs/schemes/hppk/formats.md, except that j counts from 0.
 #ifndef PQA_GOLDEN_HIDDEN_RING_H
 #define PQA_GOLDEN_HIDDEN_RING_H
 

@@ -1,4 +1,4 @@
-"""Reads the known-answer files, whose format docs/command-line.md gives."""
+"""Reads the known-answer files, whose format docs/use/command-line.md gives."""
 
 import hashlib
 from dataclasses import dataclass

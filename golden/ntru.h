@@ -1,5 +1,5 @@
-// NTRUEncrypt SVES, in the symbols of docs/ntru-formats.md. A coefficient is in 0..2047, and a trit
-// is a digit 0, 1 or 2, where 2 stands for -1.
+// NTRUEncrypt SVES, in the symbols of docs/schemes/ntru/formats.md. A coefficient is in 0..2047,
+// and a trit is a digit 0, 1 or 2, where 2 stands for -1.
 #ifndef PQA_GOLDEN_NTRU_H
 #define PQA_GOLDEN_NTRU_H
 

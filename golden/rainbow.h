@@ -1,5 +1,5 @@
-// Rainbow, in the symbols of docs/rainbow-formats.md. Arrays hold an element to a byte in both
-// fields, and are packed only on their way in and out.
+// Rainbow, in the symbols of docs/schemes/rainbow/formats.md. Arrays hold an element to a byte in
+// both fields, and are packed only on their way in and out.
 #ifndef PQA_GOLDEN_RAINBOW_H
 #define PQA_GOLDEN_RAINBOW_H
 

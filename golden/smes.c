@@ -1,4 +1,4 @@
-// SMES, in the symbols of docs/smes-formats.md. Keys stay in their stored form.
+// SMES, in the symbols of docs/schemes/smes/formats.md. Keys stay in their stored form.
 #include <string.h>
 
 #include "gf31.h"

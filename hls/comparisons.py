@@ -1,4 +1,4 @@
-"""The rows of the table in docs/hls.md: each design, its twin, and the depths that are tried."""
+"""The rows of docs/develop/hls.md's table: each design, its twin, and the depths tried."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Route each design of docs/hls.md at each of its depths, and write that page's table again.
+"""Route each design of docs/develop/hls.md at each depth, and write that page's table again.
 
 hls/results.json keeps every run with the hash of its sources, so only what has changed is routed.
 """
@@ -18,7 +18,7 @@ from hls.catalogue import BY_NAME
 from hls.comparisons import COMPARISONS, Comparison, Side
 
 RESULTS = ROOT / "hls" / "results.json"
-PAGE = ROOT / "docs" / "hls.md"
+PAGE = ROOT / "docs/develop/hls.md"
 SEED = 1
 
 

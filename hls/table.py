@@ -1,4 +1,4 @@
-"""The table of docs/hls.md, from routed runs. That page defines its measures."""
+"""The table of docs/develop/hls.md, from routed runs. That page defines its measures."""
 
 from __future__ import annotations
 
@@ -132,7 +132,7 @@ def render(runs: Runs, cores: Runs) -> list[str]:
 def replace_in(page: str, table: list[str]) -> list[str]:
     lines = page.splitlines()
     if HEAD[0] not in lines:
-        raise FlowError(f"docs/hls.md has no table that begins\n{HEAD[0]}")
+        raise FlowError(f"docs/develop/hls.md has no table that begins\n{HEAD[0]}")
     first = end = lines.index(HEAD[0])
     while end < len(lines) and lines[end].startswith("|"):
         end += 1

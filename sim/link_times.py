@@ -1,4 +1,4 @@
-"""Count what each instruction puts on the serial link, and print a table for docs/board.md.
+"""Count what each instruction puts on the serial link, for a table in docs/integrate/board.md.
 
 The command and its serial driver run against the virtual board. Times follow from the counts.
 """

@@ -41,7 +41,7 @@ def publish(arguments: argparse.Namespace) -> None:
         )
     output.publish(report, arguments.force)
     warn(report)
-    print("bench: wrote docs/results.md, docs/results/ and the README's table")
+    print("bench: wrote docs/performance/results.md, docs/results/ and the README's table")
 
 
 def main() -> None:

@@ -50,7 +50,7 @@ def write_attachments(folder: Path, report: Report, rows: list[compare.Row]) -> 
 
 def write(folder: Path, report: Report, records: str) -> None:
     rows = compare.all_rows(report)
-    manual = (ROOT / "docs/benchmarks.md").relative_to(folder.resolve(), walk_up=True)
+    manual = (ROOT / "docs/performance/method.md").relative_to(folder.resolve(), walk_up=True)
     with replacing(folder) as new:
         (new / "runs.jsonl").write_text(records)
         whole = {**asdict(report), "operations": [row.flat() for row in rows]}
@@ -60,7 +60,7 @@ def write(folder: Path, report: Report, records: str) -> None:
 
 
 def publish(report: Report, force: bool, root: Path = ROOT) -> None:
-    """Replace docs/results.md, docs/results/ and the README's headline table."""
+    """Replace docs/performance/results.md, docs/results/ and the README's headline table."""
     if (gaps := list(summary.gaps(report))) and not force:
         raise ReportError(
             "\n  ".join(["this run is not fit to publish (FORCE=1 overrules):", *gaps])
@@ -75,6 +75,6 @@ def publish(report: Report, force: bool, root: Path = ROOT) -> None:
         )
     with replacing(root / "docs/results") as new:
         drawn = write_attachments(new, report, rows)
-        text = page.render(report, rows, drawn, "results/", "benchmarks.md")
-    write_whole(root / "docs/results.md", text.splitlines())
+        text = page.render(report, rows, drawn, "../results/", "method.md")
+    write_whole(root / "docs/performance/results.md", text.splitlines())
     write_whole(root / "README.md", readme.splitlines())

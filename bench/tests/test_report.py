@@ -190,16 +190,17 @@ def links_of(path):
 
 def test_publishing_replaces_the_page_its_files_and_the_headline(report, tmp_path):
     (tmp_path / "docs/results").mkdir(parents=True)
-    for name in ("docs/results/old.png", "docs/benchmarks.md"):
+    (tmp_path / "docs/performance").mkdir()
+    for name in ("docs/results/old.png", "docs/performance/method.md"):
         (tmp_path / name).touch()
     (tmp_path / "README.md").write_text(README)
     output.publish(report, False, tmp_path)
     readme = (tmp_path / "README.md").read_text()
     assert re.fullmatch(README.replace("old table", r".*CPU, 6\.0×.*"), readme, re.DOTALL)
     assert "old table" not in readme
-    links = links_of(tmp_path / "docs/results.md")
-    files = {f"results/{path.name}" for path in (tmp_path / "docs/results").iterdir()}
-    assert set(links) == files | {"benchmarks.md"} and "results/round4-runs.png" in files
+    links = links_of(tmp_path / "docs/performance/results.md")
+    files = {f"../results/{path.name}" for path in (tmp_path / "docs/results").iterdir()}
+    assert set(links) == files | {"method.md"} and "../results/round4-runs.png" in files
 
 
 @pytest.mark.parametrize(

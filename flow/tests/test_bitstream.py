@@ -150,7 +150,7 @@ def test_program_loads_only_a_current_bitstream(tmp_path, monkeypatch):
 def test_the_manual_gives_the_recorded_bitstream_of_every_core():
     records = json.loads((ROOT / bitstream.RECORDS).read_text())[ULX3S.name]
     assert sorted(records) == sources.core_names()
-    manual = (ROOT / "docs/board.md").read_text()
+    manual = (ROOT / "docs/integrate/board.md").read_text()
     for core, entry in records.items():
         share = entry["clock_mhz"] / entry["core_fmax_mhz"]
         row = (

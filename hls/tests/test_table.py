@@ -1,4 +1,4 @@
-"""The measures behind the table of docs/hls.md."""
+"""The measures behind the table of docs/develop/hls.md."""
 
 import pytest
 

@@ -5,7 +5,8 @@
 #include <stdbool.h>
 
 // Returns its argument. It is a call to another file so that `make constant-time` can intercept it,
-// and so check the very objects that are shipped. docs/cpu.md lists what each caller gives away.
+// and so check the very objects that are shipped. docs/develop/cpu.md lists what each caller gives
+// away.
 bool pqa_make_public(bool fact);
 
 #endif

@@ -1,4 +1,5 @@
-// The format of a sealed file, which docs/sealed-files.md gives: its header, then chunk by chunk.
+// The format of a sealed file, which docs/use/sealed-files.md gives: its header, then chunk by
+// chunk.
 #ifndef PQA_ENVELOPE_H
 #define PQA_ENVELOPE_H
 

@@ -1,4 +1,5 @@
-// Moves words through the registers of the AXI4-Lite wrapper, which docs/soc.md describes.
+// Moves words through the registers of the AXI4-Lite wrapper, which docs/integrate/soc.md
+// describes.
 //
 // It polls, since most operations are over before an interrupt could be delivered. It moves only
 // as many words as the level registers allow, so a wrapper in good order refuses no access.

@@ -78,7 +78,7 @@ def test_the_readme_seals_a_file(tmp_path):
 
 @pytest.mark.parametrize(("number", "operations"), [(0, 3), (1, 2)], ids=["seed", "openssl"])
 def test_the_manuals_exchanges(tmp_path, number, operations):
-    text = examples("docs/mlkem-formats.md")[number]
+    text = examples("docs/schemes/mlkem/formats.md")[number]
     done = run_example(tmp_path, text, [BUILD / "bin", TOOLS])
     assert done.stdout.count(b"ok, ran on rtl") == operations
     assert text.endswith("cmp sent.bin received.bin\n")

@@ -1,4 +1,5 @@
-// All the streams and signals of a core, over one UART. docs/serial-link.md is the manual.
+// All the streams and signals of a core, over one UART. docs/integrate/serial-link.md is the
+// manual.
 //
 // The host sends a request and the board replies; the board never speaks first, and hears nothing
 // between the end of a request and the end of its reply. This module only routes.

@@ -1,6 +1,6 @@
 // The product of two or three elements of GF(16) or GF(256), with no register.
 //
-// docs/rainbow.md compares the architectures. All give the same result.
+// docs/schemes/rainbow/core.md compares the architectures. All give the same result.
 module pqa_gf_multiplier
   import pqa_gf_pkg::*;
 #(

@@ -1,4 +1,5 @@
-// SHA3-256, SHA3-512, SHAKE128 and SHAKE256 (FIPS 202), with the padding. docs/keccak.md is the manual.
+// SHA3-256, SHA3-512, SHAKE128 and SHAKE256 (FIPS 202), with the padding. docs/develop/keccak.md is
+// the manual.
 //
 // A word is absorbed in one cycle and a permutation takes 24. A block of output is copied aside, and
 // leaves while the next block, or the next message, is worked on. Timing depends only on the

@@ -1,4 +1,5 @@
-// The API shell: the ports and wire protocol that every core shares (docs/hardware-api.md).
+// The API shell: the ports and wire protocol that every core shares
+// (docs/integrate/hardware-api.md).
 //
 // Counting the edge that takes the instruction word as 0, the core sees start_o at edge 3, its
 // first coin at edge 4 and its first input word at edge 5. The status is valid 2 edges after the

@@ -1,7 +1,8 @@
 // HPPK KEM encapsulation for the 32-bit sets, with all its arithmetic from high-level synthesis.
 //
 // This module only routes. It runs LOAD_PUBLIC and ENCAPS, in cycles that depend on the set alone.
-// Neither can fail: any bytes are a public key, and no draw is rejected. docs/hls.md is the manual.
+// Neither can fail: any bytes are a public key, and no draw is rejected. docs/develop/hls.md is the
+// manual.
 module pqa_hppk_hls
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;

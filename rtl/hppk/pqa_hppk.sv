@@ -1,7 +1,7 @@
 // The hidden-ring core: HPPK KEM, HPPK DS and MPPK KEM, every set chosen at run time.
 //
 // This module only routes. The schemes are the programs in microcode/, which pqa_engine runs
-// between two gearboxes, behind the API shell. docs/hppk.md is the manual.
+// between two gearboxes, behind the API shell. docs/schemes/hppk/core.md is the manual.
 module pqa_hppk
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;

@@ -1,6 +1,7 @@
 // The ML-KEM core (FIPS 203): key generation, encapsulation and decapsulation, for all three sets.
 //
-// This module only routes. pqa_mlkem_program holds the algorithms, and docs/mlkem.md is the manual.
+// This module only routes. pqa_mlkem_program holds the algorithms, and docs/schemes/mlkem/core.md
+// is the manual.
 module pqa_mlkem
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;

@@ -1,4 +1,4 @@
-# The measurements behind the tables of docs/ntru.md.
+# The measurements behind the tables of docs/schemes/ntru/core.md.
 
 .PHONY: bench-ntru-hashing
 bench-ntru-hashing: $(TOOLS_TEST) $(RTL_GENERATED) $(GOLDEN_LIB) ## simulate the ntru core's phases with one, unrolled and parallel hash units

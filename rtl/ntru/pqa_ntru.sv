@@ -1,6 +1,7 @@
 // The NTRU core: NTRUEncrypt SVES for ees1087ep1 and ees1499ep1, and the KEM made from it.
 //
-// This module only routes. pqa_ntru_sequencer orders the work, and docs/ntru.md is the manual.
+// This module only routes. pqa_ntru_sequencer orders the work, and docs/schemes/ntru/core.md is the
+// manual.
 module pqa_ntru
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;

@@ -1,6 +1,7 @@
 // A Rainbow core: signing and verification for one set, with both keys on the chip.
 //
-// This module only routes. pqa_rainbow_pkg.sv has the plan, and docs/rainbow.md is the manual.
+// This module only routes. pqa_rainbow_pkg.sv has the plan, and docs/schemes/rainbow/core.md is the
+// manual.
 module pqa_rainbow
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;

@@ -1,5 +1,5 @@
 // The controller of a Rainbow core. It sees no data but two verdicts, singular_i and matches_i.
-// docs/rainbow.md has the state chart.
+// docs/schemes/rainbow/core.md has the state chart.
 //
 // The coins hold u's, until one gives a regular first layer, and then salts. So that hashing need
 // not wait for that verdict, the bytes after each u are taken for its salt at once. If the layer

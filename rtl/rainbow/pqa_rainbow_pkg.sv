@@ -43,7 +43,7 @@ package pqa_rainbow_pkg;
     return groups_of(shape, slot_of_b(shape) + shape.o);
   endfunction
 
-  // Named after the arrays of docs/rainbow-formats.md, and in the order of signing.
+  // Named after the arrays of docs/schemes/rainbow/formats.md, and in the order of signing.
   typedef enum logic [3:0] {
     PassA2, PassB3, PassB2, PassA1, PassS1, PassB1, PassB6, PassB5, PassT1, PassT4, PassT3,
     PassPublic

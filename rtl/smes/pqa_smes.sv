@@ -1,6 +1,7 @@
 // The SMES core: encapsulation under a streamed public key, and decapsulation, for every set.
 //
-// This module only routes. pqa_smes_orders holds the algorithms, and docs/smes.md is the manual.
+// This module only routes. pqa_smes_orders holds the algorithms, and docs/schemes/smes/core.md is
+// the manual.
 module pqa_smes
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;

@@ -1,4 +1,4 @@
-// The sets, memory maps and commands of the SMES core. docs/smes.md explains them.
+// The sets, memory maps and commands of the SMES core. docs/schemes/smes/core.md explains them.
 package pqa_smes_pkg;
   import pqa_m31_pkg::*;
 

@@ -1,5 +1,5 @@
 // Puts a core behind 32-bit AXI4-Lite registers, with a FIFO for each stream. api/registers.py
-// defines the map, and docs/soc.md is the manual.
+// defines the map, and docs/integrate/soc.md is the manual.
 //
 // It never holds up the bus: an access that cannot be served has no effect on the streams, gets
 // SLVERR and sets `fault`. The FIFOs and word_q carry secrets. They are zeroed as they empty, and

@@ -61,7 +61,7 @@ def test_a_planted_leak_is_found(leak, name, report):
 
 
 def test_the_manual_lists_every_place_that_makes_a_value_public():
-    page = (ROOT / "docs" / "cpu.md").read_text()
+    page = (ROOT / "docs/develop/cpu.md").read_text()
     listed = Counter()
     for path, count in re.findall(r"^\| `((?:cpu|lib)/\S+)` \| (\d+) \|", page, re.MULTILINE):
         listed[path] += int(count)

@@ -102,8 +102,9 @@ static uint64_t call_rtl(contest *self, answer *given, pqa_key *key, const reque
     return cycles;
 }
 
-// The one difference that docs/mlkem-formats.md allows. FIPS 203 checks only a private key's hash,
-// and so does the core, but OpenSSL also refuses a key whose s is unreduced or does not fit its t.
+// The one difference that docs/schemes/mlkem/formats.md allows. FIPS 203 checks only a private
+// key's hash, and so does the core, but OpenSSL also refuses a key whose s is unreduced or does not
+// fit its t.
 static bool only_the_cpu_refuses(const request *asked, const answer *cpu) {
     return asked->opcode == PQA_OPCODE_LOAD_PRIVATE && strcmp(asked->set->core, "mlkem") == 0 &&
            cpu->status == PQA_ERR_KEY && !strstr(cpu->error.text, "stored hash");

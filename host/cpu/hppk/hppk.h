@@ -1,6 +1,6 @@
-// The hidden-ring family: HPPK KEM, HPPK DS and MPPK, in the symbols of docs/hppk-formats.md.
-// The operations are those of scheme.h with the set as a first argument. They leave secrets on the
-// stack, which sets.c wipes.
+// The hidden-ring family: HPPK KEM, HPPK DS and MPPK, in the symbols of
+// docs/schemes/hppk/formats.md. The operations are those of scheme.h with the set as a first
+// argument. They leave secrets on the stack, which sets.c wipes.
 #ifndef PQA_CPU_HPPK_H
 #define PQA_CPU_HPPK_H
 

@@ -1,5 +1,5 @@
-// NTRUEncrypt SVES, in the symbols of docs/ntru-formats.md. The operations are those of scheme.h
-// with the set as a first argument. They leave secrets on the stack, which sets.c wipes.
+// NTRUEncrypt SVES, in the symbols of docs/schemes/ntru/formats.md. The operations are those of
+// scheme.h with the set as a first argument. They leave secrets on the stack, which sets.c wipes.
 #ifndef PQA_CPU_NTRU_H
 #define PQA_CPU_NTRU_H
 

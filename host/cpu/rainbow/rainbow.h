@@ -1,4 +1,4 @@
-// Rainbow, in the symbols of docs/rainbow-formats.md.
+// Rainbow, in the symbols of docs/schemes/rainbow/formats.md.
 #ifndef PQA_CPU_RAINBOW_H
 #define PQA_CPU_RAINBOW_H
 

@@ -1,4 +1,4 @@
-// Signing and verification. The steps are numbered as in docs/rainbow-formats.md.
+// Signing and verification. The steps are numbered as in docs/schemes/rainbow/formats.md.
 #include "cpu/rainbow/rainbow.h"
 
 // A local vector of so many elements, with the room that the kernels need beyond any part of it.

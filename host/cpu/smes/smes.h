@@ -1,5 +1,5 @@
-// SMES, in the symbols of docs/smes-formats.md. The operations are those of scheme.h with the set
-// as a first argument. They leave secrets on the stack, which sets.c wipes.
+// SMES, in the symbols of docs/schemes/smes/formats.md. The operations are those of scheme.h with
+// the set as a first argument. They leave secrets on the stack, which sets.c wipes.
 #ifndef PQA_CPU_SMES_H
 #define PQA_CPU_SMES_H
 

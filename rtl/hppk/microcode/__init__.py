@@ -1,1 +1,1 @@
-"""The hppk core's programs. docs/hppk-formats.md defines the schemes and their symbols."""
+"""The hppk core's programs. docs/schemes/hppk/formats.md defines the schemes and their symbols."""
