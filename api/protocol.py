@@ -56,7 +56,7 @@ class Cause(IntEnum):
     BAD_OPCODE = 1
     BAD_SET = 2
     BAD_BATCH = 3
-    BAD_FLAGS = 4  # the sdi or kdi flag does not suit the opcode, or a reserved bit is set
+    BAD_FLAGS = 4  # a flag does not suit the opcode or the core, or a reserved bit is set
     BAD_TYPE = 5
     BAD_LENGTH = 6  # also a packet that ends early or late
     NO_KEY = 7
@@ -115,6 +115,9 @@ INSTRUCTION = Layout(
     batch=Field(44, 8),
     has_sdi=Field(43, 1),
     has_kdi=Field(42, 1),
+    with_key=Field(41, 1),  # the key travels with the request, and touches no slot
+    keep_key=Field(40, 1),  # KEYGEN fills the private slot, and sends nothing on sdo
+    overlap=Field(39, 1),  # the next instruction may be taken before this one's status
 )
 HEADER = Layout(
     kind=Field(60, 4),
@@ -129,4 +132,14 @@ STATUS = Layout(
     coin_bytes=Field(32, 20),
     cycles=Field(0, 32),
 )
-IDENTITY = Layout(magic=Field(48, 16), version=Field(40, 8), core=Field(32, 8))
+# A core of release 0.1.0 has zeros below `core`. It runs one request at a time, and refuses the
+# three flags of streams, `overlap` too.
+IDENTITY = Layout(
+    magic=Field(48, 16),
+    version=Field(40, 8),
+    core=Field(32, 8),
+    depth=Field(24, 8),  # the most requests in flight
+    has_with_key=Field(23, 1),
+    has_keep_key=Field(22, 1),
+    operations=Field(0, 16),  # bit n says that some set of the core runs opcode n
+)

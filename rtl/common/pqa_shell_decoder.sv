@@ -67,7 +67,8 @@ module pqa_shell_decoder
     set_zero_q <= instruction_i.set_id == 0;
     batch_one_q <= instruction_i.batch == 1;
     bad_flags_q <= instruction_i.has_sdi != (is_d.load_private || is_d.encrypt) ||
-        instruction_i.has_kdi != (HasKdi && uses_public) || instruction_i.reserved != '0;
+        instruction_i.has_kdi != (HasKdi && uses_public) || instruction_i.reserved != '0 ||
+        instruction_i.with_key || instruction_i.keep_key || instruction_i.overlap;
     bad_end_q <= instruction_last_i ==
         (is_d.load_public || is_d.decaps || is_d.sign || is_d.verify || is_d.decrypt);
     no_key_q <= (!HasKdi && uses_public && public_slot_q != wanted) ||

@@ -46,7 +46,7 @@ module pqa_shell_outlet
       magic: 16'(IdentityMagic),
       version: 8'(ProtocolVersion),
       core: CoreId,
-      reserved: '0
+      default: '0
   };
   localparam logic [IdentityWords-1:0][63:0] IdentityField = {SetMask, Identity};
 
