@@ -14,7 +14,7 @@ endif
 .PHONY: all test clean distclean help
 
 include flow/tools.mk
-include api/api.mk
+include api/api.mk flow/sources.mk
 -include rtl/*/*.mk
 -include golden/golden.mk sim/sim.mk host/host.mk bench/bench.mk
 -include cocotb_tests/cocotb.mk formal/formal.mk flow/flow.mk flow/lint.mk

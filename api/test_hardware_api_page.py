@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from api import link, protocol
+from api.packets import INPUTS, PUBLIC_OUTPUT, SECRET_OUTPUT, request
 from api.protocol import HEADER, STATUS, Opcode, Outcome, Segment
-from cocotb_tests.api_packets import INPUTS, PUBLIC_OUTPUT, SECRET_OUTPUT, request
 
 DOCS = Path(__file__).parent.parent / "docs" / "integrate"
 PAGE = (DOCS / "hardware-api.md").read_text() + (DOCS / "serial-link.md").read_text()

@@ -1,9 +1,10 @@
-# The cocotb benches. cocotb_tests/runner.py builds each model when a bench asks for it.
+# The cocotb benches. cocotb_tests/support/runner.py builds each model when a bench asks for it.
 
-BENCHES := $(sort $(patsubst cocotb_tests/test_%.py,%,$(wildcard cocotb_tests/test_*.py)))
+BENCH_FILES := $(wildcard cocotb_tests/*/test_*.py)
+BENCHES := $(sort $(patsubst test_%.py,%,$(notdir $(BENCH_FILES))))
+bench_file = $(filter %/test_$(1).py,$(BENCH_FILES))
 BENCH := $(subst -,_,$(CORE)$(UNIT))
 
-RTL_GENERATED := $(API_GENERATED) $(shell $(SYSTEM_PYTHON) -m flow.sources --generated)
 TEST_NEEDS += $(RTL_GENERATED)
 
 ifneq ($(filter sim,$(MAKECMDGOALS)),)
@@ -15,4 +16,4 @@ endif
 .PHONY: sim
 sim: $(TOOLS_TEST) $(RTL_GENERATED) $(GOLDEN_LIB) ## run one bench: CORE= or UNIT=, [TEST=] [SEED=] [WAVES=1]
 	@PQA_BUILD=$(abspath $(BUILD)) TEST='$(TEST)' SEED='$(SEED)' WAVES='$(WAVES)' \
-	    $(PYTHON) -m pytest -q -s --tb=short cocotb_tests/test_$(BENCH).py
+	    $(PYTHON) -m pytest -q -s --tb=short $(call bench_file,$(BENCH))

@@ -4,7 +4,7 @@
 find_sources = $(sort $(patsubst ./%,%,$(shell \
     find . \( -name '.?*' -o -path ./build -o -path ./$(BUILD) \) -prune -o -name '$(1)' -print)))
 
-LINT_UNITS := $(filter-out %_pkg,$(patsubst rtl/common/pqa_%.sv,%,$(wildcard rtl/common/pqa_*.sv)))
+LINT_UNITS := $(filter-out %_pkg,$(patsubst pqa_%.sv,%,$(notdir $(UNIT_SOURCES))))
 LINT_C := $(call find_sources,*.c)
 LINT_CXX := $(call find_sources,*.cpp)
 LINT_HEADERS := $(call find_sources,*.h)
@@ -57,7 +57,7 @@ $(LINT_CXX_GOALS): lint-tidy/%: $(TOOLS_LINT) $(API_GENERATED) $(LINT_MODEL)
 	@$(TOOLS)/lint/bin/clang-tidy --quiet $* -- -std=gnu++17 $(LINT_FLAGS) -isystem $(dir $(LINT_MODEL)) \
 	    -isystem $(LINT_VERILATOR) -isystem $(LINT_VERILATOR)/vltstd
 
-$(LINT_MODEL): $(TOOLS_BUILD) $(RTL_GENERATED) $(wildcard rtl/common/*.sv rtl/$(LINT_CORE)/*)
+$(LINT_MODEL): $(TOOLS_BUILD) $(RTL_GENERATED) $(call core_sources,$(LINT_CORE))
 	@mkdir -p $(@D)
 	@$(call verilate,core,$(LINT_CORE),--cc --trace -Wno-fatal -Wno-lint -Mdir $(@D))
 

@@ -1,7 +1,8 @@
-"""The one reader of source lists. Lint, simulation, synthesis and export all go through it.
+"""Finds a design's files. Lint, simulation, proofs, synthesis and export all go through it.
 
-A core lists its files in rtl/<core>/sources.f. A unit needs no list: every module and package
-has a file of its own name, so a unit's files are found by following the names that it uses.
+Every module and package has a file of its own name, so a design's files are found by following the
+names that its top uses. A core's rtl/<core>/sources.f says where to start: it lists the generated
+files, which may not exist yet, and the top. A unit needs no list.
 
 Uses only the standard library, because make runs it before any tool is installed.
 """
@@ -9,16 +10,19 @@ Uses only the standard library, because make runs it before any tool is installe
 from __future__ import annotations
 
 import argparse
+import functools
 import hashlib
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 GENERATED = Path("build/gen")
-UNITS = Path("rtl/common")
+COMMON = Path("rtl/common")
+# The folders whose modules stand alone, and that make's UNIT may name.
+UNIT_FOLDERS = (COMMON, Path("rtl/hppk/engine"), Path("hls/rtl"))
 BOARD = Path("rtl/board")
 KERNELS = Path("hls/generated")
 
@@ -48,7 +52,7 @@ def core_names(root: Path = ROOT) -> list[str]:
 
 
 def unit_names(root: Path = ROOT) -> list[str]:
-    stems = (path.stem for path in (root / UNITS).glob("pqa_*.sv"))
+    stems = (path.stem for folder in UNIT_FOLDERS for path in (root / folder).rglob("pqa_*.sv"))
     return sorted(stem.removeprefix("pqa_") for stem in stems if not stem.endswith("_pkg"))
 
 
@@ -63,20 +67,29 @@ def _listed(name: str, root: Path) -> list[Path]:
     return [Path(entry) for entry in entries if entry]
 
 
-def core(name: str, root: Path = ROOT) -> Design:
-    _check_known("core", name, core_names(root))
-    listed = _listed(name, root)
-    for path in listed:
-        if not (root / path).is_file():
-            hint = f". Run `make {path}`" if GENERATED in path.parents else ""
-            raise SourceError(f"rtl/{name}/sources.f lists {path}, which does not exist{hint}")
-    return Design(name, "pqa_" + name.replace("-", "_"), tuple(root / path for path in listed))
+def _library(root: Path, folders: Iterable[Path]) -> dict[str, Path]:
+    """The files under `folders`, by the name of the module or package that each holds."""
+    return {path.stem: path for folder in folders for path in (root / folder).rglob("*.sv")}
 
 
-def with_dependencies(files: Iterable[Path], root: Path = ROOT) -> tuple[Path, ...]:
-    """Return the files, each after the shared modules and packages that it names."""
-    folders = (root / GENERATED, root / KERNELS, root / UNITS, root / BOARD)
-    library = {path.stem: path for folder in folders for path in folder.glob("*.sv")}
+def _whole_library(root: Path) -> dict[str, Path]:
+    return _library(root, (GENERATED, Path("hls"), Path("rtl")))
+
+
+def find(name: str, root: Path = ROOT) -> Path:
+    """The file of a module or package, such as pqa_fifo."""
+    library = _whole_library(root)
+    if name not in library:
+        raise SourceError(f"there is no file {name}.sv")
+    return library[name]
+
+
+@functools.cache
+def _project_names(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_PROJECT_NAME.findall(_COMMENT_OR_STRING.sub(" ", text))))
+
+
+def _follow(files: Iterable[Path], library: Mapping[str, Path]) -> tuple[Path, ...]:
     ordered: list[Path] = []
     seen: set[Path] = set()
 
@@ -84,19 +97,39 @@ def with_dependencies(files: Iterable[Path], root: Path = ROOT) -> tuple[Path, .
         if path in seen:
             return
         seen.add(path)
-        for name in _PROJECT_NAME.findall(_COMMENT_OR_STRING.sub(" ", path.read_text())):
+        for name in _project_names(path.read_text() if path.exists() else ""):
             if name in library:
                 visit(library[name])
         ordered.append(path)
 
     for path in files:
-        visit(root / path)
+        visit(path)
     return tuple(ordered)
+
+
+def with_dependencies(files: Iterable[Path], root: Path = ROOT) -> tuple[Path, ...]:
+    """Return the files, each after the modules and packages that it names."""
+    return _follow((root / path for path in files), _whole_library(root))
+
+
+def _core_files(name: str, root: Path) -> tuple[Path, ...]:
+    """The listed files are included whether or not they exist."""
+    return _follow((root / path for path in _listed(name, root)), _library(root, [Path("rtl")]))
+
+
+def core(name: str, root: Path = ROOT) -> Design:
+    _check_known("core", name, core_names(root))
+    for path in _listed(name, root):
+        if not (root / path).is_file():
+            hint = f". Run `make {path}`" if GENERATED in path.parents else ""
+            raise SourceError(f"rtl/{name}/sources.f lists {path}, which does not exist{hint}")
+    return Design(name, "pqa_" + name.replace("-", "_"), _core_files(name, root))
 
 
 def unit(name: str, root: Path = ROOT) -> Design:
     _check_known("unit", name, unit_names(root))
-    return Design(name, f"pqa_{name}", with_dependencies([UNITS / f"pqa_{name}.sv"], root))
+    top = f"pqa_{name}"
+    return Design(name, top, with_dependencies([find(top, root)], root))
 
 
 def names_in(path: Path) -> set[str]:
@@ -116,22 +149,25 @@ def choose(core_name: str, unit_name: str) -> Design:
     return core(core_name) if core_name else unit(unit_name)
 
 
-def generated_files(root: Path = ROOT) -> list[Path]:
-    """The files that make must generate before any core can be read."""
-    listed = {path for name in core_names(root) for path in _listed(name, root)}
-    return sorted(path for path in listed if GENERATED in path.parents)
+def _pairs() -> list[str]:
+    """Every file of every core, as CORE:FILE. make needs them before anything is generated."""
+    return [
+        f"{name}:{path.relative_to(ROOT)}"
+        for name in core_names()
+        for path in _core_files(name, ROOT)
+    ]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description="Print a design's files in compile order.")
     add_design_arguments(parser)
-    parser.add_argument("--generated", action="store_true", help="every core's generated files")
+    parser.add_argument("--pairs", action="store_true", help="print CORE:FILE for every core")
     arguments = parser.parse_args(argv)
+    if arguments.pairs:
+        print(*_pairs())
+        return 0
     try:
-        if arguments.generated:
-            paths = generated_files()
-        else:
-            paths = [p.relative_to(ROOT) for p in choose(arguments.core, arguments.unit).files]
+        paths = [path.relative_to(ROOT) for path in choose(arguments.core, arguments.unit).files]
     except SourceError as error:
         print(error, file=sys.stderr)
         return 2

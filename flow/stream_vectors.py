@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import batched
 
+from api import packets
 from api.protocol import STATUS, Opcode, Outcome
 from api.sets import BY_NAME, NtruSet, SimpleMatrixSet
-from cocotb_tests import api_packets
 from flow.job import FlowError
 from golden import known_answers, model, ntru
 from golden.known_answers import Case
@@ -33,23 +33,21 @@ def _instruction(
     case: Case, opcode: Opcode, result: Result, *fields: bytes, coins: bytes = b""
 ) -> Iterator[str]:
     _check(case, opcode, result)
-    request = api_packets.request(opcode, BY_NAME[case.set_name].id, *fields, coins=coins)
+    request = packets.request(opcode, BY_NAME[case.set_name].id, *fields, coins=coins)
     yield from _words(case, opcode, request, result)
 
 
-def _words(
-    case: Case, opcode: Opcode, request: api_packets.Request, result: Result
-) -> Iterator[str]:
+def _words(case: Case, opcode: Opcode, request: packets.Request, result: Result) -> Iterator[str]:
     assert result.cause is not None
     public, secret = result.pk + result.ct + result.sig, result.sk + result.ss + result.plaintext
     outcome = Outcome.SUCCESS if result.ok else Outcome.FAILURE
     streams = {
         "pdi": request.pdi,
         "sdi": request.sdi,
-        "rdi": api_packets.to_words(request.coins),
+        "rdi": packets.to_words(request.coins),
         "kdi": request.kdi,
-        "pdo": api_packets.frame(api_packets.PUBLIC_OUTPUT[opcode], public) if public else [],
-        "sdo": api_packets.frame(api_packets.SECRET_OUTPUT[opcode], secret) if secret else [],
+        "pdo": packets.frame(packets.PUBLIC_OUTPUT[opcode], public) if public else [],
+        "sdo": packets.frame(packets.SECRET_OUTPUT[opcode], secret) if secret else [],
         "status": [STATUS.pack(outcome=outcome, cause=result.cause, coin_bytes=result.coin_bytes)],
     }
     yield f"name {case}-{opcode.name.lower()}"
@@ -88,9 +86,7 @@ def _batch(cases: Sequence[Case], pk: bytes) -> Iterator[str]:
         coins += case.encaps_coins[: result.coin_bytes]
         results.append(result)
     set_id = BY_NAME[cases[0].set_name].id
-    request = api_packets.request(
-        Opcode.ENCAPS, set_id, coins=coins, streamed_key=pk, batch=len(cases)
-    )
+    request = packets.request(Opcode.ENCAPS, set_id, coins=coins, streamed_key=pk, batch=len(cases))
     ct, ss = b"".join(r.ct for r in results), b"".join(r.ss for r in results)
     whole = Result(results[0].cause, len(coins), ct=ct, ss=ss)
     yield from _words(cases[0], Opcode.ENCAPS, request, whole)

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from flow.sources import ROOT, UNITS
-from formal.prove import FORMAL, ProofError, claim_alone, harness_sources, prove
+from flow import sources
+from formal.prove import ProofError, claim_alone, harness_of, harness_sources, jobs, prove
 
 
 class Fault(NamedTuple):
@@ -149,11 +149,11 @@ FAULTS = {
 
 def plant(fault: Fault, folder: Path) -> list[Path]:
     """The sources of the fault's proof, with a faulty copy in `folder` in place of its unit."""
-    good = ROOT / UNITS / f"pqa_{fault.unit}.sv"
+    good = sources.find(f"pqa_{fault.unit}")
     text = good.read_text()
     if (count := text.count(fault.right)) != 1:
         raise ProofError(f"{good.name} must have '{fault.right}' once, but has it {count} times")
-    files = harness_sources(FORMAL / f"pqa_{fault.proof}_proof.sv")
+    files = harness_sources(harness_of(jobs()[fault.proof]))
     if good not in files:
         raise ProofError(f"the proof {fault.proof} does not read {good.name}")
     folder.mkdir(parents=True, exist_ok=True)
@@ -165,7 +165,7 @@ def plant(fault: Fault, folder: Path) -> list[Path]:
 def is_caught(fault: Fault, folder: Path) -> bool:
     """Whether the fault breaks its claim. A search that gives no verdict raises ProofError."""
     files = plant(fault, folder)
-    job = claim_alone(FORMAL / f"{fault.proof}.sby", fault.task, fault.claim, fault.depth, folder)
+    job = claim_alone(jobs()[fault.proof], fault.task, fault.claim, fault.depth, folder)
     try:
         prove(job, folder, files)
     except ProofError as error:

@@ -1,4 +1,4 @@
-# The proofs. formal/test_proofs.py runs every formal/*.sby, so `make test` includes them.
+# The proofs. formal/test_proofs.py runs every formal/*/*.sby, so `make test` includes them.
 
 TEST_NEEDS += $(TOOLS_FPGA) $(RTL_GENERATED)
 

@@ -28,13 +28,22 @@ class ProofError(Exception):
     """An assertion failed, a cover was not reached, or the job did not run."""
 
 
+def jobs() -> dict[str, Path]:
+    """Every job, by the name that make's PROOF takes."""
+    return dict(sorted((job.stem, job) for job in FORMAL.glob("*/*.sby")))
+
+
+def harness_of(job: Path) -> Path:
+    return job.with_name(f"pqa_{job.stem}_proof.sv")
+
+
 def harness_sources(harness: Path) -> list[Path]:
     """The harness, after the cores, checkers and shared units that it names."""
     text = harness.read_text()
     # Cores that share a design, such as rainbow-i, have its name before their first hyphen.
     named = (name for name in sources.core_names() if f"pqa_{name.split('-')[0]}" in text)
     cores = [sources.core(name) for name in named]
-    checkers = [path for path in sorted(FORMAL.glob("pqa_*_checker.sv")) if path.stem in text]
+    checkers = [path for path in sorted(FORMAL.glob("*/pqa_*_checker.sv")) if path.stem in text]
     files = [path for core in cores for path in core.files]
     return list(sources.with_dependencies([*files, *checkers, harness]))
 
@@ -80,7 +89,7 @@ def claim_alone(job: Path, task: str, claim: str, depth: int, work: Path) -> Pat
 def prove(job: Path, work: Path, files: list[Path] | None = None) -> None:
     """Run every task of `job` in `work`, one at a time. `files` replaces the harness's sources."""
     __tracebackhide__ = True
-    harness = job.with_name(f"pqa_{job.stem}_proof.sv")
+    harness = harness_of(job)
     if files is None:
         files = harness_sources(harness) if harness.exists() else []
     work.mkdir(parents=True, exist_ok=True)

@@ -73,7 +73,7 @@ COMPARISONS: Mapping[str, Comparison] = {
             "hppk",
             (0,),
             lambda _depth: _alone(175),
-            programs=("rtl/hppk/microcode/*.py", "rtl/common/assembler/*.py"),
+            programs=("rtl/hppk/microcode/*.py", "rtl/hppk/assembler/*.py"),
         ),
         of_cores=True,
     ),

@@ -75,7 +75,7 @@ def _lines(comparison: Comparison, side: Side) -> str:
     """What was written for this side: neither generated, nor shared with the other."""
     other = comparison.rtl if side is comparison.hls else comparison.hls
     own = set(design_of(comparison, side).files) - set(design_of(comparison, other).files)
-    written = {path for path in own if ROOT / "rtl" in path.parents}
+    written = {path for path in own if path.parent not in (GENERATED, ROOT / sources.GENERATED)}
     written |= {path for pattern in side.programs for path in ROOT.glob(pattern)}
     rtl = sum(count_lines(path) for path in written if not path.name.startswith("test_"))
     kernels = (kernel.source for kernel in CATALOGUE if GENERATED / kernel.file_name in own)

@@ -9,10 +9,10 @@ BOARD_SIM_FLAGS := -iquote host/lib -Ihost/include -I$(GEN) -isystem $(BOARD_SIM
 BOARD_SIM_HEADERS := sim/board_logic.h sim/model.h host/lib/transport.h $(GEN)/pqa_protocol.h
 
 BOARD_SIM_PACKAGES := $(GEN)/pqa_link_pkg.sv rtl/board/pqa_board_pkg.sv
-$(BOARD_SIM)/verilated.done: $(BOARD_SIM_PACKAGES) $(wildcard rtl/board/*.sv) rtl/common/pqa_ram.sv \
+$(BOARD_SIM)/verilated.done: $(BOARD_SIM_PACKAGES) $(wildcard rtl/board/*.sv) rtl/common/primitives/pqa_ram.sv \
         sim/board.mk $(TOOLS_BUILD)
 	@rm -rf $(@D) && mkdir -p $(@D)
-	@verilator $(filter-out --trace%,$(SIM_VERILATOR_FLAGS)) -Mdir $(@D) -y rtl/board -y rtl/common \
+	@verilator $(filter-out --trace%,$(SIM_VERILATOR_FLAGS)) -Mdir $(@D) -y rtl/board -y rtl/common/primitives \
 	    -GClockHz=$(CLOCKS_PER_BIT)000000 -GBaud=1000000 --top-module pqa_board_logic \
 	    $(BOARD_SIM_PACKAGES) rtl/board/pqa_board_logic.sv
 	@touch $@

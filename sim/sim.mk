@@ -31,7 +31,7 @@ $(SIM_DIR)/fatal.o: sim/fatal.cpp sim/sim.mk $(TOOLS_BUILD)
 
 # $(call sim_core_rules,folder in rtl/,its name in C)
 define sim_core_rules
-SIM_SOURCES_$(1) := $$(shell sed -e 's,//.*,,' -e 's,\#.*,,' rtl/$(1)/sources.f)
+SIM_SOURCES_$(1) := $(call core_sources,$(1))
 SIM_SOURCES += $$(SIM_SOURCES_$(1))
 
 $(SIM_DIR)/$(1)/verilated.done: rtl/$(1)/sources.f $$(SIM_SOURCES_$(1)) sim/sim.mk $(TOOLS_BUILD)

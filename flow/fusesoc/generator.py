@@ -1,4 +1,4 @@
-"""The FuseSoC generator: writes a generated source, a core's wrappers, or a testbench.
+"""The FuseSoC generator: hands over sources, a core's wrappers, or a testbench.
 
 FuseSoC runs it with whichever python3 is on PATH, so it uses only the standard library. It writes
 nothing into the checkout, and installs no tool.
@@ -44,6 +44,10 @@ def source(name: str) -> Files:
     return {name: RTL}
 
 
+def copies(paths: str) -> Files:
+    return {Path(shutil.copy(ROOT / path, ".")).name: RTL for path in paths.split("+")}
+
+
 def wrappers(core: str) -> Files:
     return {soc.write_wrapper(core, _top_file(core), bus, Path()).name: RTL for bus in soc.BUSES}
 
@@ -65,7 +69,7 @@ def unit_bench(name: str) -> Files:
 def main() -> None:
     # The input is YAML, which the standard library lacks. The values needed are one word each.
     given = dict(re.findall(r"\b(job|subject|vlnv): ([^\s,}]+)", Path(sys.argv[1]).read_text()))
-    jobs = {"source": source, "wrappers": wrappers, "bench": bench, "unit_bench": unit_bench}
+    jobs = {each.__name__: each for each in (source, copies, wrappers, bench, unit_bench)}
     files = jobs[given["job"]](given["subject"])
     core = {
         "name": given["vlnv"],

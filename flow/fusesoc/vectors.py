@@ -10,9 +10,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from api import protocol
+from api.packets import Request, frame, request
 from api.protocol import IDENTITY, INSTRUCTION, STATUS, Cause, Core, Opcode, Outcome, Segment
 from api.sets import SETS
-from cocotb_tests.api_packets import Request, frame, request
 from golden import known_answers
 
 

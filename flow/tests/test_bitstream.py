@@ -10,7 +10,7 @@ from flow import bitstream, board, floorplan, job, sources, synth
 from flow.sources import ROOT, Design
 
 ULX3S = board.find("ulx3s")
-ECHO = Design("echo", "pqa_echo", (ROOT / "cocotb_tests/tops/pqa_echo.sv",))
+ECHO = Design("echo", "pqa_echo", (ROOT / "cocotb_tests/board/pqa_echo.sv",))
 
 
 def test_the_link_is_small_and_leaves_the_critical_path_to_the_core(tmp_path):

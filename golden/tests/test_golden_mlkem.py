@@ -7,7 +7,8 @@ import pytest
 
 from api.protocol import Cause
 from api.sets import MLKEM_SETS, MlKemSet
-from golden import known_answers, make_mlkem_answers, mlkem, mlkem_reference, model
+from golden import known_answers, mlkem, model
+from golden.mlkem import make_mlkem_answers, mlkem_reference
 
 every_set = pytest.mark.parametrize("entry", MLKEM_SETS, ids=lambda entry: entry.name)
 N, Q = MlKemSet.n, MlKemSet.q

@@ -4,8 +4,8 @@ import pytest
 
 from api.protocol import DRAW_LIMIT, Cause
 from api.sets import NTRU_SETS
-from golden import known_answers, make_ntru_answers, model, ntru, ntru_forge, ntru_reference
-from golden.ntru import Fault
+from golden import known_answers, model, ntru
+from golden.ntru import Fault, make_ntru_answers, ntru_forge, ntru_reference
 
 every_set = pytest.mark.parametrize("entry", NTRU_SETS, ids=lambda entry: entry.name)
 

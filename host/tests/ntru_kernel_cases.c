@@ -3,7 +3,7 @@
 #include "cpu/ntru/ntru.h"
 #include "sets.h"
 
-// From golden/ntru.h, whose names clash with those of the code under test.
+// From golden/ntru/ntru.h, whose names clash with those of the code under test.
 uint32_t ntru_positions(uint16_t *positions, size_t count, const uint8_t *seed, size_t seed_len,
                         size_t n);
 uint32_t ntru_mask(uint8_t *mask, const uint16_t *big_r, size_t n);

@@ -3,7 +3,7 @@
 import pytest
 
 from api.sets import BY_NAME
-from cocotb_tests.hppk_inputs import coins_that_redraw
+from cocotb_tests.hppk.hppk_inputs import coins_that_redraw
 from golden import model
 from host.tests.support import DEVICES
 

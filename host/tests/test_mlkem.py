@@ -9,8 +9,9 @@ import shutil
 import pytest
 
 from api.sets import MLKEM_SETS
-from golden import known_answers, mlkem_reference, model
-from golden.make_mlkem_answers import flipped, with_coefficient
+from golden import known_answers, model
+from golden.mlkem import mlkem_reference
+from golden.mlkem.make_mlkem_answers import flipped, with_coefficient
 from host.tests.support import BUILD, COMMANDS, DEVICES, ENVIRONMENT, KEM, ROOT, Workspace, run
 
 every_set = pytest.mark.parametrize("entry", MLKEM_SETS, ids=lambda entry: entry.name)

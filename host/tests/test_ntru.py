@@ -7,7 +7,8 @@ import random
 import pytest
 
 from api.sets import NTRU_SETS
-from golden import known_answers, ntru, ntru_forge
+from golden import known_answers, ntru
+from golden.ntru import ntru_forge
 from host.tests.support import BUILD, DEVICES, KEM, run
 
 SMALL, LARGE = NTRU_SETS

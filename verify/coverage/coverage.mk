@@ -57,12 +57,12 @@ COVERAGE_ONLY_m31_multiplier := hls
 COVERAGE_ONLY_sha2 := hls or unrolled
 
 COVERAGE_BENCH_RUNS := $(COVERAGE_BENCHES:%=$(COVERAGE)/rtl/bench-%/passed)
-$(COVERAGE_BENCH_RUNS): $(COVERAGE)/rtl/bench-%/passed: cocotb_tests/test_%.py \
-        $(wildcard $(foreach folder,rtl/common rtl/board rtl/soc cocotb_tests/tops,$(folder)/*.sv)) \
+$(COVERAGE_BENCH_RUNS): $(COVERAGE)/rtl/bench-%/passed: $(BENCH_FILES) \
+        $(UNIT_SOURCES) $(wildcard rtl/board/*.sv rtl/soc/*.sv cocotb_tests/*/*.sv) \
         $(RTL_GENERATED) $(TOOLS_TEST) | $(GOLDEN_LIB)
 	@rm -rf $(@D) && mkdir -p $(@D)
-	@PQA_BUILD=$(abspath $(BUILD)) PQA_COVERAGE=$(abspath $(@D)) $(COVERAGE_PYTEST) $< \
-	    -k '$(COVERAGE_ONLY_$*)'
+	@PQA_BUILD=$(abspath $(BUILD)) PQA_COVERAGE=$(abspath $(@D)) $(COVERAGE_PYTEST) \
+	    $(call bench_file,$*) -k '$(COVERAGE_ONLY_$*)'
 	@touch $@
 
 coverage-rtl: $(COVERAGE_SOAKS) $(COVERAGE_BENCH_RUNS)
@@ -76,7 +76,7 @@ HOST_CC_coverage = $(PINNED_CC) -Og --coverage -fprofile-abs-path -fvisibility=d
 $(eval $(call host_flavour_rules,coverage,$(TOOLS_BUILD)))
 coverage_objects = $(call host_objects,coverage,$(1))
 COVERAGE_OBJECTS := $(BUILD)/obj/coverage
-COVERAGE_GOLDEN := $(call coverage_objects,$(wildcard golden/*.c))
+COVERAGE_GOLDEN := $(call coverage_objects,$(GOLDEN_SOURCES))
 COVERAGE_LIBRARY := $(call library_objects,coverage) $(COVERAGE_GOLDEN)
 
 $(call coverage_objects,host/cli/kat.c): $(GEN)/pqa_builtin_answers.h

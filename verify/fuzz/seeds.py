@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 from pathlib import Path
 
-from api import link
+from api import link, packets
 from api.protocol import (
     IDENTITY,
     IDENTITY_BYTES,
@@ -25,7 +25,6 @@ from api.protocol import (
     Segment,
 )
 from api.sets import BY_NAME, SETS
-from cocotb_tests import api_packets
 from golden import known_answers
 from host.cli.embed_answers import chosen_lines
 
@@ -153,7 +152,7 @@ def replies(words: Sequence[int], is_secret: bool = False) -> bytes:
     for at in range(0, len(words), link.MOST_WORDS):
         part = words[at : at + link.MOST_WORDS]
         flags = is_secret | (last if at + len(part) == len(words) else 0)
-        script += bytes([flags, coin_port, 0, len(part)]) + api_packets.to_bytes(part)
+        script += bytes([flags, coin_port, 0, len(part)]) + packets.to_bytes(part)
     return script
 
 
@@ -162,7 +161,7 @@ def link_replies() -> Seeds:
     refusal = [STATUS.pack(outcome=Outcome.FAILURE, cause=Cause.REFUSED)]
     identity = number(IDENTITY.pack(magic=IDENTITY_MAGIC, version=VERSION), WORD_BYTES)
     identity = identity.ljust(IDENTITY_BYTES, b"\xff")
-    greeting = replies(api_packets.frame(Segment.IDENTITY, identity) + success)
+    greeting = replies(packets.frame(Segment.IDENTITY, identity) + success)
     # In the order of pqa_operation.
     opcodes = "KEYGEN", "ENCAPS", "DECAPS", "SIGN", "VERIFY", "ENCRYPT", "DECRYPT"
     for entry in WITH_SMALL_KEYS:
@@ -175,12 +174,12 @@ def link_replies() -> Seeds:
             Segment.PLAINTEXT: getattr(entry, "plaintext_bytes", 0),
         }
         words = {
-            kind: api_packets.frame(kind, (bytes(range(99)) * size)[:size])
+            kind: packets.frame(kind, (bytes(range(99)) * size)[:size])
             for kind, size in sizes.items()
         }
         for operation, opcode in enumerate(Opcode[name] for name in opcodes):
-            public = api_packets.PUBLIC_OUTPUT.get(opcode)
-            secret = api_packets.SECRET_OUTPUT.get(opcode)
+            public = packets.PUBLIC_OUTPUT.get(opcode)
+            secret = packets.SECRET_OUTPUT.get(opcode)
             if any(kind and not 0 < sizes[kind] < 2048 for kind in (public, secret)):
                 continue
             load = b"" if opcode is Opcode.KEYGEN else replies(success)

@@ -22,7 +22,7 @@ import pytest
 from cocotb._decorators import Test, TestGenerator
 
 from api.sets import SETS
-from cocotb_tests import runner
+from cocotb_tests.support import runner
 from flow import sources
 from flow.sources import ROOT
 from formal import prove
@@ -80,7 +80,7 @@ def _bench_calls() -> dict[str, tuple[str, dict[str, Any]]]:
         calls[entry] = bench_file, options
 
     # One bench tests only the runner, and one needs files from outside the checkout.
-    left_out = [f"--ignore={ROOT}/cocotb_tests/test_{n}.py" for n in ("runner", "ntru_reference")]
+    left_out = [f"--ignore-glob=*/test_{name}.py" for name in ("runner", "ntru_reference")]
     with pytest.MonkeyPatch.context() as patch, contextlib.redirect_stdout(output):
         patch.setattr(runner, "run_bench", record)
         status = pytest.main(["-q", "-p", "no:cacheprovider", *left_out, f"{ROOT}/cocotb_tests"])
@@ -116,7 +116,7 @@ def _benches() -> Iterator[Check]:
     for entry, (bench_file, options) in _bench_calls().items():
         named = {key: options[key] for key in ("core", "unit", "top") if key in options}
         design = runner.bench_design(options.get("extra_sources", ()), **named)
-        module = importlib.import_module(f"cocotb_tests.{Path(bench_file).stem}")
+        module = importlib.import_module(runner.module_name(bench_file))
         build = partial(_build_bench, bench_file, options)
         for test in vars(module).values():
             if isinstance(test, Test | TestGenerator) and re.search(
@@ -148,8 +148,8 @@ def _proof_passes(job: Path, files: Sequence[Path], work: Path, faults: Sequence
 
 
 def _proofs(work: Path) -> Iterator[Check]:
-    for job in sorted(prove.FORMAL.glob("*.sby")):
-        harness = job.with_name(f"pqa_{job.stem}_proof.sv")
+    for job in prove.jobs().values():
+        harness = prove.harness_of(job)
         if harness.exists():
             files = tuple(prove.harness_sources(harness))
             passes = partial(_proof_passes, job, files, work / "formal" / job.stem)

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import tomllib
 
-from cocotb_tests.runner import BenchError
+from cocotb_tests.support.runner import BenchError
 from flow import job
 from flow.sources import ROOT
 from verify.mutate import plant
@@ -27,7 +27,7 @@ SURVIVORS = Path(__file__).with_name("survivors.toml")
 
 
 def rtl_sources() -> dict[str, bytes]:
-    return {str(p.relative_to(ROOT)): p.read_bytes() for p in sorted(ROOT.glob("rtl/*/*.sv"))}
+    return {str(p.relative_to(ROOT)): p.read_bytes() for p in sorted(ROOT.glob("rtl/**/*.sv"))}
 
 
 def _table(title: str, group: Callable[[Fault], str], caught: Mapping[Fault, bool]) -> None:

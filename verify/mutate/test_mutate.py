@@ -26,7 +26,7 @@ module sample #(parameter int Width = 2 + 2) (
   end
 endmodule
 """
-FIFO = "rtl/common/pqa_fifo.sv"
+FIFO = "rtl/common/stream/pqa_fifo.sv"
 
 
 def test_only_logic_is_faulted():

@@ -13,7 +13,7 @@ from verify.netlist import model
 
 TOP = "pqa_leaves"
 FILES = (
-    *(ROOT / "rtl/common" / f"pqa_{leaf}.sv" for leaf in ("ram", "dsp")),
+    *(ROOT / "rtl/common/primitives" / f"pqa_{leaf}.sv" for leaf in ("ram", "dsp")),
     model.HERE / f"{TOP}.sv",
 )
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 from api.protocol import Opcode
 from api.render import camel, write_whole
 from api.sets import SETS, HiddenRingSet, Scheme
-from rtl.common.assembler.rom import Rom, instruction_counts
+from rtl.hppk.assembler.rom import Rom, instruction_counts
 from rtl.hppk.microcode import kem, mppk, signature
 from rtl.hppk.microcode.context import SetProgram
 from rtl.hppk.microcode.private_key import load_private

@@ -1,12 +1,12 @@
 """What every program of the core starts from: its set, its field, and the map of the files."""
 
 from api.sets import SECRET_BYTES, HiddenRingSet
-from rtl.common.assembler import isa
-from rtl.common.assembler.barrett import Modulus
-from rtl.common.assembler.isa import LANES, Stream
-from rtl.common.assembler.program import Program, Region
-from rtl.common.assembler.routines import low_bits
-from rtl.common.assembler.values import Number
+from rtl.hppk.assembler import isa
+from rtl.hppk.assembler.barrett import Modulus
+from rtl.hppk.assembler.isa import LANES, Stream
+from rtl.hppk.assembler.program import Program, Region
+from rtl.hppk.assembler.routines import low_bits
+from rtl.hppk.assembler.values import Number
 
 # Working memory. Temporaries take what is left, from the top down.
 WORK = range(0, 120)

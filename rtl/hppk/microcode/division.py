@@ -1,8 +1,8 @@
 """Division modulo p for every segment of a ciphertext, with one inversion between them."""
 
 from api.protocol import Cause
-from rtl.common.assembler.routines import finish_inversion, start_inversion
-from rtl.common.assembler.values import Number, ensure
+from rtl.hppk.assembler.routines import finish_inversion, start_inversion
+from rtl.hppk.assembler.values import Number, ensure
 from rtl.hppk.microcode.context import SetProgram
 from rtl.hppk.microcode.private_key import PrivateKey
 

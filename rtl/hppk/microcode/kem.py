@@ -1,7 +1,7 @@
 """HPPK KEM."""
 
-from rtl.common.assembler.program import Region
-from rtl.common.assembler.values import Number, total
+from rtl.hppk.assembler.program import Region
+from rtl.hppk.assembler.values import Number, total
 from rtl.hppk.microcode.context import PUBLIC_SLOT, SetProgram
 from rtl.hppk.microcode.division import linear_roots
 from rtl.hppk.microcode.keygen import drawing, place_of

@@ -8,17 +8,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from rtl.common.assembler import barrett
-from rtl.common.assembler.barrett import Modulus
-from rtl.common.assembler.isa import ALL_LANES, BASE, Stream
-from rtl.common.assembler.program import Region
-from rtl.common.assembler.routines import (
+from rtl.hppk.assembler import barrett
+from rtl.hppk.assembler.barrett import Modulus
+from rtl.hppk.assembler.isa import ALL_LANES, BASE, Stream
+from rtl.hppk.assembler.program import Region
+from rtl.hppk.assembler.routines import (
     at_least,
     finish_inversion,
     low_bits,
     start_inversion,
 )
-from rtl.common.assembler.values import Number, total
+from rtl.hppk.assembler.values import Number, total
 from rtl.hppk.microcode.context import BASE_POLYNOMIAL, SIDE_LANE, SIDES, SetProgram
 from rtl.hppk.microcode.private_key import are_independent
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from api.protocol import Cause
-from rtl.common.assembler.isa import ALL_LANES
-from rtl.common.assembler.program import Region
-from rtl.common.assembler.routines import at_least, start_powers
-from rtl.common.assembler.values import Number, total
+from rtl.hppk.assembler.isa import ALL_LANES
+from rtl.hppk.assembler.program import Region
+from rtl.hppk.assembler.routines import at_least, start_powers
+from rtl.hppk.assembler.values import Number, total
 from rtl.hppk.microcode import quadratic
 from rtl.hppk.microcode.context import EACH_LANE, PUBLIC_SLOT, SIDES, SetProgram
 from rtl.hppk.microcode.division import linear_roots

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from api.protocol import Cause
 from api.sets import Scheme
-from rtl.common.assembler import barrett
-from rtl.common.assembler.barrett import Modulus
-from rtl.common.assembler.isa import ALL_LANES, BASE
-from rtl.common.assembler.program import Program, Region
-from rtl.common.assembler.routines import at_least, is_nonzero
-from rtl.common.assembler.values import Number
+from rtl.hppk.assembler import barrett
+from rtl.hppk.assembler.barrett import Modulus
+from rtl.hppk.assembler.isa import ALL_LANES, BASE
+from rtl.hppk.assembler.program import Program, Region
+from rtl.hppk.assembler.routines import at_least, is_nonzero
+from rtl.hppk.assembler.values import Number
 from rtl.hppk.microcode.context import PRIVATE_SLOT, SIDE_LANE, SIDES, SetProgram
 
 

@@ -4,9 +4,9 @@ An equation is its coefficients modulo p, constant term first.
 """
 
 from api.protocol import Cause
-from rtl.common.assembler.isa import ALL_LANES, HASH_UNITS, LANES, POWER_EXPONENT, Stream
-from rtl.common.assembler.routines import finish_powers, is_equal, is_nonzero, is_zero
-from rtl.common.assembler.values import Number, ensure, total
+from rtl.hppk.assembler.isa import ALL_LANES, HASH_UNITS, LANES, POWER_EXPONENT, Stream
+from rtl.hppk.assembler.routines import finish_powers, is_equal, is_nonzero, is_zero
+from rtl.hppk.assembler.values import Number, ensure, total
 from rtl.hppk.microcode.context import EACH_LANE, SetProgram
 from rtl.hppk.microcode.division import finish_quotients, start_quotients
 

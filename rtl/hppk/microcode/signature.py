@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from api.protocol import Cause
-from rtl.common.assembler.isa import LIMB_BITS, LIMB_BYTES
-from rtl.common.assembler.program import Region
-from rtl.common.assembler.routines import at_least, is_equal, is_nonzero
-from rtl.common.assembler.values import Limb, Number, total
+from rtl.hppk.assembler.isa import LIMB_BITS, LIMB_BYTES
+from rtl.hppk.assembler.program import Region
+from rtl.hppk.assembler.routines import at_least, is_equal, is_nonzero
+from rtl.hppk.assembler.values import Limb, Number, total
 from rtl.hppk.microcode.context import EACH_LANE, PUBLIC_SLOT, SIDE_LANE, SetProgram
 from rtl.hppk.microcode.keygen import drawing, place_of
 from rtl.hppk.microcode.private_key import PrivateKey

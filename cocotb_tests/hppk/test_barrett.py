@@ -1,0 +1,154 @@
+"""Barrett reduction on pqa_engine, with its constant from the divider, against the golden model.
+
+The bench plays the ROM, the input and the output, so it can run programs of its own.
+"""
+
+import random
+
+import cocotb
+from cocotb.triggers import RisingEdge
+
+from api.sets import PRIME_OFFSET
+from cocotb_tests.support.helpers import pulse, start
+from cocotb_tests.support.runner import run_bench
+from golden import model
+from rtl.hppk.assembler import barrett
+from rtl.hppk.assembler.barrett import Modulus
+from rtl.hppk.assembler.isa import BASE, LANES, LIMB_BITS, Stream
+from rtl.hppk.assembler.program import Program
+from rtl.hppk.assembler.rom import Rom
+from rtl.hppk.assembler.values import Number
+
+EACH_LANE = [1 << lane for lane in range(LANES)]
+
+
+class Engine:
+    def __init__(self, dut):
+        self.dut, self.rom = dut, Rom()
+        self.input, self.output = bytearray(), bytearray()
+
+    async def start(self):
+        await start(self.dut)
+        cocotb.start_soon(self._serve())
+        await RisingEdge(self.dut.clk_i)
+        while self.dut.wiping_o.value:
+            await RisingEdge(self.dut.clk_i)
+
+    async def _serve(self):
+        def word(table, address):
+            return table[int(address.value)] if int(address.value) < len(table) else 0
+
+        dut, code = self.dut, [0, 0]
+        while True:
+            await RisingEdge(dut.clk_i)
+            dut.step_i.value = word(self.rom.steps, dut.step_address_o)
+            dut.code_i.value, *code = *code, word(self.rom.code, dut.code_address_o)
+            dut.constant_i.value = word(list(self.rom.constants), dut.constant_address_o)
+            count = int(dut.take_count_o.value) if dut.take_o.value else 0
+            dut.taken_i.value = int.from_bytes(self.input[:count], "little")
+            del self.input[:count]
+            if dut.send_o.value:
+                count, data = divmod(int(dut.piece_o.value), BASE)
+                self.output += data.to_bytes(count % 16, "little")
+            dut.input_level_i.value = min(len(self.input), random.choice((0, 9, 24)))
+            dut.output_room_i.value = random.random() < 0.7
+
+    async def run(self, entry, records, sizes):
+        """Give each lane a record of (value, size), and return each lane's results."""
+        dut = self.dut
+        self.input += b"".join(x.to_bytes(size, "little") for lane in records for x, size in lane)
+        dut.entry_i.value = entry
+        await RisingEdge(dut.clk_i)
+        await pulse(dut, dut.start_i)
+        await RisingEdge(dut.done_o)
+        await pulse(dut, dut.clear_i)
+        results = [[self._pop(size) for size in sizes] for _ in records]
+        assert not self.input and not self.output
+        return results
+
+    def _pop(self, size):
+        value = int.from_bytes(self.output[:size], "little")
+        del self.output[:size]
+        return value
+
+
+def send_all(program, results, sizes):
+    for lane in range(LANES):
+        for result, size in zip(results, sizes, strict=True):
+            program.send(Stream.PUBLIC, result, size, lane)
+
+
+def near_multiples(modulus, top):
+    """Values whose fraction is nearest to 0 or to 1, where an error would show first."""
+    multiples = (0, modulus, top - top % modulus, modulus * random.randint(0, top // modulus))
+    return min(top, max(0, random.choice(multiples) + random.choice((-1, 0, 1))))
+
+
+@cocotb.test(timeout_time=10, timeout_unit="ms")
+async def run_time_moduli(dut):
+    engine = Engine(dut)
+    await engine.start()
+    for size in (9, 13, 17, 18, 26, 34):
+        bits, program = 8 * size, Program()
+        sizes = [size, 2 * size]
+        with program.block("reduce and divide", last=True):
+            modulus, x = program.take_each(sizes, EACH_LANE)
+            quotient = Number.fresh(BASE - 1)
+            for lane in range(LANES):
+                barrett.start_division(program, modulus, lane)
+                barrett.finish_division(program, quotient, 1 << lane)
+            ring = barrett.run_time_modulus(program, modulus, quotient, modulus.bound**3)
+            remainder = ring.reduce(x)
+            send_all(program, [remainder, ring.scaled_quotient(remainder, 2 * bits)], sizes)
+        entry = engine.rom.add(program)
+
+        top = (1 << bits) - 1
+        # The divider sees one limb: the fourth modulus has the most beyond it.
+        edges = [top, top - 2, top // 2 + 2, top // 2 + 1 + (top >> LIMB_BITS) | 1]
+        for trial in range(6):
+            moduli = edges if trial % 2 else [random.getrandbits(bits) | edges[2] for _ in edges]
+            values = [near_multiples(m, (1 << 2 * bits) - 1) for m in moduli]
+            values[trial % LANES] = random.getrandbits(2 * bits)
+            records = [
+                list(zip(pair, sizes, strict=True)) for pair in zip(moduli, values, strict=True)
+            ]
+            for m, value, got in zip(
+                moduli, values, await engine.run(entry, records, sizes), strict=True
+            ):
+                expected = model.divmod(value, m)[1]
+                assert got == [expected, -model.divmod(-expected << 2 * bits, m)[0]], (m, value)
+
+
+@cocotb.test(timeout_time=10, timeout_unit="ms")
+async def constant_moduli(dut):
+    engine = Engine(dut)
+    await engine.start()
+    for size, offset in PRIME_OFFSET.items():
+        top, program = (1 << 8 * size) - 1, Program()
+        p = top + 1 - offset
+        field = Modulus.constant(program, p)
+        with program.block("multiply", last=True):
+            a, b, c = program.take_each([size] * 3, EACH_LANE)
+            a_over_p = field.fraction(field.over(a), top)
+            results = [
+                field.product(a, b),
+                field.reduce(a * b),
+                field.reduce(c - a * b),
+                field.remainder(field.over(c) - a_over_p * b),
+            ]
+            send_all(program, results, [size] * len(results))
+        entry = engine.rom.add(program)
+        for _ in range(12):
+            choices = (0, 1, p - 1, p, top, random.randint(0, top), random.randint(0, top))
+            operands = [random.choices(choices, k=3) for _ in range(LANES)]
+            records = [[(x, size) for x in lane] for lane in operands]
+            for (x, y, z), got in zip(
+                operands, await engine.run(entry, records, [size] * 4), strict=True
+            ):
+                product = model.divmod(model.mul_add(x, y), p)[1]
+                difference = model.divmod(model.mul_add(-x, y, z), p)[1]
+                assert got == [product, product, difference, difference], (p, x, y, z)
+
+
+def test_barrett():
+    run_bench(__file__, unit="engine")

@@ -1,7 +1,0 @@
-"""The tower field's inverters, which share a model with its multipliers."""
-
-from cocotb_tests.test_gf_multiplier import run
-
-
-def test_gf_inverter():
-    run("inverts")
