@@ -37,7 +37,7 @@ static pqa_status enter_ntru_phases(race *self, race_task task, const workload *
         return PQA_FAIL_MEMORY(&self->error);
     probe->set = pqa_ntru_set(pqa_set_entry_of(work->set)->wire_id, false);
     probe->work = work;
-    if (pqa_ntru_load_public(&probe->set, &probe->key, work->pk) != PQA_CAUSE_NONE)
+    if (pqa_ntru_load_public(&probe->set, &probe->key, work->pk) != PQA_CPU_OK)
         return PQA_FAIL(&self->error, PQA_ERR_DEVICE, "%s: a good key was refused", task.set);
     task.call = run_ntru_phase;
     pqa_status status = PQA_OK;

@@ -34,7 +34,7 @@ static pqa_status compute(pqa_key *key, const request *call) {
         return PQA_FAIL(&context->error, PQA_ERR_ARGUMENT, "a buffer is NULL");
 
     context->report.ran_on = PQA_RAN_ON_CPU;
-    if ((inverts ? scheme->invert : scheme->map)(loaded, call->out, call->in) == PQA_CAUSE_NONE)
+    if ((inverts ? scheme->invert : scheme->map)(loaded, call->out, call->in) == PQA_CPU_OK)
         return PQA_OK;
     return PQA_FAIL(&context->error, PQA_REFUSED, "%s",
                     inverts ? "c has no preimage that this key can find"

@@ -1,5 +1,5 @@
-// Runs jobs on the code in host/cpu/, with OpenSSL hashing the messages.
-#include <openssl/evp.h>
+// Runs jobs on the code in host/cpu/.
+#include <openssl/crypto.h>
 
 #include "engine.h"
 #include "sets.h"
@@ -10,12 +10,12 @@ enum { KEY_ALIGNMENT = 64 };
 typedef struct {
     pqa_engine engine;
     bool portable;
-    EVP_MD_CTX *hash;
+    const pqa_key *hashing;
 } cpu_engine;
 
 typedef struct {
     const pqa_cpu_scheme *scheme;
-    EVP_MD *digest; // fetched once: the look-up costs more than a signature
+    void *hash_state;
     size_t allocated;
     _Alignas(KEY_ALIGNMENT) uint8_t loaded[];
 } cpu_key;
@@ -25,28 +25,34 @@ static const pqa_cpu_scheme *scheme_of(const pqa_engine *engine, const pqa_set *
                                ((const cpu_engine *)engine)->portable);
 }
 
-static pqa_status fail_hash(pqa_engine *engine) {
-    return PQA_FAIL(&engine->context->error, PQA_ERR_SYSTEM, "OpenSSL could not hash the message");
-}
-
-// Adds the causes that no core reports.
-static pqa_status status_of(pqa_error *error, pqa_wire_cause cause, const pqa_set *set,
-                            pqa_wire_opcode opcode) {
-    if (cause == PQA_CAUSE_NONE)
+pqa_status pqa_cpu_status(pqa_error *error, pqa_cpu_result result, const pqa_set *set,
+                          pqa_wire_opcode opcode) {
+    switch (result) {
+    case PQA_CPU_OK:
         return PQA_OK;
-    if (cause == pqa_cpu_no_memory())
+    case PQA_CPU_NO_MEMORY:
         return PQA_FAIL_MEMORY(error);
-    if (cause == pqa_cpu_openssl_lacks())
+    case PQA_CPU_LIBRARY_FAILED:
+        return PQA_FAIL(error, PQA_ERR_SYSTEM, "OpenSSL failed to run %s", set->name);
+    case PQA_CPU_LIBRARY_LACKS:
         return PQA_FAIL(error, PQA_ERR_UNSUPPORTED,
                         "on the CPU, %s needs OpenSSL 3.5 or later with a provider of it, and this "
                         "program runs with OpenSSL %s",
                         set->scheme, OpenSSL_version(OPENSSL_VERSION_STRING));
-    if (cause == pqa_cpu_openssl_failed())
-        return PQA_FAIL(error, PQA_ERR_SYSTEM, "OpenSSL failed to run %s", set->name);
-    if (cause == pqa_cpu_unmatched_halves())
-        return PQA_FAIL(error, PQA_ERR_KEY,
-                        "malformed key: its secret part does not belong to its public key");
-    return pqa_fail_cause(error, cause, opcode);
+    case PQA_CPU_KEY_UNMATCHED:
+        return pqa_fail_key(error, "its secret part does not belong to its public key");
+    case PQA_CPU_KEY_WEIGHTS:
+        return pqa_fail_key(error, "F has the wrong number of +1 or -1 coefficients, or a byte "
+                                   "that is not five trits");
+    case PQA_CPU_KEY_SINGULAR:
+        return pqa_fail_key(error, "one of its matrices has no inverse");
+    default:
+        return pqa_fail_cause(error, (pqa_wire_cause)result, opcode);
+    }
+}
+
+static size_t aligned(size_t len) {
+    return (len + KEY_ALIGNMENT - 1) / KEY_ALIGNMENT * KEY_ALIGNMENT;
 }
 
 static pqa_status load(pqa_engine *engine, pqa_key *key, const uint8_t *bytes) {
@@ -54,25 +60,22 @@ static pqa_status load(pqa_engine *engine, pqa_key *key, const uint8_t *bytes) {
     const pqa_cpu_scheme *scheme = scheme_of(engine, key->set);
     bool is_private = key->kind == PQA_KEY_PRIVATE;
     size_t loaded = is_private ? scheme->loaded_private_bytes : scheme->loaded_public_bytes;
-    size_t size = (sizeof(cpu_key) + loaded + KEY_ALIGNMENT - 1) / KEY_ALIGNMENT * KEY_ALIGNMENT;
+    size_t hash_bytes = scheme->hash ? scheme->hash->state_bytes : 0;
+    size_t size = sizeof(cpu_key) + aligned(loaded) + aligned(hash_bytes);
 
     cpu_key *state = aligned_alloc(KEY_ALIGNMENT, size);
     if (!state)
         return PQA_FAIL_MEMORY(error);
     *state = (cpu_key){.scheme = scheme, .allocated = size};
+    state->hash_state = memset(state->loaded + aligned(loaded), 0, hash_bytes);
     key->state = state;
     if (scheme->encaps_batch)
         key->encaps_batch = scheme->max_batch;
 
-    if (key->set->signature_bytes) {
-        state->digest = EVP_MD_fetch(NULL, scheme->digest_name, NULL);
-        if (!state->digest)
-            return PQA_FAIL(error, PQA_ERR_SYSTEM, "OpenSSL has no %s", scheme->digest_name);
-    }
-    pqa_wire_cause cause =
+    pqa_cpu_result result =
         (is_private ? scheme->load_private : scheme->load_public)(state->loaded, bytes);
-    return status_of(error, cause, key->set,
-                     is_private ? PQA_OPCODE_LOAD_PRIVATE : PQA_OPCODE_LOAD_PUBLIC);
+    return pqa_cpu_status(error, result, key->set,
+                          is_private ? PQA_OPCODE_LOAD_PRIVATE : PQA_OPCODE_LOAD_PUBLIC);
 }
 
 static void forget(pqa_engine *engine, pqa_key *key) {
@@ -82,23 +85,29 @@ static void forget(pqa_engine *engine, pqa_key *key) {
         return;
     if (state->scheme->release)
         state->scheme->release(state->loaded);
-    EVP_MD_free(state->digest);
+    if (state->scheme->hash)
+        state->scheme->hash->release(state->hash_state);
     pqa_clear_and_free(state, state->allocated);
 }
 
 static pqa_status begin(pqa_engine *engine, const pqa_job *job) {
-    if (job->opcode != PQA_OPCODE_SIGN && job->opcode != PQA_OPCODE_VERIFY)
+    if (!pqa_shape_of(job->opcode)->has_message)
         return PQA_OK;
     const cpu_key *key = job->key->state;
-    EVP_MD_CTX *hash = ((cpu_engine *)engine)->hash;
-    return EVP_DigestInit_ex2(hash, key->digest, NULL) ? PQA_OK : fail_hash(engine);
+    ((cpu_engine *)engine)->hashing = job->key;
+    const pqa_cpu_result result =
+        key->scheme->hash->begin(key->hash_state, key->loaded, job->key->kind == PQA_KEY_PRIVATE);
+    return pqa_cpu_status(&engine->context->error, result, job->set, job->opcode);
 }
 
 static pqa_status absorb(pqa_engine *engine, const uint8_t *piece, size_t len) {
-    return EVP_DigestUpdate(((cpu_engine *)engine)->hash, piece, len) ? PQA_OK : fail_hash(engine);
+    const pqa_key *handle = ((cpu_engine *)engine)->hashing;
+    const cpu_key *key = handle->state;
+    const pqa_cpu_result result = key->scheme->hash->absorb(key->hash_state, piece, len);
+    return pqa_cpu_status(&engine->context->error, result, handle->set, PQA_OPCODE_SIGN);
 }
 
-static pqa_wire_cause compute(const pqa_engine *engine, const pqa_job *job, const uint8_t *digest) {
+static pqa_cpu_result compute(const pqa_engine *engine, const pqa_job *job, const uint8_t *digest) {
     pqa_coin_source *coins = &job->coins->source;
     if (job->opcode == PQA_OPCODE_KEYGEN)
         return scheme_of(engine, job->set)->keygen(job->public_out, job->secret_out, coins);
@@ -124,28 +133,29 @@ static pqa_wire_cause compute(const pqa_engine *engine, const pqa_job *job, cons
     case PQA_OPCODE_VERIFY:
         return key->scheme->verify(key->loaded, job->input, digest);
     default:
-        return PQA_CAUSE_BAD_OPCODE;
+        return PQA_CPU_LIBRARY_FAILED;
     }
 }
 
 static pqa_status finish(pqa_engine *engine, const pqa_job *job) {
-    uint8_t digest[EVP_MAX_MD_SIZE];
-    if (pqa_shape_of(job->opcode)->has_message &&
-        !EVP_DigestFinal_ex(((cpu_engine *)engine)->hash, digest, NULL))
-        return fail_hash(engine);
-
-    pqa_wire_cause cause = compute(engine, job, digest);
+    uint8_t digest[PQA_CPU_MOST_DIGEST_BYTES];
+    pqa_cpu_result result = PQA_CPU_OK;
+    if (pqa_shape_of(job->opcode)->has_message) {
+        const cpu_key *key = job->key->state;
+        result = key->scheme->hash->finish(key->hash_state, digest);
+    }
+    if (result == PQA_CPU_OK)
+        result = compute(engine, job, digest);
     if (job->coins->failed)
         return pqa_coins_fail(job->coins, &engine->context->error);
-    return status_of(&engine->context->error, cause, job->set, job->opcode);
+    return pqa_cpu_status(&engine->context->error, result, job->set, job->opcode);
 }
 
 static void cancel(pqa_engine *engine) {
-    EVP_MD_CTX_reset(((cpu_engine *)engine)->hash);
+    (void)engine;
 }
 
 static void close_engine(pqa_engine *engine) {
-    EVP_MD_CTX_free(((cpu_engine *)engine)->hash);
     free(engine);
 }
 
@@ -162,11 +172,7 @@ pqa_engine *pqa_cpu_engine_new(pqa_context *context, bool portable) {
         PQA_RAN_ON_CPU, load, forget, begin, absorb, finish, cancel, close_engine,
     };
     cpu_engine *cpu = malloc(sizeof *cpu);
-    if (!cpu)
-        return NULL;
-    *cpu = (cpu_engine){{&calls, context}, portable, EVP_MD_CTX_new()};
-    if (cpu->hash)
-        return &cpu->engine;
-    free(cpu);
-    return NULL;
+    if (cpu)
+        *cpu = (cpu_engine){{&calls, context}, portable, NULL};
+    return cpu ? &cpu->engine : NULL;
 }

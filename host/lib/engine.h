@@ -81,6 +81,10 @@ struct pqa_engine {
 // The code behind a key, with its loaded form in *loaded. NULL unless the key is the CPU engine's.
 const pqa_cpu_scheme *pqa_cpu_scheme_of_key(const pqa_key *key, const void **loaded);
 
+// The status and message for a result of the CPU code.
+pqa_status pqa_cpu_status(pqa_error *error, pqa_cpu_result result, const pqa_set *set,
+                          pqa_wire_opcode opcode);
+
 // Returns NULL when memory is short.
 pqa_engine *pqa_cpu_engine_new(pqa_context *context, bool portable);
 

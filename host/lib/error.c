@@ -33,7 +33,7 @@ void pqa_error_set(pqa_error *error, const char *format, ...) {
     va_end(values);
 }
 
-static pqa_status malformed(pqa_error *error, const char *fault) {
+pqa_status pqa_fail_key(pqa_error *error, const char *fault) {
     return PQA_FAIL(error, PQA_ERR_KEY, "malformed key: %s", fault);
 }
 
@@ -62,22 +62,22 @@ pqa_status pqa_fail_cause(pqa_error *error, pqa_wire_cause cause, pqa_wire_opcod
                         "%u times in a row",
                         PQA_WIRE_DRAW_LIMIT);
     case PQA_CAUSE_KEY_ELEMENT:
-        return malformed(error, "a field element is not below the prime modulus");
+        return pqa_fail_key(error, "a field element is not below the prime modulus");
     case PQA_CAUSE_KEY_MODULUS:
-        return malformed(error, "a hidden modulus is even, or lacks its top bit");
+        return pqa_fail_key(error, "a hidden modulus is even, or lacks its top bit");
     case PQA_CAUSE_KEY_UNIT:
-        return malformed(error, "a multiplier W is 0, or not below its modulus");
+        return pqa_fail_key(error, "a multiplier W is 0, or not below its modulus");
     case PQA_CAUSE_KEY_PROPORTIONAL:
-        return malformed(error, "the polynomials f and h are proportional");
+        return pqa_fail_key(error, "the polynomials f and h are proportional");
     case PQA_CAUSE_KEY_HEADER:
-        return malformed(error,
-                         "its first bytes name another kind of key, another form or another set");
+        return pqa_fail_key(
+            error, "its first bytes name another kind of key, another form or another set");
     case PQA_CAUSE_KEY_POSITION:
-        return malformed(error, "a position is beyond the polynomial");
+        return pqa_fail_key(error, "a position is beyond the polynomial");
     case PQA_CAUSE_KEY_REPEAT:
-        return malformed(error, "a position is listed twice");
+        return pqa_fail_key(error, "a position is listed twice");
     case PQA_CAUSE_KEY_HASH:
-        return malformed(error, "its stored hash is not that of its public key");
+        return pqa_fail_key(error, "its stored hash is not that of its public key");
     case PQA_CAUSE_TOO_LONG:
         return rejected(error, "the message is too long");
     case PQA_CAUSE_BAD_OPCODE:

@@ -15,6 +15,8 @@ void pqa_error_set(pqa_error *error, const char *format, ...) __attribute__((for
 #define PQA_FAIL(error, status, ...) (pqa_error_set(error, __VA_ARGS__), status)
 #define PQA_FAIL_MEMORY(error) PQA_FAIL(error, PQA_ERR_SYSTEM, "out of memory")
 
+pqa_status pqa_fail_key(pqa_error *error, const char *fault);
+
 // The status and message for a cause, which the hardware and the CPU code report alike.
 pqa_status pqa_fail_cause(pqa_error *error, pqa_wire_cause cause, pqa_wire_opcode opcode);
 

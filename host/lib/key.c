@@ -75,14 +75,9 @@ static pqa_status load_long_form(pqa_device *device, pqa_key **loaded, const pqa
     if (!sk)
         return PQA_FAIL_MEMORY(error);
     const pqa_cpu_scheme *scheme = pqa_cpu_scheme_find(pqa_set_entry_of(set)->wire_id, true);
-    pqa_wire_cause cause = scheme->shorten_private(sk, long_sk);
-    if (cause == pqa_cpu_wrong_weights())
-        status = PQA_FAIL(error, PQA_ERR_KEY,
-                          "malformed key: F has the wrong number of +1 or -1 coefficients, or a "
-                          "byte that is not five trits");
-    else if (cause != PQA_CAUSE_NONE)
-        status = pqa_fail_cause(error, cause, PQA_OPCODE_LOAD_PRIVATE);
-    else
+    status =
+        pqa_cpu_status(error, scheme->shorten_private(sk, long_sk), set, PQA_OPCODE_LOAD_PRIVATE);
+    if (status == PQA_OK)
         status = load(device, loaded, PQA_KEY_PRIVATE, set, sk, set->private_key_bytes);
     pqa_clear_and_free(sk, set->private_key_bytes);
     return status;

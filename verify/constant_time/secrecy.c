@@ -61,9 +61,9 @@ bool declassify(bool fact) {
 
 static const pqa_cpu_scheme *sound;
 
-static pqa_wire_cause leaky_decaps(const void *key, uint8_t *ss, const uint8_t *ct) {
+static pqa_cpu_result leaky_decaps(const void *key, uint8_t *ss, const uint8_t *ct) {
     static volatile uint8_t table[UINT8_MAX + 1];
-    const pqa_wire_cause cause = sound->decaps(key, ss, ct);
+    const pqa_cpu_result cause = sound->decaps(key, ss, ct);
     if (planted == LEAK_BY_ADDRESS)
         table[0] = table[ss[0]];
     if (planted == LEAK_BY_BRANCH && ss[0] & 1)

@@ -57,14 +57,14 @@ INLINE void write_coefficient(uint8_t *out, element plain, const limb *shifted_u
     memcpy(out + w, (const uint8_t *)quotient + layout.padding, (size_t)layout.bytes);
 }
 
-INLINE pqa_wire_cause keygen(const hppk_set *set, uint8_t *pk, uint8_t *sk, pqa_coin_source *coins,
+INLINE pqa_cpu_result keygen(const hppk_set *set, uint8_t *pk, uint8_t *sk, pqa_coin_source *coins,
                              int w) {
     const int r = DS_RING_BYTES(w);
     const barrett_layout layout = barrett_layout_of(set);
     drawn_key key;
     element beta;
     if (!draw_key(&key, sk, set, coins, w, r) || !draw_beta(&beta, coins, w)) {
-        return PQA_CAUSE_DRAW_LIMIT;
+        return PQA_CPU_DRAW_LIMIT;
     }
     for (int side = 0; side < SIDES; side++) {
         ring_shift(key.unit[side], LIMB_BITS * (layout.limbs + limbs_for(w)), &key.rings[side], r);
@@ -80,10 +80,10 @@ INLINE pqa_wire_cause keygen(const hppk_set *set, uint8_t *pk, uint8_t *sk, pqa_
             }
         }
     }
-    return PQA_CAUSE_NONE;
+    return PQA_CPU_OK;
 }
 
-INLINE pqa_wire_cause load_public(const hppk_set *set, hppk_ds_public_key *key, const uint8_t *pk,
+INLINE pqa_cpu_result load_public(const hppk_set *set, hppk_ds_public_key *key, const uint8_t *pk,
                                   int w) {
     const barrett_layout layout = barrett_layout_of(set);
     limb too_large = 0;
@@ -99,15 +99,15 @@ INLINE pqa_wire_cause load_public(const hppk_set *set, hppk_ds_public_key *key, 
             }
         }
     }
-    return too_large ? PQA_CAUSE_KEY_ELEMENT : PQA_CAUSE_NONE;
+    return too_large ? PQA_CPU_KEY_ELEMENT : PQA_CPU_OK;
 }
 
-INLINE pqa_wire_cause load_private(const hppk_set *set, hppk_private_key *key, const uint8_t *sk,
+INLINE pqa_cpu_result load_private(const hppk_set *set, hppk_private_key *key, const uint8_t *sk,
                                    int w) {
     return load_private_key(key, sk, set, limbs_for(w), w, DS_RING_BYTES(w));
 }
 
-INLINE pqa_wire_cause sign(const hppk_set *set, const hppk_private_key *key, uint8_t *sig,
+INLINE pqa_cpu_result sign(const hppk_set *set, const hppk_private_key *key, uint8_t *sig,
                            const uint8_t *digest, int w) {
     (void)set;
     const int r = DS_RING_BYTES(w);
@@ -128,7 +128,7 @@ INLINE pqa_wire_cause sign(const hppk_set *set, const hppk_private_key *key, uin
             limbs_store(sig, hidden, r);
         }
     }
-    return PQA_CAUSE_NONE;
+    return PQA_CPU_OK;
 }
 
 // floor(value * mu / 2^K) mod p. The whole product is formed, since a forger chooses the value and
@@ -172,7 +172,7 @@ INLINE void verifier_sums(element *sums, const uint8_t *signed_value, element x,
     }
 }
 
-INLINE pqa_wire_cause verify(const hppk_set *set, const hppk_ds_public_key *key, const uint8_t *sig,
+INLINE pqa_cpu_result verify(const hppk_set *set, const hppk_ds_public_key *key, const uint8_t *sig,
                              const uint8_t *digest, int w) {
     const int r = DS_RING_BYTES(w);
     limb accepted = ~(limb)0;

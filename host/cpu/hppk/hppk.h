@@ -50,18 +50,18 @@ typedef struct mppk_public_key {
 } mppk_public_key;
 
 // Never inlined, even across files: a frame that merged with its caller's would escape the wipe.
-#define OPERATION __attribute__((noinline)) pqa_wire_cause
+#define OPERATION __attribute__((noinline)) pqa_cpu_result
 
-typedef pqa_wire_cause hppk_load(const hppk_set *set, void *key, const uint8_t *bytes);
-typedef pqa_wire_cause hppk_keygen(const hppk_set *set, uint8_t *pk, uint8_t *sk,
+typedef pqa_cpu_result hppk_load(const hppk_set *set, void *key, const uint8_t *bytes);
+typedef pqa_cpu_result hppk_keygen(const hppk_set *set, uint8_t *pk, uint8_t *sk,
                                    pqa_coin_source *coins);
-typedef pqa_wire_cause hppk_encaps(const hppk_set *set, const void *key, uint8_t *ct, uint8_t *ss,
+typedef pqa_cpu_result hppk_encaps(const hppk_set *set, const void *key, uint8_t *ct, uint8_t *ss,
                                    pqa_coin_source *coins);
-typedef pqa_wire_cause hppk_decaps(const hppk_set *set, const void *key, uint8_t *ss,
+typedef pqa_cpu_result hppk_decaps(const hppk_set *set, const void *key, uint8_t *ss,
                                    const uint8_t *ct);
-typedef pqa_wire_cause hppk_sign(const hppk_set *set, const void *key, uint8_t *sig,
+typedef pqa_cpu_result hppk_sign(const hppk_set *set, const void *key, uint8_t *sig,
                                  const uint8_t *digest);
-typedef pqa_wire_cause hppk_verify(const hppk_set *set, const void *key, const uint8_t *sig,
+typedef pqa_cpu_result hppk_verify(const hppk_set *set, const void *key, const uint8_t *sig,
                                    const uint8_t *digest);
 
 hppk_load pqa_hppk_kem_load_public, pqa_hppk_kem_load_private;
@@ -87,8 +87,8 @@ hppk_decaps pqa_mppk_decaps;
 // Returns NULL for a set of another family. Native code needs what scheme.c checks for.
 const pqa_cpu_scheme *pqa_hppk_find(unsigned set_id, bool portable);
 
-INLINE pqa_wire_cause refused_unless(limb mask) {
-    return make_public(mask) ? PQA_CAUSE_NONE : PQA_CAUSE_REFUSED;
+INLINE pqa_cpu_result refused_unless(limb mask) {
+    return make_public(mask) ? PQA_CPU_OK : PQA_CPU_REFUSED;
 }
 
 #endif

@@ -7,12 +7,12 @@
      : (set)->w == 6 ? operation(set, __VA_ARGS__, 6)                                              \
                      : operation(set, __VA_ARGS__, 8))
 
-INLINE pqa_wire_cause keygen(const hppk_set *set, uint8_t *pk, uint8_t *sk, pqa_coin_source *coins,
+INLINE pqa_cpu_result keygen(const hppk_set *set, uint8_t *pk, uint8_t *sk, pqa_coin_source *coins,
                              int w) {
     const int r = KEM_RING_BYTES(w);
     drawn_key key;
     if (!draw_key(&key, sk, set, coins, w, r)) {
-        return PQA_CAUSE_DRAW_LIMIT;
+        return PQA_CPU_DRAW_LIMIT;
     }
     for (int side = 0; side < SIDES; side++) {
         ring_shift(key.unit[side], LIMB_BITS, &key.rings[side], r);
@@ -23,10 +23,10 @@ INLINE pqa_wire_cause keygen(const hppk_set *set, uint8_t *pk, uint8_t *sk, pqa_
             }
         }
     }
-    return PQA_CAUSE_NONE;
+    return PQA_CPU_OK;
 }
 
-INLINE pqa_wire_cause load_public(const hppk_set *set, hppk_kem_public_key *key, const uint8_t *pk,
+INLINE pqa_cpu_result load_public(const hppk_set *set, hppk_kem_public_key *key, const uint8_t *pk,
                                   int w) {
     for (int side = 0; side < SIDES; side++) {
         for (int i = 0; i < HPPK_ROWS; i++) {
@@ -35,20 +35,20 @@ INLINE pqa_wire_cause load_public(const hppk_set *set, hppk_kem_public_key *key,
             }
         }
     }
-    return PQA_CAUSE_NONE;
+    return PQA_CPU_OK;
 }
 
-INLINE pqa_wire_cause load_private(const hppk_set *set, hppk_private_key *key, const uint8_t *sk,
+INLINE pqa_cpu_result load_private(const hppk_set *set, hppk_private_key *key, const uint8_t *sk,
                                    int w) {
     return load_private_key(key, sk, set, limbs_for(SUM_BYTES(w)), w, KEM_RING_BYTES(w));
 }
 
-INLINE pqa_wire_cause encaps(const hppk_set *set, const hppk_kem_public_key *key, uint8_t *ct,
+INLINE pqa_cpu_result encaps(const hppk_set *set, const hppk_kem_public_key *key, uint8_t *ct,
                              uint8_t *ss, pqa_coin_source *coins, int w) {
     uint8_t secret[SECRET_BYTES + LIMB_BYTES];
     uint8_t drawn[sizeof secret * (1 + KEM_MAX_NOISE)];
     if (!coins->draw(coins, drawn, (size_t)secret_segments(w) * (1 + set->m) * w)) {
-        return PQA_CAUSE_DRAW_LIMIT;
+        return PQA_CPU_DRAW_LIMIT;
     }
     const uint8_t *next = drawn;
     for (int k = 0; k < secret_segments(w); k++) {
@@ -71,10 +71,10 @@ INLINE pqa_wire_cause encaps(const hppk_set *set, const hppk_kem_public_key *key
         field_store(secret + k * w, x, w);
     }
     memcpy(ss, secret, SECRET_BYTES);
-    return PQA_CAUSE_NONE;
+    return PQA_CPU_OK;
 }
 
-INLINE pqa_wire_cause decaps(const hppk_set *set, const hppk_private_key *key, uint8_t *ss,
+INLINE pqa_cpu_result decaps(const hppk_set *set, const hppk_private_key *key, uint8_t *ss,
                              const uint8_t *ct, int w) {
     element values[SIDES][MAX_SEGMENTS];
     for (int k = 0; k < secret_segments(w); k++) {

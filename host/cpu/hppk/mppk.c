@@ -30,7 +30,7 @@ static int segments(const hppk_set *set) {
 OPERATION pqa_mppk_keygen(const hppk_set *set, uint8_t *pk, uint8_t *sk, pqa_coin_source *coins) {
     drawn_key key;
     if (!draw_key(&key, sk, set, coins, W, R)) {
-        return PQA_CAUSE_DRAW_LIMIT;
+        return PQA_CPU_DRAW_LIMIT;
     }
     for (int side = 0; side < SIDES; side++) {
         for (int i = 1; i <= inner_rows(set); i++) {
@@ -46,7 +46,7 @@ OPERATION pqa_mppk_keygen(const hppk_set *set, uint8_t *pk, uint8_t *sk, pqa_coi
             write_hidden(pk, row[j], key.unit[end], &key.rings[end], W);
         }
     }
-    return PQA_CAUSE_NONE;
+    return PQA_CPU_OK;
 }
 
 OPERATION pqa_mppk_load_public(const hppk_set *set, void *key, const uint8_t *bytes) {
@@ -64,7 +64,7 @@ OPERATION pqa_mppk_load_public(const hppk_set *set, void *key, const uint8_t *by
             limbs_load(loaded->hidden[end][j], bytes, R);
         }
     }
-    return too_large ? PQA_CAUSE_KEY_ELEMENT : PQA_CAUSE_NONE;
+    return too_large ? PQA_CPU_KEY_ELEMENT : PQA_CPU_OK;
 }
 
 OPERATION pqa_mppk_load_private(const hppk_set *set, void *key, const uint8_t *bytes) {
@@ -115,7 +115,7 @@ OPERATION pqa_mppk_encaps(const hppk_set *set, const void *key, uint8_t *ct, uin
                           pqa_coin_source *coins) {
     uint8_t drawn[SECRET_BYTES + (SECRET_SEGMENTS + 1) * MAX_NOISE * W];
     if (!coins->draw(coins, drawn, SECRET_BYTES + (size_t)segments(set) * set->m * W)) {
-        return PQA_CAUSE_DRAW_LIMIT;
+        return PQA_CPU_DRAW_LIMIT;
     }
     const uint8_t *next = drawn;
     for (int k = 0; k < segments(set); k++, next += set->m * W) {
@@ -126,7 +126,7 @@ OPERATION pqa_mppk_encaps(const hppk_set *set, const void *key, uint8_t *ct, uin
         }
         write_segment(ct + k * SEGMENT_BYTES, x, next, key, set);
     }
-    return PQA_CAUSE_NONE;
+    return PQA_CPU_OK;
 }
 
 // Raises each of the four values to the power 2^squarings and multiplies it by its factor.
@@ -226,7 +226,7 @@ static limb choose_roots(uint8_t *ss, const root_pair *pairs, const quadratic *f
     return zero_mask(matches ^ 1);
 }
 
-static pqa_wire_cause solve_quadratic(uint8_t *ss, const element *a, const element *b,
+static pqa_cpu_result solve_quadratic(uint8_t *ss, const element *a, const element *b,
                                       const hppk_private_key *key, const hppk_set *set) {
     quadratic g[SECRET_SEGMENTS + 1]; // b f - a h
     for (int k = 0; k <= CHECK_SEGMENT; k++) {

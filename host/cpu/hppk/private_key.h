@@ -88,7 +88,7 @@ INLINE element product_coefficient(const drawn_key *key, int side, int i, int j,
 }
 
 // Each W will multiply operands of `operand_limbs` limbs. A refusal shows only the cause.
-INLINE pqa_wire_cause load_private_key(hppk_private_key *key, const uint8_t *sk,
+INLINE pqa_cpu_result load_private_key(hppk_private_key *key, const uint8_t *sk,
                                        const hppk_set *set, int operand_limbs, int w, int r) {
     const int count = limbs_for(r);
     limb bad_element = 0, bad_modulus = 0, bad_unit = 0;
@@ -115,17 +115,17 @@ INLINE pqa_wire_cause load_private_key(hppk_private_key *key, const uint8_t *sk,
         ring_shift(key->factor[side], LIMB_BITS * operand_limbs, s, r);
     }
     if (make_public(bad_element)) {
-        return PQA_CAUSE_KEY_ELEMENT;
+        return PQA_CPU_KEY_ELEMENT;
     }
     if (make_public(bad_modulus)) {
-        return PQA_CAUSE_KEY_MODULUS;
+        return PQA_CPU_KEY_MODULUS;
     }
     if (make_public(bad_unit)) {
-        return PQA_CAUSE_KEY_UNIT;
+        return PQA_CPU_KEY_UNIT;
     }
     const limb proportional =
         proportional_mask(key->polynomial[F_SIDE], key->polynomial[H_SIDE], set->lambda, w);
-    return make_public(proportional) ? PQA_CAUSE_KEY_PROPORTIONAL : PQA_CAUSE_NONE;
+    return make_public(proportional) ? PQA_CPU_KEY_PROPORTIONAL : PQA_CPU_OK;
 }
 
 #endif

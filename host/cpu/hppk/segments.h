@@ -54,7 +54,7 @@ INLINE limb invert_all(element *values, const hppk_set *set, int w) {
 }
 
 // The secret is each segment's x = (f_0 b - h_0 a) / (h_1 a - f_1 b), cut to 32 bytes.
-INLINE pqa_wire_cause solve_linear(uint8_t *ss, const element *a, const element *b,
+INLINE pqa_cpu_result solve_linear(uint8_t *ss, const element *a, const element *b,
                                    const hppk_private_key *key, const hppk_set *set, int w) {
     const element *f = key->polynomial[F_SIDE];
     const element *h = key->polynomial[H_SIDE];

@@ -1,25 +1,26 @@
 // Makes a portable and a native pqa_cpu_scheme from each row of the table of sets, and checks that
 // the row is one that the code was written for.
 #include "cpu/hppk/hppk.h"
+#include "cpu/sha2_hash.h"
 #include "cpu/wipe_stack.h"
 
 // More than the deepest operation uses in an optimised build, with OpenSSL's SHA-256 beneath it.
 // The stack test in host/cpu/tests fails if this is too little.
 enum { STACK_BYTES = 4096 };
 
-INLINE pqa_wire_cause wiped(pqa_wire_cause cause) {
+INLINE pqa_cpu_result wiped(pqa_cpu_result cause) {
     pqa_wipe_stack(STACK_BYTES);
     return cause;
 }
 
 #define KEY_OPERATIONS(set, family)                                                                \
-    static pqa_wire_cause set##_load_public(void *key, const uint8_t *pk) {                        \
+    static pqa_cpu_result set##_load_public(void *key, const uint8_t *pk) {                        \
         return pqa_##family##_load_public(&(set), key, pk);                                        \
     }                                                                                              \
-    static pqa_wire_cause set##_load_private(void *key, const uint8_t *sk) {                       \
+    static pqa_cpu_result set##_load_private(void *key, const uint8_t *sk) {                       \
         return wiped(pqa_##family##_load_private(&(set), key, sk));                                \
     }                                                                                              \
-    static pqa_wire_cause set##_keygen(uint8_t *pk, uint8_t *sk, pqa_coin_source *coins) {         \
+    static pqa_cpu_result set##_keygen(uint8_t *pk, uint8_t *sk, pqa_coin_source *coins) {         \
         return wiped(pqa_##family##_keygen(&(set), pk, sk, coins));                                \
     }
 
@@ -28,29 +29,27 @@ INLINE pqa_wire_cause wiped(pqa_wire_cause cause) {
     .load_public = set##_load_public, .load_private = set##_load_private, .keygen = set##_keygen
 
 #define KEM_SCHEME(set, family, public_key, w)                                                     \
-    static pqa_wire_cause set##_encaps(const void *key, uint8_t *ct, uint8_t *ss,                  \
+    static pqa_cpu_result set##_encaps(const void *key, uint8_t *ct, uint8_t *ss,                  \
                                        pqa_coin_source *coins) {                                   \
         return wiped(pqa_##family##_encaps(&(set), key, ct, ss, coins));                           \
     }                                                                                              \
-    static pqa_wire_cause set##_decaps(const void *key, uint8_t *ss, const uint8_t *ct) {          \
+    static pqa_cpu_result set##_decaps(const void *key, uint8_t *ss, const uint8_t *ct) {          \
         return wiped(pqa_##family##_decaps(&(set), key, ss, ct));                                  \
     }                                                                                              \
     static const pqa_cpu_scheme set##_scheme = {KEY_MEMBERS(set, public_key),                      \
                                                 .encaps = set##_encaps, .decaps = set##_decaps};
 
 #define SIGNATURE_SCHEME(set, family, public_key, w)                                               \
-    static pqa_wire_cause set##_sign(const void *key, uint8_t *sig, const uint8_t *digest) {       \
+    static pqa_cpu_result set##_sign(const void *key, uint8_t *sig, const uint8_t *digest) {       \
         return wiped(pqa_##family##_sign(&(set), key, sig, digest));                               \
     }                                                                                              \
-    static pqa_wire_cause set##_verify(const void *key, const uint8_t *sig,                        \
+    static pqa_cpu_result set##_verify(const void *key, const uint8_t *sig,                        \
                                        const uint8_t *digest) {                                    \
         return pqa_##family##_verify(&(set), key, sig, digest);                                    \
     }                                                                                              \
     static const pqa_cpu_scheme set##_scheme = {KEY_MEMBERS(set, public_key),                      \
-                                                .digest_name = DIGEST_NAME(w), .sign = set##_sign, \
-                                                .verify = set##_verify};
-
-#define DIGEST_NAME(w) ((w) == 8 ? "SHA256" : (w) == 12 ? "SHA384" : "SHA512")
+                                                .hash = PQA_SHA2_HASH(4 * (w)),                    \
+                                                .sign = set##_sign, .verify = set##_verify};
 
 #define VARIANT(variant, SCHEME, family, public_key, id, w, ...)                                   \
     static const hppk_set variant##_##id = {w, __VA_ARGS__, pqa_divsteps_##variant};               \

@@ -37,19 +37,19 @@ static size_t private_bytes(const mlkem_set *set) {
     return set->vector_bytes + public_bytes(set) + (size_t)2 * SEED_BYTES;
 }
 
-static pqa_wire_cause cause_of(bool succeeded) {
+static pqa_cpu_result cause_of(bool succeeded) {
     if (succeeded) {
-        return PQA_CAUSE_NONE;
+        return PQA_CPU_OK;
     }
-    return pqa_cpu_openssl_failed();
+    return PQA_CPU_LIBRARY_FAILED;
 }
 
 // Why OpenSSL gave no context for the algorithm.
-static pqa_wire_cause absence(void) {
+static pqa_cpu_result absence(void) {
     if (ERR_GET_REASON(ERR_peek_last_error()) == ERR_R_UNSUPPORTED) {
-        return pqa_cpu_openssl_lacks();
+        return PQA_CPU_LIBRARY_LACKS;
     }
-    return pqa_cpu_openssl_failed();
+    return PQA_CPU_LIBRARY_FAILED;
 }
 
 static bool export_part(const EVP_PKEY *pair, const char *part, uint8_t *out, size_t len) {
@@ -57,7 +57,7 @@ static bool export_part(const EVP_PKEY *pair, const char *part, uint8_t *out, si
     return EVP_PKEY_get_octet_string_param(pair, part, out, len, &written) == 1 && written == len;
 }
 
-static OWN_FRAME pqa_wire_cause keygen(const mlkem_set *set, uint8_t *pk, uint8_t *sk,
+static OWN_FRAME pqa_cpu_result keygen(const mlkem_set *set, uint8_t *pk, uint8_t *sk,
                                        pqa_coin_source *coins) {
     EVP_PKEY_CTX *maker = EVP_PKEY_CTX_new_from_name(NULL, set->name, NULL);
     if (!maker) {
@@ -66,7 +66,7 @@ static OWN_FRAME pqa_wire_cause keygen(const mlkem_set *set, uint8_t *pk, uint8_
     uint8_t seed[2 * SEED_BYTES];
     const OSSL_PARAM given[] = {OSSL_PARAM_octet_string("seed", seed, sizeof seed), OSSL_PARAM_END};
     EVP_PKEY *pair = NULL;
-    pqa_wire_cause cause = PQA_CAUSE_DRAW_LIMIT;
+    pqa_cpu_result cause = PQA_CPU_DRAW_LIMIT;
     if (coins->draw(coins, seed, sizeof seed)) {
         cause = cause_of(EVP_PKEY_keygen_init(maker) == 1 &&
                          EVP_PKEY_CTX_set_params(maker, given) == 1 &&
@@ -91,34 +91,34 @@ static bool are_reduced(const uint8_t *bytes, size_t len) {
     return pqa_make_public(borrows >> 31 == 0);
 }
 
-static pqa_wire_cause public_fault(const mlkem_set *set, const uint8_t *pk) {
+static pqa_cpu_result public_fault(const mlkem_set *set, const uint8_t *pk) {
     if (!are_reduced(pk, set->vector_bytes)) {
-        return PQA_CAUSE_KEY_ELEMENT;
+        return PQA_CPU_KEY_ELEMENT;
     }
-    return pqa_cpu_openssl_failed();
+    return PQA_CPU_LIBRARY_FAILED;
 }
 
 // The hash comes first, for that is the standard's only check, and so the core's.
-static pqa_wire_cause private_fault(const mlkem_set *set, const uint8_t *sk) {
+static pqa_cpu_result private_fault(const mlkem_set *set, const uint8_t *sk) {
     const bool is_invalid = ERR_GET_REASON(ERR_peek_last_error()) == PROV_R_INVALID_KEY;
     const uint8_t *pk = sk + set->vector_bytes;
     uint8_t hash[SEED_BYTES];
     if (!EVP_Digest(pk, public_bytes(set), hash, NULL, EVP_sha3_256(), NULL)) {
-        return pqa_cpu_openssl_failed();
+        return PQA_CPU_LIBRARY_FAILED;
     }
     if (memcmp(hash, pk + public_bytes(set), sizeof hash) != 0) {
-        return PQA_CAUSE_KEY_HASH;
+        return PQA_CPU_KEY_HASH;
     }
     if (!are_reduced(sk, 2 * set->vector_bytes)) {
-        return PQA_CAUSE_KEY_ELEMENT;
+        return PQA_CPU_KEY_ELEMENT;
     }
     if (is_invalid) {
-        return pqa_cpu_unmatched_halves();
+        return PQA_CPU_KEY_UNMATCHED;
     }
-    return pqa_cpu_openssl_failed();
+    return PQA_CPU_LIBRARY_FAILED;
 }
 
-static OWN_FRAME pqa_wire_cause load(const mlkem_set *set, mlkem_key *key, const uint8_t *bytes,
+static OWN_FRAME pqa_cpu_result load(const mlkem_set *set, mlkem_key *key, const uint8_t *bytes,
                                      bool is_private) {
     *key = (mlkem_key){.ct_bytes = set->ct_bytes};
     EVP_PKEY_CTX *importer = EVP_PKEY_CTX_new_from_name(NULL, set->name, NULL);
@@ -131,11 +131,11 @@ static OWN_FRAME pqa_wire_cause load(const mlkem_set *set, mlkem_key *key, const
         OSSL_PARAM_END};
     const int parts = is_private ? EVP_PKEY_KEYPAIR : EVP_PKEY_PUBLIC_KEY;
     EVP_PKEY *imported = NULL;
-    pqa_wire_cause cause = cause_of(EVP_PKEY_fromdata_init(importer) == 1);
-    if (cause == PQA_CAUSE_NONE && EVP_PKEY_fromdata(importer, &imported, parts, given) != 1) {
+    pqa_cpu_result cause = cause_of(EVP_PKEY_fromdata_init(importer) == 1);
+    if (cause == PQA_CPU_OK && EVP_PKEY_fromdata(importer, &imported, parts, given) != 1) {
         cause = (is_private ? private_fault : public_fault)(set, bytes);
     }
-    if (cause == PQA_CAUSE_NONE) {
+    if (cause == PQA_CPU_OK) {
         key->operation = EVP_PKEY_CTX_new_from_pkey(NULL, imported, NULL);
         cause = cause_of(key->operation &&
                          (is_private ? EVP_PKEY_decapsulate_init
@@ -153,11 +153,11 @@ static void release(void *key) {
 
 // ---- Operations ----
 
-static OWN_FRAME pqa_wire_cause encapsulate(const mlkem_key *key, uint8_t *ct, uint8_t *ss,
+static OWN_FRAME pqa_cpu_result encapsulate(const mlkem_key *key, uint8_t *ct, uint8_t *ss,
                                             pqa_coin_source *coins) {
     uint8_t m[SEED_BYTES];
     if (!coins->draw(coins, m, sizeof m)) {
-        return PQA_CAUSE_DRAW_LIMIT;
+        return PQA_CPU_DRAW_LIMIT;
     }
     const OSSL_PARAM given[] = {OSSL_PARAM_octet_string("ikme", m, sizeof m), OSSL_PARAM_END};
     size_t ct_len = key->ct_bytes, ss_len = SEED_BYTES;
@@ -165,7 +165,7 @@ static OWN_FRAME pqa_wire_cause encapsulate(const mlkem_key *key, uint8_t *ct, u
                     EVP_PKEY_encapsulate(key->operation, ct, &ct_len, ss, &ss_len) == 1);
 }
 
-static OWN_FRAME pqa_wire_cause decapsulate(const mlkem_key *key, uint8_t *ss, const uint8_t *ct) {
+static OWN_FRAME pqa_cpu_result decapsulate(const mlkem_key *key, uint8_t *ss, const uint8_t *ct) {
     size_t ss_len = SEED_BYTES;
     return cause_of(EVP_PKEY_decapsulate(key->operation, ss, &ss_len, ct, key->ct_bytes) == 1);
 }
@@ -173,30 +173,34 @@ static OWN_FRAME pqa_wire_cause decapsulate(const mlkem_key *key, uint8_t *ss, c
 // The caller's own queue of OpenSSL errors is left as it was.
 #define RUN(call)                                                                                  \
     ERR_set_mark();                                                                                \
-    const pqa_wire_cause cause = (call);                                                           \
+    const pqa_cpu_result cause = (call);                                                           \
     ERR_pop_to_mark();                                                                             \
     pqa_wipe_stack(STACK_BYTES);                                                                   \
     return cause
 
-static pqa_wire_cause encaps(const void *key, uint8_t *ct, uint8_t *ss, pqa_coin_source *coins) {
+static pqa_cpu_result encaps(const void *key, uint8_t *ct, uint8_t *ss, pqa_coin_source *coins) {
     RUN(encapsulate(key, ct, ss, coins));
 }
 
-static pqa_wire_cause decaps(const void *key, uint8_t *ss, const uint8_t *ct) {
+static pqa_cpu_result decaps(const void *key, uint8_t *ss, const uint8_t *ct) {
     RUN(decapsulate(key, ss, ct));
 }
 
 #define SET(id, name, k, eta1, du, dv)                                                             \
     static const mlkem_set set_##id = {name, (size_t)POLY_BYTES * (k),                             \
                                        (size_t)32 * ((du) * (k) + (dv))};                          \
-    static pqa_wire_cause load_public_##id(void *key, const uint8_t *pk) {                         \
+    static pqa_cpu_result load_public_##id(void *key, const uint8_t *pk) {                         \
         RUN(load(&set_##id, key, pk, false));                                                      \
     }                                                                                              \
-    static pqa_wire_cause load_private_##id(void *key, const uint8_t *sk) {                        \
+    static pqa_cpu_result load_private_##id(void *key, const uint8_t *sk) {                        \
         RUN(load(&set_##id, key, sk, true));                                                       \
     }                                                                                              \
-    static pqa_wire_cause keygen_##id(uint8_t *pk, uint8_t *sk, pqa_coin_source *coins) {          \
+    static pqa_cpu_result keygen_##id(uint8_t *pk, uint8_t *sk, pqa_coin_source *coins) {          \
         RUN(keygen(&set_##id, pk, sk, coins));                                                     \
+    }                                                                                              \
+    static pqa_cpu_result public_of_private_##id(uint8_t *pk, const uint8_t *sk) {                 \
+        memcpy(pk, sk + set_##id.vector_bytes, public_bytes(&set_##id));                           \
+        return PQA_CPU_OK;                                                                         \
     }                                                                                              \
     static const pqa_cpu_scheme scheme_##id = {.loaded_public_bytes = sizeof(mlkem_key),           \
                                                .loaded_private_bytes = sizeof(mlkem_key),          \
@@ -204,6 +208,7 @@ static pqa_wire_cause decaps(const void *key, uint8_t *ss, const uint8_t *ct) {
                                                .load_private = load_private_##id,                  \
                                                .release = release,                                 \
                                                .keygen = keygen_##id,                              \
+                                               .public_of_private = public_of_private_##id,        \
                                                .encaps = encaps,                                   \
                                                .decaps = decaps};
 

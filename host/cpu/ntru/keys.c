@@ -90,7 +90,7 @@ static bool draw_f(const ntru_set *set, ntru_poly *inverse, uint16_t *list,
     return false;
 }
 
-pqa_wire_cause pqa_ntru_keygen(const ntru_set *set, uint8_t *pk, uint8_t *sk,
+pqa_cpu_result pqa_ntru_keygen(const ntru_set *set, uint8_t *pk, uint8_t *sk,
                                pqa_coin_source *coins) {
     // g takes about 66 or 92 blocks. 83 or 114 fall short less than once in 2^57.
     const size_t g_blocks = set->dg * 23 / 100;
@@ -98,7 +98,7 @@ pqa_wire_cause pqa_ntru_keygen(const ntru_set *set, uint8_t *pk, uint8_t *sk,
     ntru_poly inverse, h;
     if (!draw_f(set, &inverse, list, coins) ||
         !draw_ternary(set, &h, NULL, set->dg + 1, set->dg, g_blocks, coins)) {
-        return PQA_CAUSE_DRAW_LIMIT;
+        return PQA_CPU_DRAW_LIMIT;
     }
     set->kernels->multiply(&h, &h, &inverse, set->n);
     for (size_t i = 0; i < set->n; i++) {
@@ -111,7 +111,7 @@ pqa_wire_cause pqa_ntru_keygen(const ntru_set *set, uint8_t *pk, uint8_t *sk,
     memcpy(sk, pk, public_bytes(set));
     sk[0] = TAG_PRIVATE;
     pqa_ntru_pack(sk + public_bytes(set), list, 2 * set->d);
-    return PQA_CAUSE_NONE;
+    return PQA_CPU_OK;
 }
 
 // ---- Loading ----
@@ -121,15 +121,15 @@ static void read_h(const ntru_set *set, ntru_public_key *key, const uint8_t *blo
     memcpy(key->h_start, blob + NTRU_HEADER_BYTES, set->b_bytes);
 }
 
-pqa_wire_cause pqa_ntru_load_public(const ntru_set *set, void *key, const uint8_t *pk) {
+pqa_cpu_result pqa_ntru_load_public(const ntru_set *set, void *key, const uint8_t *pk) {
     read_h(set, key, pk);
-    return has_header(set, pk, TAG_PUBLIC) ? PQA_CAUSE_NONE : PQA_CAUSE_KEY_HEADER;
+    return has_header(set, pk, TAG_PUBLIC) ? PQA_CPU_OK : PQA_CPU_KEY_HEADER;
 }
 
-pqa_wire_cause pqa_ntru_load_private(const ntru_set *set, void *key, const uint8_t *sk) {
+pqa_cpu_result pqa_ntru_load_private(const ntru_set *set, void *key, const uint8_t *sk) {
     ntru_private_key *loaded = key;
     if (!has_header(set, sk, TAG_PRIVATE) && !has_header(set, sk, TAG_LIST)) {
-        return PQA_CAUSE_KEY_HEADER;
+        return PQA_CPU_KEY_HEADER;
     }
     uint16_t list[NTRU_LIST_ROOM], ranks[NTRU_LIST_ROOM];
     limb within = ~(limb)0;
@@ -138,20 +138,19 @@ pqa_wire_cause pqa_ntru_load_private(const ntru_set *set, void *key, const uint8
         within &= below_mask(list[i], set->n);
     }
     if (!make_public(within)) {
-        return PQA_CAUSE_KEY_POSITION;
+        return PQA_CPU_KEY_POSITION;
     }
     ntru_choice choice = {.want_plus = set->d, .want_nonzero = 2 * set->d};
     set->kernels->choose(&choice, ranks, list, 2 * set->d);
     set->kernels->spread(&loaded->big_f, &choice, set->n);
     read_h(set, &loaded->public, sk);
-    return make_public(below_mask(choice.distinct, 2 * set->d)) ? PQA_CAUSE_KEY_REPEAT
-                                                                : PQA_CAUSE_NONE;
+    return make_public(below_mask(choice.distinct, 2 * set->d)) ? PQA_CPU_KEY_REPEAT : PQA_CPU_OK;
 }
 
-pqa_wire_cause pqa_ntru_shorten_private(const ntru_set *set, uint8_t *sk, const uint8_t *long_sk) {
+pqa_cpu_result pqa_ntru_shorten_private(const ntru_set *set, uint8_t *sk, const uint8_t *long_sk) {
     enum { BYTE_LIMIT = 243 };
     if (!has_header(set, long_sk, TAG_TRITS)) {
-        return PQA_CAUSE_KEY_HEADER;
+        return PQA_CPU_KEY_HEADER;
     }
     const size_t bytes = (set->n + 4) / 5;
     uint16_t trits[NTRU_ROOM], list[NTRU_LIST_ROOM] = {0};
@@ -170,13 +169,20 @@ pqa_wire_cause pqa_ntru_shorten_private(const ntru_set *set, uint8_t *sk, const 
         beyond |= i < set->n ? 0 : trits[i];
     }
     if (make_public(~zero_mask(beyond))) {
-        return PQA_CAUSE_KEY_POSITION;
+        return PQA_CPU_KEY_POSITION;
     }
     if (!make_public(are_trits & zero_mask((ones ^ set->d) | (twos ^ set->d)))) {
-        return pqa_cpu_wrong_weights();
+        return PQA_CPU_KEY_WEIGHTS;
     }
     memcpy(sk, long_sk, public_bytes(set));
     sk[0] = TAG_PRIVATE;
     pqa_ntru_pack(sk + public_bytes(set), list, 2 * set->d);
-    return PQA_CAUSE_NONE;
+    return PQA_CPU_OK;
+}
+
+// A private blob is the public one under another tag, and then F.
+pqa_cpu_result pqa_ntru_public_of_private(const ntru_set *set, uint8_t *pk, const uint8_t *sk) {
+    memcpy(pk, sk, public_bytes(set));
+    pk[0] = TAG_PUBLIC;
+    return PQA_CPU_OK;
 }

@@ -38,13 +38,14 @@ const pqa_cpu_scheme *pqa_ntru_find(unsigned set_id, bool portable);
 // ---- keys.c and sves.c ----
 
 // Never inlined, even across files: a frame that merged with its caller's would escape the wipe.
-#define NTRU_OPERATION __attribute__((noinline)) pqa_wire_cause
+#define NTRU_OPERATION __attribute__((noinline)) pqa_cpu_result
 
 NTRU_OPERATION pqa_ntru_keygen(const ntru_set *set, uint8_t *pk, uint8_t *sk,
                                pqa_coin_source *coins);
 NTRU_OPERATION pqa_ntru_load_public(const ntru_set *set, void *key, const uint8_t *pk);
 NTRU_OPERATION pqa_ntru_load_private(const ntru_set *set, void *key, const uint8_t *sk);
 NTRU_OPERATION pqa_ntru_shorten_private(const ntru_set *set, uint8_t *sk, const uint8_t *long_sk);
+NTRU_OPERATION pqa_ntru_public_of_private(const ntru_set *set, uint8_t *pk, const uint8_t *sk);
 NTRU_OPERATION pqa_ntru_encrypt(const ntru_set *set, const void *key, uint8_t *ct,
                                 const uint8_t *message, size_t len, pqa_coin_source *coins);
 NTRU_OPERATION pqa_ntru_decrypt(const ntru_set *set, const void *key, uint8_t *plaintext,

@@ -20,36 +20,40 @@ ntru_set pqa_ntru_set(unsigned set_id, bool portable) {
 
 #define RUN(operation, id, portable, stack, ...)                                                   \
     const ntru_set set = pqa_ntru_set(id, portable);                                               \
-    const pqa_wire_cause cause = pqa_ntru_##operation(&set, __VA_ARGS__);                          \
+    const pqa_cpu_result cause = pqa_ntru_##operation(&set, __VA_ARGS__);                          \
     pqa_wipe_stack(stack);                                                                         \
     return cause
 
 #define VARIANT(name, id, portable)                                                                \
-    static pqa_wire_cause name##_load_public(void *key, const uint8_t *pk) {                       \
+    static pqa_cpu_result name##_load_public(void *key, const uint8_t *pk) {                       \
         const ntru_set set = pqa_ntru_set(id, portable);                                           \
         return pqa_ntru_load_public(&set, key, pk);                                                \
     }                                                                                              \
-    static pqa_wire_cause name##_load_private(void *key, const uint8_t *sk) {                      \
+    static pqa_cpu_result name##_load_private(void *key, const uint8_t *sk) {                      \
         RUN(load_private, id, portable, LOAD_STACK, key, sk);                                      \
     }                                                                                              \
-    static pqa_wire_cause name##_shorten(uint8_t *sk, const uint8_t *long_sk) {                    \
+    static pqa_cpu_result name##_shorten(uint8_t *sk, const uint8_t *long_sk) {                    \
         RUN(shorten_private, id, portable, LOAD_STACK, sk, long_sk);                               \
     }                                                                                              \
-    static pqa_wire_cause name##_keygen(uint8_t *pk, uint8_t *sk, pqa_coin_source *coins) {        \
+    static pqa_cpu_result name##_public_of_private(uint8_t *pk, const uint8_t *sk) {               \
+        const ntru_set set = pqa_ntru_set(id, portable);                                           \
+        return pqa_ntru_public_of_private(&set, pk, sk);                                           \
+    }                                                                                              \
+    static pqa_cpu_result name##_keygen(uint8_t *pk, uint8_t *sk, pqa_coin_source *coins) {        \
         RUN(keygen, id, portable, KEYGEN_STACK, pk, sk, coins);                                    \
     }                                                                                              \
-    static pqa_wire_cause name##_encaps(const void *key, uint8_t *ct, uint8_t *ss,                 \
+    static pqa_cpu_result name##_encaps(const void *key, uint8_t *ct, uint8_t *ss,                 \
                                         pqa_coin_source *coins) {                                  \
         RUN(encaps, id, portable, CIPHER_STACK, key, ct, ss, coins);                               \
     }                                                                                              \
-    static pqa_wire_cause name##_decaps(const void *key, uint8_t *ss, const uint8_t *ct) {         \
+    static pqa_cpu_result name##_decaps(const void *key, uint8_t *ss, const uint8_t *ct) {         \
         RUN(decaps, id, portable, CIPHER_STACK, key, ss, ct);                                      \
     }                                                                                              \
-    static pqa_wire_cause name##_encrypt(const void *key, uint8_t *ct, const uint8_t *message,     \
+    static pqa_cpu_result name##_encrypt(const void *key, uint8_t *ct, const uint8_t *message,     \
                                          size_t len, pqa_coin_source *coins) {                     \
         RUN(encrypt, id, portable, CIPHER_STACK, key, ct, message, len, coins);                    \
     }                                                                                              \
-    static pqa_wire_cause name##_decrypt(const void *key, uint8_t *plaintext, const uint8_t *ct) { \
+    static pqa_cpu_result name##_decrypt(const void *key, uint8_t *plaintext, const uint8_t *ct) { \
         RUN(decrypt, id, portable, CIPHER_STACK, key, plaintext, ct);                              \
     }                                                                                              \
     static const pqa_cpu_scheme name = {.loaded_public_bytes = sizeof(ntru_public_key),            \
@@ -57,6 +61,7 @@ ntru_set pqa_ntru_set(unsigned set_id, bool portable) {
                                         .load_public = name##_load_public,                         \
                                         .load_private = name##_load_private,                       \
                                         .shorten_private = name##_shorten,                         \
+                                        .public_of_private = name##_public_of_private,             \
                                         .keygen = name##_keygen,                                   \
                                         .encaps = name##_encaps,                                   \
                                         .decaps = name##_decaps,                                   \

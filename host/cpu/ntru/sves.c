@@ -12,10 +12,10 @@ static void blind(const ntru_set *set, ntru_poly *rh, const ntru_public_key *key
     set->kernels->multiply(rh, rh, &key->h, set->n);
 }
 
-pqa_wire_cause pqa_ntru_encrypt(const ntru_set *set, const void *key, uint8_t *ct,
+pqa_cpu_result pqa_ntru_encrypt(const ntru_set *set, const void *key, uint8_t *ct,
                                 const uint8_t *message, size_t len, pqa_coin_source *coins) {
     if (len > set->longest) {
-        return PQA_CAUSE_TOO_LONG;
+        return PQA_CPU_TOO_LONG;
     }
     uint8_t m[NTRU_M_ROOM] = {0};
     m[set->b_bytes] = (uint8_t)len;
@@ -32,10 +32,10 @@ pqa_wire_cause pqa_ntru_encrypt(const ntru_set *set, const void *key, uint8_t *c
         pqa_ntru_trits_of(&mtrin, m, set->n);
         if (make_public(set->kernels->conceal(&e, &mtrin, &mask, set->n, set->d))) {
             pqa_ntru_pack(ct, e.at, set->n);
-            return PQA_CAUSE_NONE;
+            return PQA_CPU_OK;
         }
     }
-    return PQA_CAUSE_DRAW_LIMIT;
+    return PQA_CPU_DRAW_LIMIT;
 }
 
 // Runs every step whatever fails, and returns a mask that is set if all the checks hold.
@@ -65,27 +65,27 @@ static limb recover(const ntru_set *set, uint8_t m[NTRU_M_ROOM], const ntru_priv
     return good & fits & zero_mask(stray);
 }
 
-pqa_wire_cause pqa_ntru_decrypt(const ntru_set *set, const void *key, uint8_t *plaintext,
+pqa_cpu_result pqa_ntru_decrypt(const ntru_set *set, const void *key, uint8_t *plaintext,
                                 const uint8_t *ct) {
     uint8_t m[NTRU_M_ROOM];
     const limb good = recover(set, m, key, ct);
     memcpy(plaintext, m + set->b_bytes, set->longest + 1);
-    return make_public(good) ? PQA_CAUSE_NONE : PQA_CAUSE_REFUSED;
+    return make_public(good) ? PQA_CPU_OK : PQA_CPU_REFUSED;
 }
 
-pqa_wire_cause pqa_ntru_encaps(const ntru_set *set, const void *key, uint8_t *ct, uint8_t *ss,
+pqa_cpu_result pqa_ntru_encaps(const ntru_set *set, const void *key, uint8_t *ct, uint8_t *ss,
                                pqa_coin_source *coins) {
     if (!coins->draw(coins, ss, SECRET_BYTES)) {
-        return PQA_CAUSE_DRAW_LIMIT;
+        return PQA_CPU_DRAW_LIMIT;
     }
     return pqa_ntru_encrypt(set, key, ct, ss, SECRET_BYTES, coins);
 }
 
-pqa_wire_cause pqa_ntru_decaps(const ntru_set *set, const void *key, uint8_t *ss,
+pqa_cpu_result pqa_ntru_decaps(const ntru_set *set, const void *key, uint8_t *ss,
                                const uint8_t *ct) {
     uint8_t m[NTRU_M_ROOM];
     limb good = recover(set, m, key, ct);
     good &= zero_mask(m[set->b_bytes] ^ SECRET_BYTES);
     memcpy(ss, m + set->b_bytes + 1, SECRET_BYTES);
-    return make_public(good) ? PQA_CAUSE_NONE : PQA_CAUSE_REFUSED;
+    return make_public(good) ? PQA_CPU_OK : PQA_CPU_REFUSED;
 }

@@ -145,7 +145,8 @@ static void write_public_key(const composer *self, uint8_t *pk) {
     }
 }
 
-static void turn_t2_into_t4(const composer *self) {
+// t4 is t2 + t1 t3, and the field has characteristic 2, so this turns either into the other.
+static void exchange_t2_and_t4(const composer *self) {
     const rainbow_set *set = self->set;
     const size_t height = bytes_of(set, set->v);
     tower_scalar t3[set->o1];
@@ -156,31 +157,62 @@ static void turn_t2_into_t4(const composer *self) {
     }
 }
 
-pqa_wire_cause pqa_rainbow_keygen(const rainbow_set *set, uint8_t *pk, uint8_t *sk,
+// NOLINTNEXTLINE(readability-non-const-parameter): the key is changed through the struct.
+static composer composer_of(const rainbow_set *set, uint8_t *sk, const rainbow_layout *layout) {
+    const size_t m = set->o1 + set->o2;
+    return (composer){set, sk, layout->start, set->v + m, bytes_of(set, m), NULL};
+}
+
+// For a key that holds t2.
+static pqa_cpu_result compose(composer *self, uint8_t *pk) {
+    const size_t a = self->set->v, b = a + self->set->o1; // where each group begins
+    const size_t square_bytes = self->n * self->n * self->cell_bytes + TOWER_LANES;
+    self->square = OPENSSL_zalloc(square_bytes);
+    if (!self->square) {
+        return PQA_CPU_NO_MEMORY;
+    }
+    place(self, A1, 0, 0);
+    place(self, A2, 0, a);
+    place(self, B1, 0, 0);
+    place(self, B2, 0, a);
+    place(self, B3, 0, b);
+    place(self, B5, a, a);
+    place(self, B6, a, b);
+    substitute_rows(self);
+    transpose(self);
+    substitute_rows(self);
+    write_public_key(self, pk);
+    OPENSSL_clear_free(self->square, square_bytes);
+    return PQA_CPU_OK;
+}
+
+pqa_cpu_result pqa_rainbow_keygen(const rainbow_set *set, uint8_t *pk, uint8_t *sk,
                                   pqa_coin_source *coins) {
     const rainbow_layout layout = pqa_rainbow_stored_layout(set);
     if (!coins->draw(coins, sk, PQA_RAINBOW_SEED_BYTES)) {
-        return PQA_CAUSE_DRAW_LIMIT;
+        return PQA_CPU_DRAW_LIMIT;
     }
-    const size_t a = set->v, b = a + set->o1, n = b + set->o2; // where each group begins
-    composer self = {set, sk, layout.start, n, bytes_of(set, set->o1 + set->o2), NULL};
-    const size_t square_bytes = n * n * self.cell_bytes + TOWER_LANES;
-    self.square = draw_arrays(set, sk, layout.start) ? OPENSSL_zalloc(square_bytes) : NULL;
-    if (!self.square) {
-        return pqa_cpu_no_memory();
+    if (!draw_arrays(set, sk, layout.start)) {
+        return PQA_CPU_LIBRARY_FAILED;
     }
-    place(&self, A1, 0, 0);
-    place(&self, A2, 0, a);
-    place(&self, B1, 0, 0);
-    place(&self, B2, 0, a);
-    place(&self, B3, 0, b);
-    place(&self, B5, a, a);
-    place(&self, B6, a, b);
-    substitute_rows(&self);
-    transpose(&self);
-    substitute_rows(&self);
-    write_public_key(&self, pk);
-    turn_t2_into_t4(&self);
-    OPENSSL_clear_free(self.square, square_bytes);
-    return PQA_CAUSE_NONE;
+    composer self = composer_of(set, sk, &layout);
+    const pqa_cpu_result result = compose(&self, pk);
+    exchange_t2_and_t4(&self);
+    return result;
+}
+
+// From the arrays and not from the seed, because signing reads only the arrays.
+pqa_cpu_result pqa_rainbow_public_of_private(const rainbow_set *set, uint8_t *pk,
+                                             const uint8_t *sk) {
+    const rainbow_layout layout = pqa_rainbow_stored_layout(set);
+    const size_t key_bytes = layout.start[PUBLIC_MAP];
+    uint8_t *copy = OPENSSL_memdup(sk, key_bytes);
+    if (!copy) {
+        return PQA_CPU_NO_MEMORY;
+    }
+    composer self = composer_of(set, copy, &layout);
+    exchange_t2_and_t4(&self);
+    const pqa_cpu_result result = compose(&self, pk);
+    OPENSSL_clear_free(copy, key_bytes);
+    return result;
 }

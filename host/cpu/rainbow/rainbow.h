@@ -75,11 +75,13 @@ void pqa_rainbow_evaluate(const rainbow_set *set, uint8_t *y, rainbow_array arra
 void pqa_rainbow_expand(const rainbow_set *set, uint8_t *out, size_t len, const uint8_t *data,
                         size_t data_len);
 
-pqa_wire_cause pqa_rainbow_keygen(const rainbow_set *set, uint8_t *pk, uint8_t *sk,
+pqa_cpu_result pqa_rainbow_keygen(const rainbow_set *set, uint8_t *pk, uint8_t *sk,
                                   pqa_coin_source *coins);
-pqa_wire_cause pqa_rainbow_sign(const rainbow_set *set, const rainbow_private_key *key,
+pqa_cpu_result pqa_rainbow_public_of_private(const rainbow_set *set, uint8_t *pk,
+                                             const uint8_t *sk);
+pqa_cpu_result pqa_rainbow_sign(const rainbow_set *set, const rainbow_private_key *key,
                                 uint8_t *sig, const uint8_t *digest, pqa_coin_source *coins);
-pqa_wire_cause pqa_rainbow_verify(const rainbow_set *set, const uint8_t *strips, const uint8_t *sig,
+pqa_cpu_result pqa_rainbow_verify(const rainbow_set *set, const uint8_t *strips, const uint8_t *sig,
                                   const uint8_t *digest);
 
 // Returns NULL for a number that names no set of Rainbow.

@@ -1,5 +1,6 @@
 // Makes a portable and a native pqa_cpu_scheme from each row of the table of sets.
 #include "cpu/rainbow/rainbow.h"
+#include "cpu/sha2_hash.h"
 #include "cpu/wipe_stack.h"
 
 // More than each operation uses in an optimised build, with OpenSSL beneath it. The stack test in
@@ -21,31 +22,37 @@ enum { PQA_SETS(STORED_SIZES) };
     INLINE rainbow_set name##_set(void) {                                                          \
         return (rainbow_set){bits, v, o1, o2, hash_bytes, tower_best_kernels(portable)};           \
     }                                                                                              \
-    static pqa_wire_cause name##_load_public(void *key, const uint8_t *pk) {                       \
+    static pqa_cpu_result name##_load_public(void *key, const uint8_t *pk) {                       \
         const rainbow_set set = name##_set();                                                      \
         pqa_rainbow_load_public(&set, key, pk);                                                    \
-        return PQA_CAUSE_NONE;                                                                     \
+        return PQA_CPU_OK;                                                                         \
     }                                                                                              \
-    static pqa_wire_cause name##_load_private(void *key, const uint8_t *sk) {                      \
+    static pqa_cpu_result name##_load_private(void *key, const uint8_t *sk) {                      \
         const rainbow_set set = name##_set();                                                      \
         pqa_rainbow_load_private(&set, key, sk);                                                   \
         pqa_wipe_stack(BASE_STACK);                                                                \
-        return PQA_CAUSE_NONE;                                                                     \
+        return PQA_CPU_OK;                                                                         \
     }                                                                                              \
-    static pqa_wire_cause name##_keygen(uint8_t *pk, uint8_t *sk, pqa_coin_source *coins) {        \
+    static pqa_cpu_result name##_keygen(uint8_t *pk, uint8_t *sk, pqa_coin_source *coins) {        \
         const rainbow_set set = name##_set();                                                      \
-        const pqa_wire_cause cause = pqa_rainbow_keygen(&set, pk, sk, coins);                      \
+        const pqa_cpu_result cause = pqa_rainbow_keygen(&set, pk, sk, coins);                      \
         pqa_wipe_stack(KEYGEN_STACK);                                                              \
         return cause;                                                                              \
     }                                                                                              \
-    static pqa_wire_cause name##_sign(const void *key, uint8_t *sig, const uint8_t *digest,        \
+    static pqa_cpu_result name##_public_of_private(uint8_t *pk, const uint8_t *sk) {               \
+        const rainbow_set set = name##_set();                                                      \
+        const pqa_cpu_result cause = pqa_rainbow_public_of_private(&set, pk, sk);                  \
+        pqa_wipe_stack(KEYGEN_STACK);                                                              \
+        return cause;                                                                              \
+    }                                                                                              \
+    static pqa_cpu_result name##_sign(const void *key, uint8_t *sig, const uint8_t *digest,        \
                                       pqa_coin_source *coins) {                                    \
         const rainbow_set set = name##_set();                                                      \
-        const pqa_wire_cause cause = pqa_rainbow_sign(&set, key, sig, digest, coins);              \
+        const pqa_cpu_result cause = pqa_rainbow_sign(&set, key, sig, digest, coins);              \
         pqa_wipe_stack(signing_stack(&set));                                                       \
         return cause;                                                                              \
     }                                                                                              \
-    static pqa_wire_cause name##_verify(const void *key, const uint8_t *sig,                       \
+    static pqa_cpu_result name##_verify(const void *key, const uint8_t *sig,                       \
                                         const uint8_t *digest) {                                   \
         const rainbow_set set = name##_set();                                                      \
         return pqa_rainbow_verify(&set, key, sig, digest);                                         \
@@ -53,9 +60,8 @@ enum { PQA_SETS(STORED_SIZES) };
     static const pqa_cpu_scheme name = {                                                           \
         .loaded_public_bytes = RAINBOW_PUBLIC_ROOM(PUBLIC_BYTES_##id, bits, (v) + (o1) + (o2)),    \
         .loaded_private_bytes = RAINBOW_PRIVATE_ROOM(PRIVATE_BYTES_##id, (v) + (o1) + (o2)),       \
-        .digest_name = (hash_bytes) == 64   ? "SHA512"                                             \
-                       : (hash_bytes) == 48 ? "SHA384"                                             \
-                                            : "SHA256",                                            \
+        .hash = PQA_SHA2_HASH(hash_bytes),                                                         \
+        .public_of_private = name##_public_of_private,                                             \
         .load_public = name##_load_public,                                                         \
         .load_private = name##_load_private,                                                       \
         .keygen = name##_keygen,                                                                   \

@@ -105,7 +105,7 @@ static bool choose_salt(signer *self, uint8_t *salt, const uint8_t *digest) {
     return true;
 }
 
-pqa_wire_cause pqa_rainbow_sign(const rainbow_set *set, const rainbow_private_key *key,
+pqa_cpu_result pqa_rainbow_sign(const rainbow_set *set, const rainbow_private_key *key,
                                 uint8_t *sig, const uint8_t *digest, pqa_coin_source *coins) {
     const size_t n = set->v + set->o1 + set->o2;
     VECTOR(w, n);
@@ -113,7 +113,7 @@ pqa_wire_cause pqa_rainbow_sign(const rainbow_set *set, const rainbow_private_ke
     TOWER_ALIGNED first_system[TOWER_SYSTEM_BYTES(set->o1)];
     signer self = {set, key, coins, 0, w, scalars, first_system};
     if (!choose_vinegar(&self) || !choose_salt(&self, sig + bytes_of(set, n), digest)) {
-        return PQA_CAUSE_DRAW_LIMIT;
+        return PQA_CPU_DRAW_LIMIT;
     }
     // Step 6.
     const tower_scalar *a = scalars + set->v, *b = a + set->o1;
@@ -122,10 +122,10 @@ pqa_wire_cause pqa_rainbow_sign(const rainbow_set *set, const rainbow_private_ke
     multiply(&self, w, w, T4, b);
     multiply(&self, middle, middle, T3, b);
     memcpy(sig, w, bytes_of(set, n));
-    return PQA_CAUSE_NONE;
+    return PQA_CPU_OK;
 }
 
-pqa_wire_cause pqa_rainbow_verify(const rainbow_set *set, const uint8_t *strips, const uint8_t *sig,
+pqa_cpu_result pqa_rainbow_verify(const rainbow_set *set, const uint8_t *strips, const uint8_t *sig,
                                   const uint8_t *digest) {
     const size_t m = set->o1 + set->o2, n = set->v + m;
     tower_scalar w[n];
@@ -139,5 +139,5 @@ pqa_wire_cause pqa_rainbow_verify(const rainbow_set *set, const uint8_t *strips,
     for (size_t i = 0; i < m; i++) {
         any |= image[i] ^ tower_element(z, i, set->bits);
     }
-    return any ? PQA_CAUSE_REFUSED : PQA_CAUSE_NONE;
+    return any ? PQA_CPU_REFUSED : PQA_CPU_OK;
 }

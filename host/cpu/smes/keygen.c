@@ -107,18 +107,84 @@ static bool draw_key(uint8_t *sk, workspace *w, const smes_set *set, pqa_coin_so
            draw_affine(w->u[0], SMES_N_ROOM, 1, next, n, w, set, coins);
 }
 
+static workspace *new_workspace(void) {
+    workspace *w = aligned_alloc(_Alignof(workspace), sizeof *w);
+    return w ? memset(w, 0, sizeof *w) : NULL;
+}
+
+static void free_workspace(workspace *w) {
+    if (w) {
+        OPENSSL_cleanse(w, sizeof *w);
+    }
+    free(w);
+}
+
 SMES_OPERATION pqa_smes_keygen(const smes_set *set, uint8_t *pk, uint8_t *sk,
                                pqa_coin_source *coins) {
-    workspace *w = aligned_alloc(_Alignof(workspace), sizeof *w);
+    workspace *w = new_workspace();
     if (!w) {
-        return pqa_cpu_no_memory();
+        return PQA_CPU_NO_MEMORY;
     }
-    memset(w, 0, sizeof *w);
     const bool drawn = draw_key(sk, w, set, coins);
     if (drawn) {
         compose(pk, w, set);
     }
-    OPENSSL_cleanse(w, sizeof *w);
-    free(w);
-    return drawn ? PQA_CAUSE_NONE : PQA_CAUSE_DRAW_LIMIT;
+    free_workspace(w);
+    return drawn ? PQA_CPU_OK : PQA_CPU_DRAW_LIMIT;
+}
+
+// ---- The public key of a private key ----
+
+typedef struct stored_rows {
+    pqa_coin_source source;
+    const uint8_t *next;
+    size_t left;
+} stored_rows;
+
+static bool read_rows(pqa_coin_source *source, uint8_t *out, size_t len) {
+    stored_rows *self = (stored_rows *)source;
+    if (len > self->left) {
+        return false;
+    }
+    memcpy(out, self->next, len);
+    self->next += len;
+    self->left -= len;
+    return true;
+}
+
+static size_t affine_bytes(size_t order) {
+    return GF31_BYTES * order * (order + 1);
+}
+
+// Fills `map` as draw_affine() did when it stored this inverse. Drawing the inverse gives the map's
+// rows, and drawing those puts them in place.
+static bool restore_affine(gf31 *map, size_t down, size_t across, const uint8_t *inverse,
+                           size_t order, uint8_t *scratch, workspace *w, const smes_set *set) {
+    stored_rows of_inverse = {{read_rows}, inverse, affine_bytes(order)};
+    stored_rows of_map = {{read_rows}, scratch, affine_bytes(order)};
+    return draw_affine(map, down, across, scratch, order, w, set, &of_inverse.source) &&
+           draw_affine(map, down, across, scratch, order, w, set, &of_map.source);
+}
+
+SMES_OPERATION pqa_smes_public_of_private(const smes_set *set, uint8_t *pk, const uint8_t *sk) {
+    const size_t n = set->n, m = set->m;
+    workspace *w = new_workspace();
+    uint8_t *scratch = OPENSSL_malloc(affine_bytes(m));
+    pqa_cpu_result result = PQA_CPU_NO_MEMORY;
+    if (w && scratch) {
+        const uint8_t *next = sk + affine_bytes(m);
+        for (size_t e = 0; e < m; e++, next += GF31_BYTES * n) {
+            gf31_load(w->b_and_c[e], 1, next, n);
+        }
+        const bool restored =
+            restore_affine(w->s_columns[0], 1, SMES_M_ROOM, sk, m, scratch, w, set) &&
+            restore_affine(w->u[0], SMES_N_ROOM, 1, next, n, scratch, w, set);
+        result = restored ? PQA_CPU_OK : PQA_CPU_KEY_SINGULAR;
+    }
+    if (result == PQA_CPU_OK) {
+        compose(pk, w, set);
+    }
+    OPENSSL_clear_free(scratch, affine_bytes(m));
+    free_workspace(w);
+    return result;
 }

@@ -33,7 +33,7 @@ SMES_OPERATION pqa_smes_load_private(const smes_set *set, void *key, const uint8
     for (size_t i = 0; i < n; i++, sk += GF31_BYTES * (n + 1)) {
         valid &= gf31_load(loaded + at.t_inverse_columns + i, set->padded_n, sk, n + 1);
     }
-    return make_public(valid) ? PQA_CAUSE_NONE : PQA_CAUSE_KEY_ELEMENT;
+    return make_public(valid) ? PQA_CPU_OK : PQA_CPU_KEY_ELEMENT;
 }
 
 // Leaves left^-1 right in columns s to 2s - 1 of `joined`. Returns all ones if left is invertible.
@@ -133,7 +133,7 @@ static limb invert(uint8_t *preimages, const uint8_t *ct, const gf31 *key, const
 
 SMES_OPERATION pqa_smes_invert_map(const smes_set *set, const void *key, uint8_t *preimages,
                                    const uint8_t *c) {
-    return make_public(invert(preimages, c, key, set)) ? PQA_CAUSE_NONE : PQA_CAUSE_REFUSED;
+    return make_public(invert(preimages, c, key, set)) ? PQA_CPU_OK : PQA_CPU_REFUSED;
 }
 
 SMES_OPERATION pqa_smes_decaps(const smes_set *set, const void *key, uint8_t *ss,
@@ -154,5 +154,5 @@ SMES_OPERATION pqa_smes_decaps(const smes_set *set, const void *key, uint8_t *ss
         }
         found |= matches;
     }
-    return make_public(found) ? PQA_CAUSE_NONE : PQA_CAUSE_REFUSED;
+    return make_public(found) ? PQA_CPU_OK : PQA_CPU_REFUSED;
 }

@@ -40,7 +40,7 @@ SMES_OPERATION pqa_smes_load_public(const smes_set *set, void *key, const uint8_
         }
         tiles += b.monomials * set->padded_m;
     }
-    return valid ? PQA_CAUSE_NONE : PQA_CAUSE_KEY_ELEMENT;
+    return valid ? PQA_CPU_OK : PQA_CPU_KEY_ELEMENT;
 }
 
 typedef struct evaluation {
@@ -83,7 +83,7 @@ SMES_OPERATION pqa_smes_apply_map(const smes_set *set, const void *key, uint8_t 
     const limb valid = start(&e, x, set);
     evaluate(&e, 1, key, set);
     gf31_store(c, e.sums, set->m);
-    return make_public(valid) ? PQA_CAUSE_NONE : PQA_CAUSE_REFUSED;
+    return make_public(valid) ? PQA_CPU_OK : PQA_CPU_REFUSED;
 }
 
 SMES_OPERATION pqa_smes_encaps(const smes_set *set, const void *key, size_t count, uint8_t *ct,
@@ -93,7 +93,7 @@ SMES_OPERATION pqa_smes_encaps(const smes_set *set, const void *key, size_t coun
     for (size_t i = 0; i < count; i++) {
         uint8_t x[GF31_BYTES * SMES_MAX_N];
         if (!coins->draw(coins, x, GF31_BYTES * set->n)) {
-            return PQA_CAUSE_DRAW_LIMIT;
+            return PQA_CPU_DRAW_LIMIT;
         }
         start(&batch[i], x, set);
         gf31_store(x, batch[i].z, set->n);
@@ -103,5 +103,5 @@ SMES_OPERATION pqa_smes_encaps(const smes_set *set, const void *key, size_t coun
     for (size_t i = 0; i < count; i++) {
         gf31_store(ct + i * ct_bytes, batch[i].sums, set->m);
     }
-    return PQA_CAUSE_NONE;
+    return PQA_CPU_OK;
 }

@@ -15,37 +15,40 @@ INLINE smes_set make_set(size_t s, bool portable) {
 
 #define RUN(operation, s, portable, stack, ...)                                                    \
     const smes_set set = make_set(s, portable);                                                    \
-    const pqa_wire_cause cause = pqa_smes_##operation(&set, __VA_ARGS__);                          \
+    const pqa_cpu_result cause = pqa_smes_##operation(&set, __VA_ARGS__);                          \
     pqa_wipe_stack(stack);                                                                         \
     return cause
 
 #define VARIANT(name, s, portable)                                                                 \
-    static pqa_wire_cause name##_load_public(void *key, const uint8_t *pk) {                       \
+    static pqa_cpu_result name##_load_public(void *key, const uint8_t *pk) {                       \
         const smes_set set = make_set(s, portable);                                                \
         return pqa_smes_load_public(&set, key, pk);                                                \
     }                                                                                              \
-    static pqa_wire_cause name##_load_private(void *key, const uint8_t *sk) {                      \
+    static pqa_cpu_result name##_load_private(void *key, const uint8_t *sk) {                      \
         RUN(load_private, s, portable, BASE_STACK, key, sk);                                       \
     }                                                                                              \
-    static pqa_wire_cause name##_keygen(uint8_t *pk, uint8_t *sk, pqa_coin_source *coins) {        \
+    static pqa_cpu_result name##_keygen(uint8_t *pk, uint8_t *sk, pqa_coin_source *coins) {        \
         RUN(keygen, s, portable, KEYGEN_STACK, pk, sk, coins);                                     \
     }                                                                                              \
-    static pqa_wire_cause name##_batch(const void *key, size_t count, uint8_t *ct, uint8_t *ss,    \
+    static pqa_cpu_result name##_public_of_private(uint8_t *pk, const uint8_t *sk) {               \
+        RUN(public_of_private, s, portable, KEYGEN_STACK, pk, sk);                                 \
+    }                                                                                              \
+    static pqa_cpu_result name##_batch(const void *key, size_t count, uint8_t *ct, uint8_t *ss,    \
                                        pqa_coin_source *coins) {                                   \
         RUN(encaps, s, portable, BASE_STACK + count * STACK_PER_ENCAPS, key, count, ct, ss,        \
             coins);                                                                                \
     }                                                                                              \
-    static pqa_wire_cause name##_encaps(const void *key, uint8_t *ct, uint8_t *ss,                 \
+    static pqa_cpu_result name##_encaps(const void *key, uint8_t *ct, uint8_t *ss,                 \
                                         pqa_coin_source *coins) {                                  \
         return name##_batch(key, 1, ct, ss, coins);                                                \
     }                                                                                              \
-    static pqa_wire_cause name##_decaps(const void *key, uint8_t *ss, const uint8_t *ct) {         \
+    static pqa_cpu_result name##_decaps(const void *key, uint8_t *ss, const uint8_t *ct) {         \
         RUN(decaps, s, portable, INVERT_STACK(set), key, ss, ct);                                  \
     }                                                                                              \
-    static pqa_wire_cause name##_map(const void *key, uint8_t *c, const uint8_t *x) {              \
+    static pqa_cpu_result name##_map(const void *key, uint8_t *c, const uint8_t *x) {              \
         RUN(apply_map, s, portable, BASE_STACK + STACK_PER_ENCAPS, key, c, x);                     \
     }                                                                                              \
-    static pqa_wire_cause name##_invert(const void *key, uint8_t *preimages, const uint8_t *c) {   \
+    static pqa_cpu_result name##_invert(const void *key, uint8_t *preimages, const uint8_t *c) {   \
         RUN(invert_map, s, portable, INVERT_STACK(set), key, preimages, c);                        \
     }                                                                                              \
     static const pqa_cpu_scheme name = {                                                           \
@@ -54,6 +57,7 @@ INLINE smes_set make_set(size_t s, bool portable) {
         .load_public = name##_load_public,                                                         \
         .load_private = name##_load_private,                                                       \
         .keygen = name##_keygen,                                                                   \
+        .public_of_private = name##_public_of_private,                                             \
         .encaps = name##_encaps,                                                                   \
         .decaps = name##_decaps,                                                                   \
         .max_batch = SMES_MAX_BATCH,                                                               \

@@ -22,19 +22,20 @@ typedef struct smes_set {
 #define SMES_PRIVATE_ELEMENTS(n) ((3 * (n) + 1) * (GF31_PADDED(2 * (n)) + GF31_PADDED(n)))
 
 // Never inlined, even across files: a frame that merged with its caller's would escape the wipe.
-#define SMES_OPERATION __attribute__((noinline)) pqa_wire_cause
+#define SMES_OPERATION __attribute__((noinline)) pqa_cpu_result
 
-pqa_wire_cause pqa_smes_load_public(const smes_set *set, void *key, const uint8_t *pk);
-pqa_wire_cause pqa_smes_load_private(const smes_set *set, void *key, const uint8_t *sk);
-pqa_wire_cause pqa_smes_keygen(const smes_set *set, uint8_t *pk, uint8_t *sk,
+pqa_cpu_result pqa_smes_load_public(const smes_set *set, void *key, const uint8_t *pk);
+pqa_cpu_result pqa_smes_load_private(const smes_set *set, void *key, const uint8_t *sk);
+pqa_cpu_result pqa_smes_keygen(const smes_set *set, uint8_t *pk, uint8_t *sk,
                                pqa_coin_source *coins);
-pqa_wire_cause pqa_smes_encaps(const smes_set *set, const void *key, size_t count, uint8_t *ct,
+pqa_cpu_result pqa_smes_public_of_private(const smes_set *set, uint8_t *pk, const uint8_t *sk);
+pqa_cpu_result pqa_smes_encaps(const smes_set *set, const void *key, size_t count, uint8_t *ct,
                                uint8_t *ss, pqa_coin_source *coins);
-pqa_wire_cause pqa_smes_decaps(const smes_set *set, const void *key, uint8_t *ss,
+pqa_cpu_result pqa_smes_decaps(const smes_set *set, const void *key, uint8_t *ss,
                                const uint8_t *ct);
-pqa_wire_cause pqa_smes_apply_map(const smes_set *set, const void *key, uint8_t *c,
+pqa_cpu_result pqa_smes_apply_map(const smes_set *set, const void *key, uint8_t *c,
                                   const uint8_t *x);
-pqa_wire_cause pqa_smes_invert_map(const smes_set *set, const void *key, uint8_t *preimages,
+pqa_cpu_result pqa_smes_invert_map(const smes_set *set, const void *key, uint8_t *preimages,
                                    const uint8_t *c);
 
 // H_0 and H_1 of n stored elements.

@@ -31,7 +31,7 @@ static const char *const step_names[] = {
 static const pqa_cpu_scheme *cpu;
 static unsigned cpu_set_id;
 static int step;
-static pqa_wire_cause cause;
+static pqa_cpu_result cause;
 static buffer_coins coins;
 static uint8_t coin_bytes[KEY_BYTES / 8], pk[KEY_BYTES], sk[KEY_BYTES], long_sk[2 * BUFFER_BYTES];
 static uint8_t sent[8 * BUFFER_BYTES], ss[8 * SECRET_BYTES];
@@ -102,7 +102,7 @@ static void record_stacks(uint8_t stacks[STEPS][STACK_BYTES], uint64_t seed) {
         }
         run_on_own_stack();
         memcpy(stacks[step], stack, sizeof stack);
-        if (cause != PQA_CAUSE_NONE || cpu->load_public(public_key, pk) != PQA_CAUSE_NONE) {
+        if (cause != PQA_CPU_OK || cpu->load_public(public_key, pk) != PQA_CPU_OK) {
             fprintf(stderr, "%s failed\n", step_names[step]);
             exit(EXIT_FAILURE);
         }

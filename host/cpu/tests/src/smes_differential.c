@@ -111,8 +111,8 @@ static void try_elimination(size_t order) {
     reached("nullity", nullity < 2 ? (int)nullity : 2);
 }
 
-static golden_result as_golden(pqa_wire_cause cause, const buffer_coins *source) {
-    return source->ran_out && cause == PQA_CAUSE_DRAW_LIMIT ? GOLDEN_OUT_OF_COINS : (int)cause;
+static golden_result as_golden(pqa_cpu_result cause, const buffer_coins *source) {
+    return source->ran_out && cause == PQA_CPU_DRAW_LIMIT ? GOLDEN_OUT_OF_COINS : (int)cause;
 }
 
 static void try_keygen(size_t coin_len) {
@@ -121,7 +121,7 @@ static void try_keygen(size_t coin_len) {
     const golden_result result = golden_keygen(set_id, pk, sk, &given);
     for (int variant = 0; variant < VARIANTS; variant++) {
         buffer_coins source = coins_from(coins, coin_len);
-        const pqa_wire_cause cause = variants[variant]->keygen(found_pk, found_sk, &source.source);
+        const pqa_cpu_result cause = variants[variant]->keygen(found_pk, found_sk, &source.source);
         EXPECT(as_golden(cause, &source) == result);
         EXPECT(source.ran_out || source.used == given.used);
         EXPECT(cause || (!memcmp(found_pk, pk, pk_bytes) && !memcmp(found_sk, sk, sk_bytes)));
