@@ -1,12 +1,13 @@
 # The generated copies of the protocol and the table of sets. They need only the system's Python.
 
+API_SOURCES := $(wildcard api/*.py api/schemes/*.py)
 API_GENERATED := $(GEN)/pqa_protocol_pkg.sv $(GEN)/pqa_protocol.h $(GEN)/pqa_set_table.h
 
-$(API_GENERATED) &: $(wildcard api/*.py)
+$(API_GENERATED) &: $(API_SOURCES)
 	@$(SYSTEM_PYTHON) -m api.generate $(GEN)
 
 LINK_GENERATED := $(GEN)/pqa_link_pkg.sv $(GEN)/pqa_frames.h
 API_GENERATED += $(LINK_GENERATED)
 
-$(LINK_GENERATED) &: $(wildcard api/*.py)
+$(LINK_GENERATED) &: $(API_SOURCES)
 	@$(SYSTEM_PYTHON) -m api.link $(GEN)

@@ -4,10 +4,9 @@ import argparse
 from pathlib import Path
 
 from api import registers
-from api.generate import BANNER, c_header
 from api.protocol import IDENTITY_MAGIC
 from api.registers import REGISTERS, Register
-from api.render import camel, write_whole
+from api.render import BANNER, c_header, camel, write_whole
 
 CONSTANTS = {
     "MAP_MAGIC": IDENTITY_MAGIC,

@@ -8,9 +8,9 @@ import argparse
 from enum import IntEnum
 from pathlib import Path
 
-from api.generate import BANNER, c_header, sv_struct
+from api.generate import sv_struct
 from api.protocol import WORD_BYTES, Field, Layout
-from api.render import camel, sv_enum, write_whole
+from api.render import BANNER, c_header, camel, sv_enum, write_whole
 
 VERSION = 1
 BAUD = 3_000_000

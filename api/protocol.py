@@ -6,6 +6,8 @@ These numbers are a public interface: add to them, and never change or reuse one
 from enum import IntEnum
 from typing import NamedTuple
 
+from api.sets import CORES
+
 VERSION = 1
 WORD_BYTES = 8
 KEY_WORD_BYTES = 16  # of kdi
@@ -75,14 +77,8 @@ class Cause(IntEnum):
     KEY_HASH = 39  # the stored hash is not that of the public key
 
 
-class Core(IntEnum):
-    HPPK = 1
-    SMES = 2
-    RAINBOW_17_12_12 = 3
-    RAINBOW_I = 4
-    NTRU = 5
-    HPPK_HLS = 6
-    MLKEM = 7
+# The cores' numbers stand with their schemes, in api/schemes/.
+Core = IntEnum("Core", {core.symbol: core.id for core in CORES.values()})  # type: ignore[misc]
 
 
 class Field(NamedTuple):

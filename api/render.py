@@ -5,6 +5,8 @@ import re
 from enum import IntEnum
 from pathlib import Path
 
+BANNER = "// Generated from api/. Do not edit."
+
 
 def camel(name: str) -> str:
     return name.title().replace("_", "")
@@ -18,6 +20,15 @@ def sv_enum(members: type[IntEnum], width: int) -> list[str]:
     prefix = members.__name__
     rows = ",\n".join(f"    {prefix}{camel(m.name)} = {width}'d{m.value}" for m in members)
     return [f"  typedef enum logic [{width - 1}:0] {{", rows, f"  }} {snake(prefix)}_e;", ""]
+
+
+def c_header(guard: str, body: list[str]) -> list[str]:
+    return [BANNER, f"#ifndef {guard}", f"#define {guard}", "", *body, "#endif"]
+
+
+def c_rows(macro: str, columns: str, rows: list[tuple[object, ...]]) -> list[str]:
+    calls = [f"    X({', '.join(map(str, row))})" for row in rows]
+    return [f"// X({columns})", " \\\n".join([f"#define {macro}(X)", *calls]), ""]
 
 
 def write_whole(path: Path, lines: list[str]) -> None:

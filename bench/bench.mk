@@ -6,14 +6,8 @@ $(GEN)/pqa_figures.h: bench/embed_figures.py bench/published.csv $(wildcard flow
 	@$(SYSTEM_PYTHON) -m bench.embed_figures $@
 $(call built_from,bench/figures.c): $(GEN)/pqa_figures.h
 
-DEMO_SETS_hppk := hppk-kem-32-m2 hppk-kem-48-m2 hppk-kem-64-m2 hppk-ds-64 hppk-ds-96 hppk-ds-128 \
-    mppk-115 mppk-415 mppk-325
-DEMO_SETS_smes := smes-80 smes-112 smes-128
-DEMO_SETS_rainbow-17-12-12 := rainbow-17-12-12
-DEMO_SETS_rainbow-i := rainbow-i
-DEMO_SETS_ntru := ntru-ees1087ep1 ntru-ees1499ep1
-DEMO_SETS_hppk-hls := hppk-kem-32-m2 hppk-kem-32-m3
-DEMO_SETS_mlkem := ml-kem-512 ml-kem-768 ml-kem-1024
+# $(call demo_sets,cores)
+demo_sets = $(shell $(SYSTEM_PYTHON) -m api.sets --demo $(1))
 DEMO_CORES := $(if $(filter all,$(CORE)),$(CORES),$(or $(CORE),hppk))
 ifneq ($(and $(filter demo,$(MAKECMDGOALS)),$(filter-out $(CORES),$(DEMO_CORES))),)
 $(error there is no core '$(DEMO_CORES)'. The cores are: $(CORES), or all)
@@ -37,7 +31,7 @@ DEMO_USUAL := $(filter-out hppk-hls,$(DEMO_CORES))
 
 .PHONY: demo
 demo: $(DEMO_COMMAND) ## run a core's RTL, check it and compare its speed; [CORE=name|all]
-	@$(if $(DEMO_USUAL),$< bench --require-rtl $(foreach core,$(DEMO_USUAL),$(DEMO_SETS_$(core))))
-	@$(if $(filter hppk-hls,$(DEMO_CORES)),$< bench --device sim:hppk-hls $(DEMO_SETS_hppk-hls))
+	@$(if $(DEMO_USUAL),$< bench --require-rtl $(call demo_sets,$(DEMO_USUAL)))
+	@$(if $(filter hppk-hls,$(DEMO_CORES)),$< bench --device sim:hppk-hls $(call demo_sets,hppk-hls))
 
 include bench/peers/peers.mk

@@ -14,7 +14,7 @@ TEST_NEEDS += $(TOOLS_REPORT) $(RUNNER) $(FAULTY_PEER) $(call peer_files,libntru
 lint-python: $(TOOLS_REPORT)
 
 # Counted in simulation, so they are made again only when the design or the host's code changes.
-LINK_SETS := hppk-kem-64-m2 hppk-ds-64 mppk-115 smes-80 rainbow-17-12-12 ntru-ees1087ep1 ml-kem-768
+LINK_SETS = $(shell $(SYSTEM_PYTHON) -m api.sets --typical)
 LINK_COUNTS := $(BUILD)/bench/link.json
 $(LINK_COUNTS): $(VIRTUAL_BOARD) $(COMMAND) sim/link_times.py
 	@echo "bench: counting the traffic on the serial link"

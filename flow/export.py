@@ -7,7 +7,8 @@ import shutil
 from pathlib import Path
 from string import Template
 
-from api.sets import SETS
+from api.description import Operation
+from api.sets import CORES
 from flow import job, sources, stream_vectors, synth
 from flow.sources import ROOT, Design
 
@@ -36,10 +37,8 @@ def flatten(design: Design, folder: Path) -> None:
 
 def write_vectors(core: str, folder: Path) -> list[Path]:
     """Write a file for each set that the core runs."""
-    encapsulates_only = core == "hppk-hls"
-    names = [entry.name for entry in SETS if entry.core == core]
-    if encapsulates_only:
-        names = [entry.name for entry in SETS if entry.name.startswith("hppk-kem-32-")]
+    encapsulates_only = CORES[core].operations == Operation.ENCAPS
+    names = [entry.name for entry in CORES[core].sets]
     folder.mkdir(parents=True, exist_ok=True)
     for name in names:
         lines = (stream_vectors.public_lines if encapsulates_only else stream_vectors.lines)(name)

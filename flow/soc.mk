@@ -6,7 +6,7 @@ $(TOOLS_SOC): $(TOOLS_BUILD)
 tools lint-python sim: $(TOOLS_SOC)
 
 REGISTERS_GENERATED := $(GEN)/pqa_registers_pkg.sv $(GEN)/pqa_registers.h
-$(REGISTERS_GENERATED) &: $(wildcard api/*.py)
+$(REGISTERS_GENERATED) &: $(API_SOURCES)
 	@$(SYSTEM_PYTHON) -m api.generate_registers $(GEN)
 
 # So it is there before any C is compiled or linted, as the protocol's header is.

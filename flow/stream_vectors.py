@@ -10,8 +10,9 @@ from collections.abc import Iterator, Sequence
 from itertools import batched
 
 from api import packets
+from api.description import Operation, ParameterSet
 from api.protocol import STATUS, Opcode, Outcome
-from api.sets import BY_NAME, NtruSet, SimpleMatrixSet
+from api.sets import BY_NAME
 from flow.job import FlowError
 from golden import known_answers, model, ntru
 from golden.known_answers import Case
@@ -107,7 +108,7 @@ def _with_streamed_key(cases: Sequence[Case]) -> Iterator[str]:
             yield from _instruction(case, Opcode.DECAPS, result, case.ct)
 
 
-def _encryptions(entry: NtruSet, case: Case, pk: bytes) -> Iterator[str]:
+def _encryptions(entry: ParameterSet, case: Case, pk: bytes) -> Iterator[str]:
     if case.encaps_coins is not None:
         result = model.encaps(entry.name, pk, case.encaps_coins)
         yield from _instruction(case, Opcode.ENCAPS, result, coins=case.encaps_coins)
@@ -116,7 +117,7 @@ def _encryptions(entry: NtruSet, case: Case, pk: bytes) -> Iterator[str]:
         yield from _instruction(case, Opcode.ENCRYPT, result, case.msg, coins=case.encrypt_coins)
 
 
-def _decryptions(entry: NtruSet, case: Case, sk: bytes) -> Iterator[str]:
+def _decryptions(entry: ParameterSet, case: Case, sk: bytes) -> Iterator[str]:
     if case.ct is not None:
         yield from _instruction(
             case, Opcode.DECRYPT, ntru.decrypt(entry.name, sk, case.ct), case.ct
@@ -125,7 +126,7 @@ def _decryptions(entry: NtruSet, case: Case, sk: bytes) -> Iterator[str]:
         yield from _instruction(case, Opcode.DECAPS, model.decaps(entry.name, sk, case.ct), case.ct)
 
 
-def _with_messages(entry: NtruSet) -> Iterator[str]:
+def _with_messages(entry: ParameterSet) -> Iterator[str]:
     """The core makes no keys, and takes a private key only in its list form."""
     for case in known_answers.cases(entry.name):
         if case.pk is not None and (case.encaps_coins or case.encrypt_coins):
@@ -150,10 +151,10 @@ def public_lines(set_name: str) -> Iterator[str]:
 def lines(set_name: str) -> Iterator[str]:
     """Every operation of every case of a set, in the format that pqa_replay_tb.sv reads."""
     entry = BY_NAME[set_name]
-    if isinstance(entry, NtruSet):
+    if Operation.ENCRYPT in entry.scheme.operations:
         yield from _with_messages(entry)
         return
-    if isinstance(entry, SimpleMatrixSet):
+    if entry.scheme.kdi_batch:
         yield from _with_streamed_key(known_answers.cases(set_name))
         return
     for case in known_answers.cases(set_name):

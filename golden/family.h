@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "golden.h"
+#include "pqa_set_table.h"
 
 // A loader sets *key even if it refuses the bytes, and the caller frees it. The operations that no
 // scheme of the family has are NULL.
@@ -35,7 +36,8 @@ struct golden_private_key {
     void *own;
 };
 
-extern const family hidden_ring_family, smes_family, rainbow_family, ntru_family, mlkem_family;
+#define DECLARE_FAMILY(name) extern const family name##_family;
+PQA_FAMILIES(DECLARE_FAMILY)
 
 // Like GMP, the model aborts if memory runs out.
 static inline void *must_exist(void *allocation) {

@@ -2,8 +2,8 @@
 #include "family.h"
 
 static const family *find_family(unsigned set_id) {
-    static const family *const families[] = {&hidden_ring_family, &smes_family, &rainbow_family,
-                                             &ntru_family, &mlkem_family};
+#define FAMILY(name) &name##_family,
+    static const family *const families[] = {PQA_FAMILIES(FAMILY)};
     for (size_t i = 0; i < sizeof families / sizeof families[0]; i++) {
         if (families[i]->has_set(set_id)) {
             return families[i];

@@ -9,7 +9,8 @@ from functools import cache
 from pathlib import Path
 
 from api.protocol import Cause
-from api.sets import BY_NAME, SimpleMatrixSet
+from api.schemes.smes import SimpleMatrixSet
+from api.sets import BY_NAME
 
 _OUT_OF_COINS = -1
 

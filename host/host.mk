@@ -39,7 +39,7 @@ built_from = $(foreach flavour,release sanitized,$(call host_objects,$(flavour),
 $(call built_from,sim/harness.c): $(wildcard rtl/*/sources.f)
 $(call built_from,host/cli/kat.c): $(GEN)/pqa_builtin_answers.h
 
-$(GEN)/pqa_builtin_answers.h: host/cli/embed_answers.py $(wildcard api/*.py vectors/*/*.rsp)
+$(GEN)/pqa_builtin_answers.h: host/cli/embed_answers.py $(API_SOURCES) $(wildcard vectors/*/*.rsp)
 	@$(SYSTEM_PYTHON) -m host.cli.embed_answers $@
 
 # ---- Linking ----

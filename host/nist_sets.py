@@ -3,8 +3,7 @@
 import sys
 from pathlib import Path
 
-from api.generate import c_header, c_rows
-from api.render import write_whole
+from api.render import c_header, c_rows, write_whole
 from api.sets import SETS
 
 

@@ -1,6 +1,6 @@
 # What a user's program gets beyond the library: the NIST header, the manual page, the source archive.
 
-$(GEN)/pqaccel_nist_sets.h: host/nist_sets.py $(wildcard api/*.py)
+$(GEN)/pqaccel_nist_sets.h: host/nist_sets.py $(API_SOURCES)
 	@$(SYSTEM_PYTHON) -m host.nist_sets $@
 
 MANUAL := $(BUILD)/man/pqaccel.1

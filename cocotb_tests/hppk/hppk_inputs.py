@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hashlib import sha256
 
 from api.protocol import Cause
-from api.sets import HiddenRingSet, Scheme
+from api.schemes.hppk import HPPK_DS, HPPK_KEM, HiddenRingSet
 from golden import model
 
 
@@ -70,10 +70,10 @@ def malformed_private_keys(entry: HiddenRingSet) -> Iterator[tuple[bytes, Cause]
 
 def malformed_public_keys(entry: HiddenRingSet) -> Iterator[bytes]:
     """p in the place of the first field element, and of the last."""
-    if entry.scheme is Scheme.HPPK_KEM:
+    if entry.scheme is HPPK_KEM:
         return  # it has none
     good = key_pair(entry).pk
-    tail = entry.barrett_bits // 8 if entry.scheme is Scheme.HPPK_DS else 2 * entry.m * entry.r
+    tail = entry.barrett_bits // 8 if entry.scheme is HPPK_DS else 2 * entry.m * entry.r
     for offset in (0, len(good) - tail - entry.w):
         yield good[:offset] + little(entry.p, entry.w) + good[offset + entry.w :]
 

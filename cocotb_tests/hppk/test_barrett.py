@@ -8,7 +8,7 @@ import random
 import cocotb
 from cocotb.triggers import RisingEdge
 
-from api.sets import PRIME_OFFSET
+from api.schemes.hppk import PRIME_OFFSET
 from cocotb_tests.support.helpers import pulse, start
 from cocotb_tests.support.runner import run_bench
 from golden import model

@@ -9,7 +9,8 @@ from cocotb.triggers import ClockCycles
 
 from api.packets import request
 from api.protocol import Cause, Opcode
-from api.sets import BY_NAME, SETS, HiddenRingSet, Scheme
+from api.schemes.hppk import HPPK_DS, HiddenRingSet
+from api.sets import BY_NAME, SETS
 from cocotb_tests.hppk import hppk_inputs as inputs
 from cocotb_tests.support.api_driver import STOPS
 from cocotb_tests.support.core_bench import CoreBench
@@ -68,7 +69,7 @@ class Bench(CoreBench):
 
     async def use(self, entry, keys, edgy=False):
         """Both operations of a loaded pair. Returns the result of the second."""
-        if entry.scheme is Scheme.HPPK_DS:
+        if entry.scheme is HPPK_DS:
             message = random.randbytes(32)
             signed = await self.sign(entry, keys.sk, message)
             return await self.verify(entry, keys.pk, message, signed.sig)
@@ -84,7 +85,7 @@ class Bench(CoreBench):
 def operations(entry, keys):
     """A request for each of the set's programs."""
     made = [request(Opcode.KEYGEN, entry.id, coins=random.randbytes(2048))]
-    if entry.scheme is Scheme.HPPK_DS:
+    if entry.scheme is HPPK_DS:
         sig = model.sign(entry.name, keys.sk, b"message").sig
         made.append(request(Opcode.SIGN, entry.id, b"message"))
         return [*made, request(Opcode.VERIFY, entry.id, b"message", sig)]
@@ -137,7 +138,7 @@ async def edge_values_match_the_model(dut):
             await bench.use(entry, keys, edgy=True)
         for sk in inputs.extreme_private_keys(entry):
             await bench.load(entry, sk=sk)
-            if entry.scheme is Scheme.HPPK_DS:
+            if entry.scheme is HPPK_DS:
                 await bench.sign(entry, sk, random.randbytes(random.randrange(300)))
                 await bench.verify(
                     entry, keys.pk, b"", inputs.edgy_bytes(entry, entry.signature_bytes)
@@ -161,7 +162,7 @@ async def malformed_keys_name_their_cause_and_empty_the_slot(dut):
     bench = await Bench.start(dut)
     for entry in SAMPLE:
         _, first, second = operations(entry, await bench.new_keys(entry))
-        private, public = (first, second) if entry.scheme is Scheme.HPPK_DS else (second, first)
+        private, public = (first, second) if entry.scheme is HPPK_DS else (second, first)
         for sk, cause in inputs.malformed_private_keys(entry):
             assert model.check_private(entry.name, sk).cause is cause
             await bench.load(entry, sk=sk)
@@ -223,7 +224,7 @@ async def secrets_do_not_change_the_cycles(dut):
             keys = await bench.new_keys(entry)
             assert (await bench.use(entry, keys)).ok
             await bench.use(entry, keys, edgy=True)
-        if entry.scheme is Scheme.HPPK_DS:
+        if entry.scheme is HPPK_DS:
             refused = await bench.verify(entry, keys.pk, bytes(32), bytes(entry.signature_bytes))
         else:
             refused = await bench.decaps(entry, keys.sk, bytes(entry.ciphertext_bytes))

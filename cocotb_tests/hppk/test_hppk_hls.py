@@ -7,7 +7,7 @@ from cocotb.triggers import ClockCycles
 
 from api.packets import request
 from api.protocol import IDENTITY, WORD_BYTES, Cause, Core, Opcode
-from api.sets import HIDDEN_RING_SETS, Scheme
+from api.schemes.hppk import HIDDEN_RING_SETS, HPPK_KEM
 from cocotb_tests.hppk import hppk_inputs as inputs
 from cocotb_tests.support.api_driver import STOPS
 from cocotb_tests.support.core_bench import CoreBench
@@ -15,7 +15,7 @@ from cocotb_tests.support.helpers import dump_state, state_differences
 from cocotb_tests.support.runner import run_bench
 from golden import known_answers, model
 
-SETS = [entry for entry in HIDDEN_RING_SETS if entry.scheme is Scheme.HPPK_KEM and entry.w == 4]
+SETS = [entry for entry in HIDDEN_RING_SETS if entry.scheme is HPPK_KEM and entry.w == 4]
 COIN_BYTES = 200
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import random
 
-from api.sets import MlKemSet
+from api.schemes.mlkem import MlKemSet
 from golden import mlkem, model
 
 Q = MlKemSet.q

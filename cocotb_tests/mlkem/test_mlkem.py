@@ -9,7 +9,7 @@ from cocotb.triggers import ClockCycles, RisingEdge
 
 from api.packets import request
 from api.protocol import WORD_BYTES, Cause, Opcode
-from api.sets import MLKEM_SETS
+from api.schemes.mlkem import MLKEM_SETS
 from cocotb_tests.mlkem.mlkem_inputs import (
     Q,
     coins_with_long_entries,

@@ -9,7 +9,7 @@ from itertools import pairwise
 import cocotb
 
 from api.protocol import Opcode
-from api.sets import NtruSet
+from api.schemes.ntru import NtruSet
 from cocotb_tests.support.api_driver import Reply
 from cocotb_tests.support.core_bench import CoreBench
 from cocotb_tests.support.helpers import Handle, cycle

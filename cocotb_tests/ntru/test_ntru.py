@@ -10,7 +10,7 @@ from cocotb.triggers import ClockCycles, RisingEdge
 
 from api.packets import request
 from api.protocol import WORD_BYTES, Cause, Opcode
-from api.sets import NTRU_SETS
+from api.schemes.ntru import NTRU_SETS
 from cocotb_tests.ntru.ntru_bench import Bench, key_pair, some_ciphertext, some_message
 from cocotb_tests.support.api_driver import STOPS
 from cocotb_tests.support.helpers import dump_state, state_differences

@@ -7,7 +7,7 @@ import random
 
 import cocotb
 
-from api.sets import NTRU_SETS
+from api.schemes.ntru import NTRU_SETS
 from cocotb_tests.ntru.ntru_bench import Bench, Phases
 from cocotb_tests.support.runner import run_bench
 from flow import sources

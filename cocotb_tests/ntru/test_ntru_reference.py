@@ -6,7 +6,7 @@ from pathlib import Path
 import cocotb
 
 from api.protocol import Cause
-from api.sets import NTRU_SETS
+from api.schemes.ntru import NTRU_SETS
 from cocotb_tests.ntru.ntru_bench import Bench
 from cocotb_tests.support.runner import run_bench
 from golden.ntru import ntru_reference

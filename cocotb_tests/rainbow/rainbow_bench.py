@@ -10,7 +10,7 @@ from collections import Counter
 from cocotb.triggers import FallingEdge, RisingEdge
 
 from api.protocol import Opcode
-from api.sets import RAINBOW_SETS, RainbowSet
+from api.schemes.rainbow import RAINBOW_SETS, RainbowSet
 from cocotb_tests.support.core_bench import CoreBench
 from cocotb_tests.support.helpers import Handle
 from flow.sources import ROOT

@@ -7,7 +7,7 @@ import random
 import struct
 from collections.abc import Iterator, Sequence
 
-from api.sets import SimpleMatrixSet
+from api.schemes.smes import SimpleMatrixSet
 from golden import model
 
 Q = SimpleMatrixSet.q

@@ -14,7 +14,8 @@ from cocotb.triggers import ClockCycles
 
 from api.packets import request
 from api.protocol import WORD_BYTES, Cause, Opcode
-from api.sets import SETS, SimpleMatrixSet
+from api.schemes.smes import SimpleMatrixSet
+from api.sets import SETS
 from cocotb_tests.smes import smes_inputs as inputs
 from cocotb_tests.smes.smes_inputs import Q, with_element
 from cocotb_tests.support.api_driver import STOPS

@@ -3,7 +3,7 @@
 They are replayed by the exported testbench, which is many times faster than cocotb.
 """
 
-from api.sets import SMES_SETS
+from api.schemes.smes import SMES_SETS
 from flow import export, sources
 from flow.tests.test_export import build, check_passes
 

@@ -100,7 +100,7 @@ static const EVP_MD *verifier_hash(const void *key) {
     return ((const ring_public_key *)key)->hash;
 }
 
-const family hidden_ring_family = {
+const family hppk_family = {
     .has_set = has_set,
     .keygen = keygen,
     .load_public = load_public,

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ctypes import byref, c_uint8, c_uint16, c_uint32, c_void_p, create_string_buffer
 from dataclasses import dataclass
 
-from api.sets import MLKEM_SETS, MlKemSet
+from api.schemes.mlkem import MLKEM_SETS, MlKemSet
 from golden.model import Result, _Coins, _library, _result, _sized, _with_key
 
 SETS = {entry.name: entry for entry in MLKEM_SETS}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import count, product
 
 from api.render import write_whole
-from api.sets import MLKEM_SETS, MlKemSet
+from api.schemes.mlkem import MLKEM_SETS, MlKemSet
 from golden import mlkem, model
 from golden.known_answers import VECTORS
 from golden.rainbow.make_rainbow_answers import derive

@@ -6,7 +6,7 @@ from ctypes import byref, c_size_t, c_uint8, c_uint16, c_uint32, c_void_p, creat
 from dataclasses import dataclass
 from enum import Flag, auto
 
-from api.sets import NTRU_SETS, NtruSet
+from api.schemes.ntru import NTRU_SETS, NtruSet
 from golden.model import Result, _Coins, _library, _result, _sized, _with_key
 
 SETS = {entry.name: entry for entry in NTRU_SETS}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from hashlib import sha256
 
 from api.render import write_whole
-from api.sets import NTRU_SETS, NtruSet
+from api.schemes.ntru import NTRU_SETS, NtruSet
 from golden import model, ntru
 from golden.known_answers import VECTORS
 from golden.ntru import ntru_forge

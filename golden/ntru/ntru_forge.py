@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from itertools import count
 
-from api.sets import NtruSet
+from api.schemes.ntru import NtruSet
 from golden import ntru
 from golden.ntru import Fault
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from api.render import write_whole
-from api.sets import RAINBOW_SETS, RainbowSet
+from api.schemes.rainbow import RAINBOW_SETS, RainbowSet
 from golden import model
 from golden.known_answers import VECTORS
 

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from api.protocol import DRAW_LIMIT, Cause
-from api.sets import HIDDEN_RING_SETS, Scheme
+from api.schemes.hppk import HIDDEN_RING_SETS, HPPK_DS, HPPK_KEM
 from golden import known_answers, model
 
 every_set = pytest.mark.parametrize("entry", HIDDEN_RING_SETS, ids=lambda entry: entry.name)
@@ -28,7 +28,7 @@ def test_known_answers(entry):
             sent = model.encaps(entry.name, case.pk, case.encaps_coins)
             assert sent.ct == case.ct, case
             assert not case.ok or sent.ss == case.ss, case
-        if entry.scheme is Scheme.HPPK_DS:
+        if entry.scheme is HPPK_DS:
             if case.ok and case.sk is not None:
                 assert model.sign(entry.name, case.sk, case.msg).sig == case.sig, case
             assert model.verify(entry.name, case.pk, case.msg, case.sig).ok == case.ok, case
@@ -44,7 +44,7 @@ def test_coins_are_counted_and_can_run_out(entry):
     keys = model.keygen(entry.name, coins)
     assert model.keygen(entry.name, coins[: keys.coin_bytes]) == keys
     assert model.keygen(entry.name, coins[: keys.coin_bytes - 1]).out_of_coins
-    if entry.scheme is not Scheme.HPPK_DS:
+    if entry.scheme is not HPPK_DS:
         sent = model.encaps(entry.name, keys.pk, coins)
         assert model.encaps(entry.name, keys.pk, coins[: sent.coin_bytes]) == sent
         assert model.encaps(entry.name, keys.pk, coins[: sent.coin_bytes - 1]).out_of_coins
@@ -75,7 +75,7 @@ def test_the_lowest_fault_of_a_private_key_is_reported(entry):
 @every_set
 def test_only_field_elements_of_a_public_key_are_checked(entry):
     pk = known_answers.cases(entry.name)[0].pk
-    expected = Cause.NONE if entry.scheme is Scheme.HPPK_KEM else Cause.KEY_ELEMENT
+    expected = Cause.NONE if entry.scheme is HPPK_KEM else Cause.KEY_ELEMENT
     assert model.check_public(entry.name, replace(pk, 0, entry.w, entry.p)).cause is expected
     assert model.check_public(entry.name, replace(pk, 0, entry.w, entry.p - 1)).ok
     assert model.check_public(entry.name, pk[: -entry.r] + b"\xff" * entry.r).ok

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from api.protocol import Cause
-from api.sets import MLKEM_SETS, MlKemSet
+from api.schemes.mlkem import MLKEM_SETS, MlKemSet
 from golden import known_answers, mlkem, model
 from golden.mlkem import make_mlkem_answers, mlkem_reference
 

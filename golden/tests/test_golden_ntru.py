@@ -3,7 +3,7 @@
 import pytest
 
 from api.protocol import DRAW_LIMIT, Cause
-from api.sets import NTRU_SETS
+from api.schemes.ntru import NTRU_SETS
 from golden import known_answers, model, ntru
 from golden.ntru import Fault, make_ntru_answers, ntru_forge, ntru_reference
 

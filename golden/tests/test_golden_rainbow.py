@@ -5,7 +5,7 @@ import random
 import pytest
 
 from api.protocol import Cause
-from api.sets import RAINBOW_SETS
+from api.schemes.rainbow import RAINBOW_SETS
 from golden import known_answers, model
 
 every_set = pytest.mark.parametrize("entry", RAINBOW_SETS, ids=lambda entry: entry.name)

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from api.protocol import DRAW_LIMIT, Cause
-from api.sets import SMES_SETS
+from api.schemes.smes import SMES_SETS
 from golden import known_answers, model
 
 every_set = pytest.mark.parametrize("entry", SMES_SETS, ids=lambda entry: entry.name)

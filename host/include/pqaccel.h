@@ -78,10 +78,11 @@ typedef enum {
     PQA_SECURITY_BROKEN = 0,   /* a practical attack is known */
     PQA_SECURITY_RESEARCH = 1, /* not to be relied on */
     PQA_SECURITY_LEGACY = 2,   /* no known break, but not a current standard */
-    PQA_SECURITY_STANDARD = 3
+    PQA_SECURITY_STANDARD = 3,
+    PQA_SECURITY_DRAFT = 4 /* chosen for a standard that is not yet final */
 } pqa_security;
 
-/* "broken", "research", "legacy" or "standard". */
+/* "broken", "research", "legacy", "draft" or "standard". */
 PQA_API const char *pqa_security_label(pqa_security security);
 
 /* Owned by the library: pass on the pointer, never a copy. A size is 0 where it does not apply. */
@@ -101,6 +102,7 @@ typedef struct pqa_set {
     size_t max_message_bytes;      /* the longest message of pqa_encrypt() */
     size_t long_private_key_bytes; /* a second size that loads: NTRU's key with F as trits */
     size_t seed_bytes; /* a seed that loads as a private key: ML-KEM's coins of keygen */
+    const char *oid;   /* the algorithm's identifier in X.509, with dots; NULL if it has none */
 } pqa_set;
 
 /* Ignores letter case. NULL for an unknown name. */

@@ -1,4 +1,4 @@
-// What the library knows of a set beyond its public descriptor.
+// What the library knows of a set beyond its public descriptor. All of it comes from api/schemes/.
 #ifndef PQA_SETS_H
 #define PQA_SETS_H
 
@@ -14,6 +14,13 @@ typedef struct pqa_set_entry {
     // Not 0 if the core cannot hold the public key: this many operations may share one pass of the
     // key through kdi.
     size_t kdi_batch;
+    // The coins of one encapsulation, or 0 if their count varies.
+    size_t encaps_coin_bytes;
+    // Whether a private key can be well formed and yet not match the public key within it.
+    bool needs_pairwise_check;
+    // The bytes of a private key that are no secret. If it holds its public key, that comes first.
+    size_t public_part_start;
+    size_t public_part_end;
 } pqa_set_entry;
 
 // Whether this is a pointer that pqa_set_find() or pqa_set_at() gave.

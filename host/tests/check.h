@@ -22,6 +22,9 @@ void register_case(const char *name, void (*body)(const char *argument));
 #define TEST_EACH_DEVICE(name) CASE(name, device_name)
 // The sets whose keys fit a `party`.
 #define TEST_EACH_SET(name) CASE(name, set_name)
+// `family` is the name of a file in api/schemes/.
+#define TEST_EACH_SET_OF(family, name) CASE(name, set_name)
+#define TEST_EACH_SET_WITH_A_CORE_OF(family, name) CASE(name, set_name)
 #define TEST_EACH_SMES_SET(name) CASE(name, set_name)
 #define TEST_EACH_NTRU_SET(name) CASE(name, set_name)
 #define TEST_EACH_MLKEM_SET(name) CASE(name, set_name)

@@ -142,7 +142,7 @@ def test_list(cli, device):
     assert [row["name"] for row in listed] == [entry.name for entry in sets.SETS]
     table = cli.run(f"list --device {device}").stdout.decode().splitlines()
     for row, entry, line in zip(listed, sets.SETS, table[1:], strict=False):
-        assert row["security"] == sets.SECURITY[entry.scheme]
+        assert row["security"] == entry.scheme.security
         assert row["public_key_bytes"] == entry.public_key_bytes
         assert row["core"] == entry.core
         in_rtl = row["operations"][entry.core not in ("hppk", "mlkem") :] if entry.core else []

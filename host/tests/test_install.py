@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from api.sets import MLKEM_SETS, SETS
+from api.schemes.mlkem import MLKEM_SETS
+from api.sets import SETS
 from host.tests.support import BUILD, ONE_SET_OF_EACH_SCHEME, ROOT, run
 
 TOOLS = ROOT / ".tools/build"

@@ -5,7 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from api.sets import HIDDEN_RING_SETS, MLKEM_SETS, NTRU_SETS, RAINBOW_SETS, SMES_SETS
+from api.schemes.hppk import HIDDEN_RING_SETS
+from api.schemes.mlkem import MLKEM_SETS
+from api.schemes.ntru import NTRU_SETS
+from api.schemes.rainbow import RAINBOW_SETS
+from api.schemes.smes import SMES_SETS
+from api.sets import FAMILIES
 from host.tests.support import BUILD, DEVICES, FLAVOURS, run
 
 ARGUMENTS = {
@@ -18,11 +23,15 @@ ARGUMENTS = {
     "TEST_EACH_RAINBOW_SET": [s.name for s in RAINBOW_SETS],
     "TEST_EACH_RAINBOW_CORE": [s.name for s in RAINBOW_SETS if s.core],
 }
+for name, family in FAMILIES.items():
+    ARGUMENTS[f"TEST_EACH_SET_OF{name}"] = [s.name for s in family.sets]
+    ARGUMENTS[f"TEST_EACH_SET_WITH_A_CORE_OF{name}"] = [s.name for s in family.sets if s.core]
+MACRO = re.compile(r"^(TEST\w*)\((?:(\w+), )?(\w+)\)", re.MULTILINE)
 CASES = [
     (name, argument)
     for path in sorted(Path(__file__).parent.glob("*_cases.c"))
-    for macro, name in re.findall(r"^(TEST\w*)\((\w+)\)", path.read_text(), re.MULTILINE)
-    for argument in ARGUMENTS[macro]
+    for macro, family, name in MACRO.findall(path.read_text())
+    for argument in ARGUMENTS[macro + family]
 ]
 
 

@@ -8,7 +8,7 @@ import shutil
 
 import pytest
 
-from api.sets import MLKEM_SETS
+from api.schemes.mlkem import MLKEM_SETS
 from golden import known_answers, model
 from golden.mlkem import mlkem_reference
 from golden.mlkem.make_mlkem_answers import flipped, with_coefficient

@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from api.sets import NTRU_SETS
+from api.schemes.ntru import NTRU_SETS
 from golden import known_answers, ntru
 from golden.ntru import ntru_forge
 from host.tests.support import BUILD, DEVICES, KEM, run

@@ -7,7 +7,8 @@ import random
 
 import pytest
 
-from api.sets import BY_NAME, RAINBOW_SETS
+from api.schemes.rainbow import RAINBOW_SETS
+from api.sets import BY_NAME
 from golden import known_answers, model
 from host.tests.support import BUILD, DEVICES
 

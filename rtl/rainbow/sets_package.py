@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from api.render import camel, write_whole
-from api.sets import RAINBOW_SETS, RainbowSet
+from api.schemes.rainbow import RAINBOW_SETS, RainbowSet
 
 FIELDS = ("id", "bits", "v", "o1", "o2", "public_key_bytes", "private_key_bytes", "signature_bytes")
 CONSTANTS = ("seed_bytes", "salt_bytes", "attempt_limit")

@@ -11,7 +11,6 @@
 #include "sets.h"
 
 enum {
-    SEED_BYTES = 32,
     BATCH = 3,
     MESSAGE_BYTES = 100,
     // Only HPPK and MPPK have keys this small, and many kinds of redraw.
@@ -47,20 +46,17 @@ static void step(const char *name, void (*run)(void)) {
 
 // ---- Keys ----
 
-// Sets the secret bytes of a private key to `fill`, unless that is negative, and marks them. NTRU's
-// starts with the public key. ML-KEM's is a secret vector, the public key, its hash, and a seed.
+// Sets the secret bytes of a private key to `fill`, unless that is negative, and marks them.
 static void mark_private_key(uint8_t *key, size_t len, int fill) {
-    size_t start = 0, end = len;
+    const size_t start = pqa_set_entry_of(set)->public_part_start;
+    const size_t end = pqa_set_entry_of(set)->public_part_end;
     mark_public(key, len);
-    if (set->long_private_key_bytes)
-        start = set->public_key_bytes;
-    if (set->seed_bytes) {
-        end = set->public_key_bytes - SEED_BYTES;
-        mark_secret(key + len - SEED_BYTES, SEED_BYTES);
+    if (fill >= 0) {
+        memset(key, fill, start);
+        memset(key + end, fill, len - end);
     }
-    if (fill >= 0)
-        memset(key + start, fill, end - start);
-    mark_secret(key + start, end - start);
+    mark_secret(key, start);
+    mark_secret(key + end, len - end);
 }
 
 static pqa_status make_keys(const uint8_t *coins, size_t len) {

@@ -13,7 +13,7 @@ bool declassify(bool fact) WRAPS(pqa_make_public);
 ssize_t secret_random(void *bytes, size_t len, unsigned flags) WRAPS(getrandom);
 const pqa_cpu_scheme *find_with_adx(unsigned set_id, bool portable) WRAPS(pqa_cpu_scheme_find);
 const pqa_cpu_scheme *find_scheme(unsigned set_id, bool portable) ORIGINAL(pqa_cpu_scheme_find);
-const pqa_cpu_scheme *pqa_hppk_find(unsigned set_id, bool portable);
+const pqa_cpu_scheme *pqa_hppk_variant(unsigned set_id, bool portable);
 
 planted_leak planted;
 
@@ -74,7 +74,7 @@ static pqa_cpu_result leaky_decaps(const void *key, uint8_t *ss, const uint8_t *
 // Valgrind runs ADX but does not announce it, so the library alone would never choose that code.
 const pqa_cpu_scheme *find_with_adx(unsigned set_id, bool portable) {
     static pqa_cpu_scheme leaky;
-    const pqa_cpu_scheme *hppk = pqa_hppk_find(set_id, portable);
+    const pqa_cpu_scheme *hppk = pqa_hppk_variant(set_id, portable);
     sound = hppk ? hppk : find_scheme(set_id, portable);
     if (planted == NO_LEAK)
         return sound;

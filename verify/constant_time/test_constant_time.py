@@ -5,26 +5,32 @@ from collections import Counter
 
 import pytest
 
-from api.sets import MLKEM_SETS, SETS, Scheme
+from api.description import Operation
+from api.schemes.mlkem import MLKEM_SETS
+from api.sets import BY_NAME, SCHEMES, SETS
 from host.tests.support import BUILD, KEM, ROOT
 from verify.constant_time.check import examine
 
 PROGRAM = BUILD / "constant-time" / "release"
 # These would take half the time. `make constant-time` runs them too.
 LARGEST = {"smes-112", "smes-128", "rainbow-iii", "rainbow-v"}
-KEM_STEPS = {"encaps", "decaps", "seal"}
-FURTHER_STEPS = {
-    Scheme.HPPK_KEM: {"redraws", *KEM_STEPS},
-    Scheme.MPPK: {"redraws", *KEM_STEPS},
-    Scheme.HPPK_DS: {"redraws", "sign"},
-    Scheme.SMES: {"map", *KEM_STEPS},
-    Scheme.RAINBOW: {"sign"},
-    Scheme.NTRU: {"encrypt", "decrypt", "trits", *KEM_STEPS},
-    Scheme.MLKEM: {"seed", *KEM_STEPS},
+STEPS_OF_OPERATIONS = {
+    Operation.ENCAPS: {"encaps", "decaps", "seal"},
+    Operation.SIGN: {"sign"},
+    Operation.ENCRYPT: {"encrypt", "decrypt"},
 }
+OWN_STEPS = {"HPPK_KEM": "redraws", "MPPK": "redraws", "HPPK_DS": "redraws", "SMES": "map"}
 
 
-@pytest.mark.parametrize("scheme", Scheme, ids=lambda scheme: scheme.name)
+def further_steps(entry):
+    for operation, steps in STEPS_OF_OPERATIONS.items():
+        yield from steps if operation in entry.scheme.operations else ()
+    yield from ["seed"] if entry.key_seed_bytes else ()
+    yield from ["trits"] if entry.long_private_key_bytes else ()
+    yield from [OWN_STEPS[entry.scheme.name]] if entry.scheme.name in OWN_STEPS else ()
+
+
+@pytest.mark.parametrize("scheme", SCHEMES, ids=lambda scheme: scheme.name)
 def test_no_branch_or_address_depends_on_a_secret(scheme):
     names = [entry.name for entry in SETS if entry.scheme is scheme and entry.name not in LARGEST]
     status, steps, log = examine(PROGRAM, names)
@@ -33,7 +39,7 @@ def test_no_branch_or_address_depends_on_a_secret(scheme):
         (name, variant, step, 0)
         for name in names
         for variant in ("native", "portable")
-        for step in {"keygen", "load", "damaged", *FURTHER_STEPS[scheme]}
+        for step in {"keygen", "load", "damaged", *further_steps(BY_NAME[name])}
     }
 
 

@@ -26,7 +26,7 @@ $(FUZZ_PROGRAMS): $(FUZZ_DIR)/bin/%: $(BUILD)/obj/fuzz/verify/fuzz/targets/%.o $
 	@$(FUZZ_CLANG) -fsanitize=fuzzer --ld-path=$(TOOL_PREFIX)/bin/$(LINT_TARGET)-ld $^ \
 	    -Wl,--wrap=clock_gettime,--wrap=getrandom $(GOLDEN_LDLIBS) -lstdc++ -o $@
 
-$(FUZZ_DIR)/seeds.done: verify/fuzz/seeds.py $(wildcard api/*.py vectors/*/*.rsp) $(GOLDEN_LIB)
+$(FUZZ_DIR)/seeds.done: verify/fuzz/seeds.py $(API_SOURCES) $(wildcard vectors/*/*.rsp) $(GOLDEN_LIB)
 	@PQA_BUILD=$(abspath $(BUILD)) $(PYTHON) -m verify.fuzz.seeds $(FUZZ_DIR)/seeds
 	@touch $@
 

@@ -66,7 +66,7 @@ def _library_cases(work: Path) -> Iterator[Check]:
     texts = [path.read_text() for path in sorted(ROOT.glob("host/tests/*_cases.c"))]
     for name, argument in importlib.import_module("host.tests.test_library").CASES:
         if argument in cores:
-            text = next(text for text in texts if f"({name})" in text)
+            text = next(text for text in texts if re.search(rf"^TEST.*\b{name}\)", text, re.M))
             title = f"case {name} {argument}"
             yield _command_check(title, cores[argument], text, program, name, argument)
 

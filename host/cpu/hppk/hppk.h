@@ -86,6 +86,8 @@ hppk_decaps pqa_mppk_decaps;
 
 // Returns NULL for a set of another family. Native code needs what scheme.c checks for.
 const pqa_cpu_scheme *pqa_hppk_find(unsigned set_id, bool portable);
+// As pqa_hppk_find(), but does not ask whether this CPU can run the native code.
+const pqa_cpu_scheme *pqa_hppk_variant(unsigned set_id, bool portable);
 
 INLINE pqa_cpu_result refused_unless(limb mask) {
     return make_public(mask) ? PQA_CPU_OK : PQA_CPU_REFUSED;

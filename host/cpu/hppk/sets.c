@@ -91,6 +91,19 @@ PQA_MPPK_SETS(MPPK_SET)
 static const pqa_cpu_scheme *const schemes[][2] = {
     PQA_HPPK_KEM_SETS(BOTH_VARIANTS) PQA_HPPK_DS_SETS(BOTH_VARIANTS) PQA_MPPK_SETS(BOTH_VARIANTS)};
 
-const pqa_cpu_scheme *pqa_hppk_find(unsigned set_id, bool portable) {
+const pqa_cpu_scheme *pqa_hppk_variant(unsigned set_id, bool portable) {
     return set_id < sizeof schemes / sizeof schemes[0] ? schemes[set_id][portable] : NULL;
+}
+
+static bool can_run_native(void) {
+#ifdef __x86_64__
+    return __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("adx");
+#else
+    // Other processors use no extension.
+    return true;
+#endif
+}
+
+const pqa_cpu_scheme *pqa_hppk_find(unsigned set_id, bool portable) {
+    return pqa_hppk_variant(set_id, portable || !can_run_native());
 }

@@ -216,7 +216,8 @@ PQA_MLKEM_SETS(SET)
 
 #define SCHEME(id, ...) [id] = &scheme_##id,
 
-const pqa_cpu_scheme *pqa_mlkem_find(unsigned set_id) {
+const pqa_cpu_scheme *pqa_mlkem_find(unsigned set_id, bool portable) {
+    (void)portable;
     static const pqa_cpu_scheme *const schemes[] = {PQA_MLKEM_SETS(SCHEME)};
     return set_id < sizeof schemes / sizeof schemes[0] ? schemes[set_id] : NULL;
 }

@@ -6,6 +6,6 @@
 #include "cpu/scheme.h"
 
 // NULL for a number that names no set of ML-KEM.
-const pqa_cpu_scheme *pqa_mlkem_find(unsigned set_id);
+const pqa_cpu_scheme *pqa_mlkem_find(unsigned set_id, bool portable);
 
 #endif

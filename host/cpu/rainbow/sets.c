@@ -14,8 +14,7 @@ INLINE size_t signing_stack(const rainbow_set *set) {
            TOWER_SYSTEM_BYTES(o2) + bytes_of(set, (v + o1 + 2 * o2) * o2);
 }
 
-#define STORED_SIZES(id, name, scheme, core, security, pk, sk, ...)                                \
-    PUBLIC_BYTES_##id = (pk), PRIVATE_BYTES_##id = (sk),
+#define STORED_SIZES(id, name, pk, sk, ...) PUBLIC_BYTES_##id = (pk), PRIVATE_BYTES_##id = (sk),
 enum { PQA_SETS(STORED_SIZES) };
 
 #define VARIANT(name, portable, id, bits, v, o1, o2, hash_bytes)                                   \

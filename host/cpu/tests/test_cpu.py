@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 from api.protocol import Cause
-from api.sets import HIDDEN_RING_SETS, SETS, SMES_SETS, Scheme
+from api.schemes.hppk import HIDDEN_RING_SETS, HPPK_DS, HPPK_KEM
+from api.schemes.smes import SMES_SETS
+from api.sets import SETS
 
 PROGRAMS = Path(__file__).resolve().parents[3] / os.environ.get("PQA_BUILD", "build") / "cpu-tests"
 OUT_OF_COINS = -1
@@ -23,8 +25,8 @@ def run(program, *arguments):
 
 def possible_results(entry):
     failures = {"keygen": {OUT_OF_COINS, Cause.DRAW_LIMIT}, "load_private": KEY_FAULTS}
-    failures["load_public"] = set() if entry.scheme is Scheme.HPPK_KEM else {Cause.KEY_ELEMENT}
-    if entry.scheme is Scheme.HPPK_DS:
+    failures["load_public"] = set() if entry.scheme is HPPK_KEM else {Cause.KEY_ELEMENT}
+    if entry.scheme is HPPK_DS:
         failures |= {"sign": set(), "verify": {Cause.REFUSED}, "fitted": {Cause.REFUSED}}
     else:
         failures |= {"encaps": {OUT_OF_COINS}, "decaps": {Cause.REFUSED}}

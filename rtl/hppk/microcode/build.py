@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from api.protocol import Opcode
 from api.render import camel, write_whole
-from api.sets import SETS, HiddenRingSet, Scheme
+from api.schemes.hppk import HPPK_DS, HPPK_KEM, HiddenRingSet
+from api.sets import SETS
 from rtl.hppk.assembler.rom import Rom, instruction_counts
 from rtl.hppk.microcode import kem, mppk, signature
 from rtl.hppk.microcode.context import SetProgram
@@ -26,14 +27,14 @@ def programs_of(entry: HiddenRingSet) -> dict[Opcode, SetProgram]:
         return write(programs[opcode], *key)
 
     private = assemble(Opcode.LOAD_PRIVATE, load_private)
-    if entry.scheme is Scheme.HPPK_DS:
+    if entry.scheme is HPPK_DS:
         assemble(Opcode.KEYGEN, signature.generate_keys)
         assemble(Opcode.SIGN, signature.sign, private)
         assemble(
             Opcode.VERIFY, signature.verify, assemble(Opcode.LOAD_PUBLIC, signature.load_public)
         )
     else:
-        scheme = kem if entry.scheme is Scheme.HPPK_KEM else mppk
+        scheme = kem if entry.scheme is HPPK_KEM else mppk
         assemble(Opcode.KEYGEN, scheme.generate_keys)
         assemble(
             Opcode.ENCAPS, scheme.encapsulate, assemble(Opcode.LOAD_PUBLIC, scheme.load_public)

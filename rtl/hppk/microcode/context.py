@@ -1,6 +1,7 @@
 """What every program of the core starts from: its set, its field, and the map of the files."""
 
-from api.sets import SECRET_BYTES, HiddenRingSet
+from api.description import SECRET_BYTES
+from api.schemes.hppk import HiddenRingSet
 from rtl.hppk.assembler import isa
 from rtl.hppk.assembler.barrett import Modulus
 from rtl.hppk.assembler.isa import LANES, Stream

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from api.protocol import Cause
-from api.sets import Scheme
+from api.schemes.hppk import HPPK_DS
 from rtl.hppk.assembler import barrett
 from rtl.hppk.assembler.barrett import Modulus
 from rtl.hppk.assembler.isa import ALL_LANES, BASE
@@ -71,7 +71,7 @@ def load_private(program: SetProgram) -> PrivateKey:
             barrett.finish_division(program, quotient, SIDES[1])
 
     # What W and the coefficients will be multiplied by.
-    signs = entry.scheme is Scheme.HPPK_DS
+    signs = entry.scheme is HPPK_DS
     ring_gain = entry.p if signs else program.any_sum
     field_gain = program.any_element if signs else program.any_ring_element
 

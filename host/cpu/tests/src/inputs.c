@@ -8,7 +8,7 @@
     name, id, w, offset, r, n, lambda, m, rings, (k) / 8
 #define HPPK_ROW(...) {SHAPE(__VA_ARGS__), .is_mppk = false},
 #define MPPK_ROW(...) {SHAPE(__VA_ARGS__), .is_mppk = true},
-#define SIZES(id, name, scheme, core, security, pk, sk, ct, ss, sig, ...) [id] = {pk, ct, sig},
+#define SIZES(id, name, pk, sk, ct, ss, sig) [id] = {pk, ct, sig},
 
 test_set find_set(const char *name) {
     static const test_set sets[] = {PQA_HPPK_KEM_SETS(HPPK_ROW) PQA_HPPK_DS_SETS(HPPK_ROW)

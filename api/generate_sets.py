@@ -1,0 +1,72 @@
+"""The C tables of the families and sets, which generate.py writes to pqa_set_table.h."""
+
+import json
+
+from api.description import Family, Operation, ParameterSet
+from api.render import c_header, c_rows
+from api.sets import FAMILIES, SETS
+
+
+def _text(words: str | None) -> str:
+    return "NULL" if words is None else json.dumps(words)
+
+
+def _mask(operations: Operation) -> str:
+    return " | ".join(f"PQA_OP_{name}" for name in operations.names) or "0"
+
+
+def _entry(entry: ParameterSet) -> str:
+    """An initialiser of pqa_set_entry, which host/lib/sets.h declares."""
+    scheme = entry.scheme
+    members = {
+        "set.name": _text(entry.name),
+        "set.scheme": _text(scheme.title),
+        "set.core": _text(entry.core or ""),
+        "set.security": f"PQA_SECURITY_{scheme.security.upper()}",
+        "set.security_note": _text(scheme.security_note),
+        "set.operations": _mask(scheme.operations),
+        "set.public_key_bytes": entry.public_key_bytes,
+        "set.private_key_bytes": entry.private_key_bytes,
+        "set.ciphertext_bytes": entry.ciphertext_bytes,
+        "set.secret_bytes": entry.secret_bytes,
+        "set.signature_bytes": entry.signature_bytes,
+        "set.no_core_note": _text(entry.no_core_note),
+        "set.max_message_bytes": entry.max_message_bytes,
+        "set.long_private_key_bytes": entry.long_private_key_bytes,
+        "set.seed_bytes": entry.key_seed_bytes,
+        "set.oid": _text(entry.x509_oid),
+        "wire_id": entry.id,
+        "rtl_operations": _mask(scheme.rtl_operations),
+        "kdi_batch": scheme.kdi_batch,
+        "encaps_coin_bytes": entry.encaps_coin_bytes,
+        "needs_pairwise_check": int(scheme.needs_pairwise_check),
+        "public_part_start": entry.public_part.start,
+        "public_part_end": entry.public_part.stop,
+    }
+    return "{" + ", ".join(f".{name} = {value}" for name, value in members.items()) + "}"
+
+
+def _parameters(family: Family) -> list[str]:
+    lines = []
+    for table in family.c_tables:
+        rows = [(entry.id, _text(entry.name), *row) for entry, row in table.rows.items()]
+        lines += c_rows(f"PQA_{table.scheme.name}_SETS", f"id, name, {table.columns}", rows)
+    for name, value in family.c_constants.items():
+        lines += [f"#define PQA_{name} {value}u", ""]
+    return lines
+
+
+def c_table() -> list[str]:
+    sizes: list[tuple[object, ...]] = [
+        (s.id, _text(s.name), s.public_key_bytes, s.private_key_bytes)
+        + (s.ciphertext_bytes, s.secret_bytes, s.signature_bytes)
+        for s in SETS
+    ]
+    lines = [
+        *c_rows("PQA_FAMILIES", "name", [(name,) for name in FAMILIES]),
+        *c_rows("PQA_SETS", "id, name, bytes of pk, sk, ct, ss, signature", sizes),
+        " \\\n".join(["#define PQA_SET_ENTRIES", *(f"    {_entry(entry)}," for entry in SETS)]),
+        "",
+        *(line for family in FAMILIES.values() for line in _parameters(family)),
+    ]
+    return c_header("PQA_SET_TABLE_H", lines)
