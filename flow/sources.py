@@ -20,6 +20,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 GENERATED = Path("build/gen")
+WRITTEN = (Path("hls"), Path("rtl"))  # the folders whose sources are in the repository
 COMMON = Path("rtl/common")
 # The folders whose modules stand alone, and that make's UNIT may name.
 UNIT_FOLDERS = (COMMON, Path("rtl/hppk/engine"), Path("hls/rtl"))
@@ -73,7 +74,7 @@ def _library(root: Path, folders: Iterable[Path]) -> dict[str, Path]:
 
 
 def _whole_library(root: Path) -> dict[str, Path]:
-    return _library(root, (GENERATED, Path("hls"), Path("rtl")))
+    return _library(root, (GENERATED, *WRITTEN))
 
 
 def find(name: str, root: Path = ROOT) -> Path:
@@ -114,7 +115,7 @@ def with_dependencies(files: Iterable[Path], root: Path = ROOT) -> tuple[Path, .
 
 def _core_files(name: str, root: Path) -> tuple[Path, ...]:
     """The listed files are included whether or not they exist."""
-    return _follow((root / path for path in _listed(name, root)), _library(root, [Path("rtl")]))
+    return _follow((root / path for path in _listed(name, root)), _library(root, WRITTEN))
 
 
 def core(name: str, root: Path = ROOT) -> Design:

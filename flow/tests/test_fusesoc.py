@@ -64,9 +64,7 @@ def compiled(work):
 def test_lint(library, tmp_path, kind, name):
     fusesoc(library, tmp_path, "lint", f"pqaccel:{kind}:{name}")
     design = sources.core(name) if kind == "cores" else sources.unit(name)
-    # The smes core also gets the files that only its HlsMultiplier needs.
-    files = sources.with_dependencies(design.files)
-    assert compiled(tmp_path) == sorted(path.name for path in files)
+    assert compiled(tmp_path) == sorted(path.name for path in design.files)
 
 
 @pytest.mark.parametrize("bus", soc.BUSES)

@@ -9,8 +9,7 @@ from flow.tests.test_export import build, check_passes
 
 
 def test_known_answers(tmp_path):
-    core = sources.core("smes")
-    design = core._replace(files=sources.with_dependencies(core.files))
+    design = sources.core("smes")
     export.write_bench(export.copy_sources(design, tmp_path), tmp_path)
     testbench = tmp_path / export.TESTBENCH
     testbench.write_text(

@@ -132,7 +132,7 @@ def sv_package() -> list[str]:
     }
     port, index = MOVE.fields["port"], MOVE.fields["index"]
     return [
-        "// Generated from rtl/common/assembler/isa.py. Do not edit.",
+        "// Generated from rtl/hppk/assembler/isa.py. Do not edit.",
         "package pqa_isa_pkg;",
         "",
         "  // verilator lint_off UNUSEDPARAM",
