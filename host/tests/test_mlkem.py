@@ -4,7 +4,6 @@ import base64
 import json
 import os
 import re
-import shutil
 
 import pytest
 
@@ -66,15 +65,6 @@ def examples(page):
 def run_example(folder, text, path):
     environment = ENVIRONMENT | {"PATH": os.pathsep.join([*map(str, path), os.environ["PATH"]])}
     return run("sh", "-ec", text, cwd=folder, env=environment)
-
-
-def test_the_readme_seals_a_file(tmp_path):
-    (tmp_path / "build").symlink_to(BUILD)
-    (tmp_path / "Makefile").write_text("already-built:\n")
-    shutil.copy(ROOT / "README.md", tmp_path)
-    done = run_example(tmp_path, examples("README.md")[0], [])
-    assert (tmp_path / "opened.md").read_bytes() == (ROOT / "README.md").read_bytes()
-    assert done.stdout.count(b"ok, ran on rtl") == 3 and b"pqaccel:" not in done.stderr
 
 
 @pytest.mark.parametrize(("number", "operations"), [(0, 3), (1, 2)], ids=["seed", "openssl"])
