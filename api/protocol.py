@@ -75,6 +75,7 @@ class Cause(IntEnum):
     KEY_POSITION = 37  # a position is beyond the polynomial
     KEY_REPEAT = 38  # a position is listed twice
     KEY_HASH = 39  # the stored hash is not that of the public key
+    KEY_SPARE_BIT = 40  # a bit beyond the last coefficient of a polynomial is set
 
 
 # The cores' numbers stand with their schemes, in api/schemes/.

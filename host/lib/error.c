@@ -78,6 +78,8 @@ pqa_status pqa_fail_cause(pqa_error *error, pqa_wire_cause cause, pqa_wire_opcod
         return pqa_fail_key(error, "a position is listed twice");
     case PQA_CAUSE_KEY_HASH:
         return pqa_fail_key(error, "its stored hash is not that of its public key");
+    case PQA_CAUSE_KEY_SPARE_BIT:
+        return pqa_fail_key(error, "a spare bit, beyond the end of its polynomial, is set");
     case PQA_CAUSE_TOO_LONG:
         return rejected(error, "the message is too long");
     case PQA_CAUSE_BAD_OPCODE:
