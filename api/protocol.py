@@ -138,5 +138,6 @@ IDENTITY = Layout(
     depth=Field(24, 8),  # the most requests in flight
     has_with_key=Field(23, 1),
     has_keep_key=Field(22, 1),
+    has_fixed_coins=Field(21, 1),  # every request takes a known count, and none is read ahead
     operations=Field(0, 16),  # bit n says that some set of the core runs opcode n
 )

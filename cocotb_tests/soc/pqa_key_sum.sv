@@ -53,9 +53,12 @@ module pqa_key_sum
     end
   end
 
+  duplex_outputs_t unused_duplex;
+
   pqa_shell #(
-      .SetMask(256'b10),
-      .HasKdi (1'b1)
+      .SetMask   (256'b10),
+      .Operations(RunsEncaps),
+      .HasKdi    (1'b1)
   ) u_shell (
       .key_o(key), .key_valid_o(key_valid), .key_ready_i(1'b1),
       .command_o(command), .profile_i(profile_q), .start_o(),
@@ -66,6 +69,17 @@ module pqa_key_sum
       .result_valid_i(result_valid), .result_ready_o(result_ready),
       .cause_i(CauseNone), .done_i(done),
       .clear_o(clear), .cancel_o(), .zeroise_o(), .wiping_i(1'b0),
+
+      .room_i               (1'b1),
+      .secret_field_o       (unused_duplex.field),
+      .secret_field_valid_o (unused_duplex.field_valid),
+      .secret_field_ready_i (1'b0),
+      .secret_result_data_i ('0),
+      .secret_result_valid_i(1'b0),
+      .secret_result_ready_o(unused_duplex.result_ready),
+      .retire_o             (unused_duplex.retire),
+      .private_loaded_o     (unused_duplex.private_loaded),
+      .public_loaded_o      (unused_duplex.public_loaded),
       .*
   );
 

@@ -54,10 +54,12 @@ module pqa_hppk_hls
   logic field_valid, coin_valid, input_ready, result_secret, result_valid, result_ready;
   logic unused_kdi_ready, unused_key_valid;
   order_t order;
+  duplex_outputs_t unused_duplex;
 
   pqa_shell #(
-      .CoreId (CoreHppkHls),
-      .SetMask(SetMask)
+      .CoreId    (CoreHppkHls),
+      .SetMask   (SetMask),
+      .Operations(RunsLoadPublic | RunsEncaps)
   ) u_shell (
       .kdi_data_i     ('0),
       .kdi_last_i     (1'b0),
@@ -86,6 +88,17 @@ module pqa_hppk_hls
       .cancel_o       (cancel),
       .zeroise_o      (zeroise),
       .wiping_i       (wiping),
+
+      .room_i               (1'b1),
+      .secret_field_o       (unused_duplex.field),
+      .secret_field_valid_o (unused_duplex.field_valid),
+      .secret_field_ready_i (1'b0),
+      .secret_result_data_i ('0),
+      .secret_result_valid_i(1'b0),
+      .secret_result_ready_o(unused_duplex.result_ready),
+      .retire_o             (unused_duplex.retire),
+      .private_loaded_o     (unused_duplex.private_loaded),
+      .public_loaded_o      (unused_duplex.public_loaded),
       .*
   );
 

@@ -59,10 +59,12 @@ module pqa_hppk
 
   key_word_t unused_key;
   logic unused_kdi_ready, unused_key_valid;
+  duplex_outputs_t unused_duplex;
 
   pqa_shell #(
-      .CoreId (CoreHppk),
-      .SetMask(pqa_hppk_sets_pkg::SetMask)
+      .CoreId    (CoreHppk),
+      .SetMask   (pqa_hppk_sets_pkg::SetMask),
+      .Operations(RunsKem | RunsSign | RunsVerify)
   ) u_shell (
       .kdi_data_i     ('0),
       .kdi_last_i     (1'b0),
@@ -91,6 +93,17 @@ module pqa_hppk
       .cancel_o       (cancel),
       .zeroise_o      (zeroise),
       .wiping_i       (wiping),
+
+      .room_i               (1'b1),
+      .secret_field_o       (unused_duplex.field),
+      .secret_field_valid_o (unused_duplex.field_valid),
+      .secret_field_ready_i (1'b0),
+      .secret_result_data_i ('0),
+      .secret_result_valid_i(1'b0),
+      .secret_result_ready_o(unused_duplex.result_ready),
+      .retire_o             (unused_duplex.retire),
+      .private_loaded_o     (unused_duplex.private_loaded),
+      .public_loaded_o      (unused_duplex.public_loaded),
       .*
   );
 

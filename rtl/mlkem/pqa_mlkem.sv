@@ -47,6 +47,7 @@ module pqa_mlkem
   word_t coin_data, result;
   logic start, done, clear, cancel, zeroise, wiping, field_valid, coin_valid, word_ready, drew_q;
   logic result_secret, result_valid, result_ready;
+  duplex_outputs_t unused_duplex;
 
   pqa_shell #(
       .CoreId (CoreMlkem),
@@ -79,6 +80,17 @@ module pqa_mlkem
       .cancel_o       (cancel),
       .zeroise_o      (zeroise),
       .wiping_i       (wiping),
+
+      .room_i               (1'b1),
+      .secret_field_o       (unused_duplex.field),
+      .secret_field_valid_o (unused_duplex.field_valid),
+      .secret_field_ready_i (1'b0),
+      .secret_result_data_i ('0),
+      .secret_result_valid_i(1'b0),
+      .secret_result_ready_o(unused_duplex.result_ready),
+      .retire_o             (unused_duplex.retire),
+      .private_loaded_o     (unused_duplex.private_loaded),
+      .public_loaded_o      (unused_duplex.public_loaded),
       .*
   );
 

@@ -56,11 +56,12 @@ module pqa_ntru
   logic start, done, clear, cancel, zeroise, wiping, field_valid, field_ready;
   logic coin_valid, coin_ready, drew, result_valid, result_ready;
   logic unused_kdi_ready, unused_key_valid;
+  duplex_outputs_t unused_duplex;
 
   pqa_shell #(
-      .CoreId  (CoreNtru),
-      .SetMask (256'({Sets{1'b1}}) << FirstSet),
-      .Encrypts(1'b1)
+      .CoreId    (CoreNtru),
+      .SetMask   (256'({Sets{1'b1}}) << FirstSet),
+      .Operations(RunsLoads | RunsEncaps | RunsDecaps | RunsEncrypt | RunsDecrypt)
   ) u_shell (
       .kdi_data_i     ('0),
       .kdi_last_i     (1'b0),
@@ -89,6 +90,17 @@ module pqa_ntru
       .cancel_o       (cancel),
       .zeroise_o      (zeroise),
       .wiping_i       (wiping),
+
+      .room_i               (1'b1),
+      .secret_field_o       (unused_duplex.field),
+      .secret_field_valid_o (unused_duplex.field_valid),
+      .secret_field_ready_i (1'b0),
+      .secret_result_data_i ('0),
+      .secret_result_valid_i(1'b0),
+      .secret_result_ready_o(unused_duplex.result_ready),
+      .retire_o             (unused_duplex.retire),
+      .private_loaded_o     (unused_duplex.private_loaded),
+      .public_loaded_o      (unused_duplex.public_loaded),
       .*
   );
 

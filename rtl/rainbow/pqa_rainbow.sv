@@ -79,10 +79,12 @@ module pqa_rainbow
   logic field_valid, message_ready, word_ready, gearbox_ready, coin_valid, coin_ready, coin_used;
   logic result_valid, result_ready, start, done, clear, cancel, zeroise, wiping, loading;
   logic unused_kdi_ready, unused_key_valid, unused_ready_next, unused_target;
+  duplex_outputs_t unused_duplex;
 
   pqa_shell #(
       .CoreId        (CoreId),
       .SetMask       (256'(1) << Set.id),
+      .Operations    (RunsLoads | RunsSign | RunsVerify),
       .SignsWithCoins(1'b1)
   ) u_shell (
       .kdi_data_i     ('0),
@@ -112,6 +114,17 @@ module pqa_rainbow
       .cancel_o       (cancel),
       .zeroise_o      (zeroise),
       .wiping_i       (wiping),
+
+      .room_i               (1'b1),
+      .secret_field_o       (unused_duplex.field),
+      .secret_field_valid_o (unused_duplex.field_valid),
+      .secret_field_ready_i (1'b0),
+      .secret_result_data_i ('0),
+      .secret_result_valid_i(1'b0),
+      .secret_result_ready_o(unused_duplex.result_ready),
+      .retire_o             (unused_duplex.retire),
+      .private_loaded_o     (unused_duplex.private_loaded),
+      .public_loaded_o      (unused_duplex.public_loaded),
       .*
   );
 

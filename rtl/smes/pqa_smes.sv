@@ -53,11 +53,13 @@ module pqa_smes
   logic [63:0] coin_data, result;
   logic start, done, clear, cancel, zeroise, wiping, field_valid, coin_valid, word_ready, drew;
   logic key_valid, key_ready, result_secret, result_valid, result_ready;
+  duplex_outputs_t unused_duplex;
 
   pqa_shell #(
-      .CoreId (CoreSmes),
-      .SetMask(256'({Sets{1'b1}}) << FirstSet),
-      .HasKdi (1'b1)
+      .CoreId    (CoreSmes),
+      .SetMask   (256'({Sets{1'b1}}) << FirstSet),
+      .Operations(RunsLoadPrivate | RunsEncaps | RunsDecaps),
+      .HasKdi    (1'b1)
   ) u_shell (
       .command_o      (command),
       .profile_i      (profile),
@@ -82,6 +84,17 @@ module pqa_smes
       .cancel_o       (cancel),
       .zeroise_o      (zeroise),
       .wiping_i       (wiping),
+
+      .room_i               (1'b1),
+      .secret_field_o       (unused_duplex.field),
+      .secret_field_valid_o (unused_duplex.field_valid),
+      .secret_field_ready_i (1'b0),
+      .secret_result_data_i ('0),
+      .secret_result_valid_i(1'b0),
+      .secret_result_ready_o(unused_duplex.result_ready),
+      .retire_o             (unused_duplex.retire),
+      .private_loaded_o     (unused_duplex.private_loaded),
+      .public_loaded_o      (unused_duplex.public_loaded),
       .*
   );
 

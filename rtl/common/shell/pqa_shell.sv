@@ -1,13 +1,18 @@
 // The API shell: the ports and wire protocol that every core shares
 // (docs/integrate/hardware-api.md).
 //
+// The control reads one request at a time. It either sees the request through to its status, or
+// hands it to the queue once its input is in and reads the next. The queue's requests are older
+// than the control's, so they have the outlet first.
+//
 // Counting the edge that takes the instruction word as 0, the core sees start_o at edge 3, its
 // first coin at edge 4 and its first input word at edge 5. The status is valid 2 edges after the
-// first that sees done_i. Words move at one a cycle, and each header takes a cycle.
+// first that sees done_i. Words move at one a cycle, and each header takes a cycle. Duplex adds a
+// cycle before start_o and another after done_i.
 //
 // The core's side of the contract:
 // - profile_i answers command_o one cycle after it changes. An output field has at least one byte.
-//   IDENTIFY and ZEROISE never start the core.
+//   IDENTIFY, ZEROISE and a refused instruction never start the core.
 // - It takes every byte of its input without waiting for a result word to be taken.
 // - It sends one whole output field, then the other, zero-padded.
 // - cause_i is set no later than the first result word is offered, and stays until clear_o. Result
@@ -17,19 +22,41 @@
 // - clear_o makes it drop whatever it holds of the instruction. cancel_o also makes it wipe its
 //   working memory; zeroise_o and rst_i, its keys too. wiping_i is high from the next cycle until
 //   that is done. zeroise_o may come during any wipe, cancel_o during none.
+//
+// With Duplex the contract changes, so that a core can work on several requests:
+// - start_o waits for room_i, which must be right two cycles after command_o changes or start_o
+//   pulses. command_o holds until the core has taken that request's input and coins.
+// - Inputs and coins belong to the youngest started request. The core takes all of them, whatever
+//   its verdict, without waiting for that request's results to be taken. Older requests finish even
+//   if that input never comes.
+// - sdi's field comes on secret_field_o, and the secret result goes on secret_result_data_i. Each
+//   stream may run in any order against the others. result_secret_i is ignored.
+// - Results, cause_i and done_i belong to the oldest request. The core sends all its result words,
+//   with a cause too, and then raises done_i. In the cycle after retire_o, all three belong to the
+//   next request. clear_o means nothing.
+// - cancel_o ends every request. The core wipes all but the slots that private_loaded_o and
+//   public_loaded_o name from the next cycle on. It also pulses after a load that failed.
 module pqa_shell
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;
 #(
-    parameter core_e        CoreId  = CoreHppk,
+    parameter core_e        CoreId         = CoreHppk,
     // Bit n says that the core has set n.
-    parameter logic [255:0] SetMask = '0,
+    parameter logic [255:0] SetMask        = '0,
+    // The opcodes that some set of the core runs. The core never sees a start of another.
+    parameter operations_t  Operations     = RunsKem,
     // The public key is not loaded, but comes on kdi with each instruction that needs it.
-    parameter bit           HasKdi  = 1'b0,
-    // SIGN opens rdi, as KEYGEN and ENCAPS always do.
+    parameter bit           HasKdi         = 1'b0,
+    // SIGN opens rdi, as KEYGEN, ENCAPS and ENCRYPT always do.
     parameter bit           SignsWithCoins = 1'b0,
-    // ENCRYPT and DECRYPT are opcodes. Without this, the core need not know of them.
-    parameter bit           Encrypts = 1'b0
+    // The most requests in flight.
+    parameter int unsigned  Depth          = 1,
+    // pdi and sdi run together, and so do pdo and sdo, under the second contract above.
+    parameter bit           Duplex         = 1'b0,
+    // Some profile has has_with_key; some has has_keep_key; all that draw coins have coin_words.
+    parameter bit           HasWithKey     = Duplex,
+    parameter bit           HasKeepKey     = Duplex,
+    parameter bit           HasFixedCoins  = Duplex
 ) (
     input  logic clk_i,
     input  logic rst_i,
@@ -77,55 +104,104 @@ module pqa_shell
     output logic [63:0] coin_data_o,
     output logic        coin_valid_o,
     input  logic        coin_ready_i,
-    input  logic [ 3:0] coins_used_i,
+    input  logic [ 3:0] coins_used_i,  // ignored where the profile has coin_words
 
     input  logic [63:0] result_data_i,
     input  logic        result_secret_i,
     input  logic        result_valid_i,
     output logic        result_ready_o,
 
+    // Without Duplex these inputs are ignored, and these outputs are zero.
+    input  logic               room_i,
+    output field_word_t        secret_field_o,
+    output logic               secret_field_valid_o,
+    input  logic               secret_field_ready_i,
+    input  logic        [63:0] secret_result_data_i,
+    input  logic               secret_result_valid_i,
+    output logic               secret_result_ready_o,
+
     input  cause_e cause_i,
     input  logic   done_i,
+    output logic   retire_o,
     output logic   clear_o,
     output logic   cancel_o,
     output logic   zeroise_o,
-    input  logic   wiping_i
+    input  logic   wiping_i,
+    output logic   private_loaded_o,
+    output logic   public_loaded_o
 );
 
-  instruction_t instruction;
-  plan_t plan;
-  status_t status;
-  cause_e refusal, fault, segment_fault;
-  logic [63:0] word_data;
-  logic word_last, word_valid, word_ready;
-  logic instruction_last, arrived, drained, identifies, zeroises, draws_coins, verified, identified;
-  logic stop, idle_next, run, run_next, discard, outlet_empty, status_push, succeeded;
-  logic words_drained, segments_verified, key_open, key_bad_length;
+  if (Depth < 1 || Depth > 255) begin : g_bad_depth
+    $error("Depth must be from 1 to 255");
+  end
+  if (!Duplex && (Depth > 1 || HasWithKey || HasKeepKey)) begin : g_needs_duplex
+    $error("Depth above 1, HasWithKey and HasKeepKey each need Duplex");
+  end
+  if (Duplex && HasKdi) begin : g_bad_kdi
+    $error("a core cannot have both Duplex and kdi");
+  end
+
+  localparam identity_t Identity = '{
+      magic: 16'(IdentityMagic),
+      version: 8'(ProtocolVersion),
+      core: CoreId,
+      depth: 8'(Depth),
+      has_with_key: HasWithKey,
+      has_keep_key: HasKeepKey,
+      has_fixed_coins: HasFixedCoins,
+      reserved: '0,
+      operations: Operations | 16'b1 << OpcodeIdentify | 16'b1 << OpcodeZeroise
+  };
+
+  logic stop;
 
   assign stop = abort_i || zeroise_i;
-  assign drained = words_drained && !key_open;
+
+  // ---- The youngest request: its instruction word, its input and its coins ----
+
+  instruction_t instruction;
+  inputs_t inputs;
+  ticket_t ticket;
+  traits_t traits;
+  cause_e refusal, fault, segment_fault;
+  logic instruction_last, arrived, succeeded, idle, idle_next, start_next, run, run_next, discard;
+  logic words_drained, segments_verified, key_open, key_bad_length, coins_owed;
+  logic drained, verified, fed_q;
+
+  assign drained = words_drained && !key_open && !coins_owed;
   assign verified = segments_verified && !key_open && !key_bad_length;
   assign fault = segment_fault == CauseNone && key_bad_length ? CauseBadLength : segment_fault;
-  assign command_o = '{
-          opcode: instruction.opcode,
-          set_id: instruction.set_id,
-          batch: instruction.batch
-      };
 
-  pqa_shell_intake u_intake (
+  always_ff @(posedge clk_i) begin
+    fed_q <= run && verified && !field_valid_o && !secret_field_valid_o && !coins_owed &&
+        !coin_valid_o;
+  end
+
+  pqa_shell_intake #(
+      .Duplex(Duplex)
+  ) u_intake (
       .stop_i(stop),
-      .idle_i(!busy_o),
+      .idle_i(idle),
       .idle_next_i(idle_next),
+      .run_i(run),
       .discard_i(discard),
-      .coins_next_i(run_next && draws_coins),
+      .inputs_i(inputs),
       .instruction_o(instruction),
       .instruction_last_o(instruction_last),
       .arrived_o(arrived),
       .drained_o(words_drained),
-      .word_data_o(word_data),
-      .word_last_o(word_last),
-      .word_valid_o(word_valid),
-      .word_ready_i(word_ready),
+      .verified_o(segments_verified),
+      .fault_o(segment_fault),
+      .field_ready_i(field_ready_i || (!Duplex && done_i)),
+      .*
+  );
+
+  pqa_shell_coin_port u_coin_port (
+      .stop_i(stop),
+      .start_next_i(start_next),
+      .draws_next_i(run_next && traits.draws_coins),
+      .words_i(ticket.coin_words),
+      .owed_o(coins_owed),
       .*
   );
 
@@ -150,79 +226,153 @@ module pqa_shell
   end
 
   pqa_shell_decoder #(
+      .Operations(Operations),
       .HasKdi(HasKdi),
       .SignsWithCoins(SignsWithCoins),
-      .Encrypts(Encrypts)
+      .HasQueue(Depth > 1),
+      .Duplex(Duplex),
+      .HasWithKey(HasWithKey),
+      .HasKeepKey(HasKeepKey)
   ) u_decoder (
-      .clk_i,
-      .rst_i,
       .instruction_i(instruction),
       .instruction_last_i(instruction_last),
-      .profile_i,
       .arrived_i(arrived),
       .succeeded_i(succeeded),
       .zeroise_i(zeroise_o),
       .refusal_o(refusal),
-      .plan_o(plan),
-      .identifies_o(identifies),
-      .zeroises_o(zeroises),
-      .draws_coins_o(draws_coins)
+      .inputs_o(inputs),
+      .ticket_o(ticket),
+      .traits_o(traits),
+      .*
   );
 
-  pqa_shell_deframer u_deframer (
+  // ---- Who has the outlet: the queue's oldest request, or else the control's ----
+
+  ticket_t oldest;
+  cause_e verdict, control_cause;
+  logic done, identified, outlet_empty, alone, hand_over, queue_room, queue_busy_next;
+  logic control_owes, control_started, control_sends_next, control_reports, control_retires;
+  logic queue_owes, queue_sends_next, queue_reports, status_push;
+
+  assign status_push = (control_reports || queue_reports) && outlet_empty;
+
+  always_ff @(posedge clk_i) begin
+    retire_o <= !(rst_i || stop) && status_push && (control_retires || queue_reports);
+  end
+
+  pqa_shell_control #(
+      .Duplex(Duplex)
+  ) u_control (
+      .offered_i(pdi_valid_i),
+      .refusal_i(refusal),
+      .traits_i(traits),
+      .verified_i(verified),
+      .fault_i(fault),
+      .fed_i(fed_q),
+      .drained_i(drained),
+      .done_i(traits.identifies ? identified : done),
+      .cause_i(verdict),
+      .idle_o(idle),
+      .idle_next_o(idle_next),
+      .start_next_o(start_next),
+      .run_o(run),
+      .run_next_o(run_next),
+      .discard_o(discard),
+      .alone_i(alone),
+      .queue_room_i(queue_room),
+      .queue_busy_next_i(queue_busy_next),
+      .hand_over_o(hand_over),
+      .owes_o(control_owes),
+      .started_o(control_started),
+      .sends_next_o(control_sends_next),
+      .reports_o(control_reports),
+      .retires_o(control_retires),
+      .cause_o(control_cause),
+      .outlet_empty_i(outlet_empty),
+      .status_taken_i(pdo_ready_i),
+      .succeeded_o(succeeded),
+      .*
+  );
+
+  if (Depth > 1) begin : g_queue
+    pqa_shell_queue #(
+        .Entries(Depth - 1)
+    ) u_queue (
+        .clk_i,
+        .clear_i(rst_i || stop),
+        .ticket_i(ticket),
+        .push_i(hand_over),
+        .room_o(queue_room),
+        .oldest_o(oldest),
+        .owes_o(queue_owes),
+        .empty_o(alone),
+        .busy_next_o(queue_busy_next),
+        .done_i(done),
+        .outlet_empty_i(outlet_empty),
+        .status_taken_i(pdo_ready_i),
+        .sends_next_o(queue_sends_next),
+        .reports_o(queue_reports)
+    );
+  end else begin : g_no_queue
+    logic unused_hand_over;
+
+    assign unused_hand_over = hand_over;
+    assign oldest = ticket;
+    assign alone = 1'b1;
+    assign {queue_room, queue_owes, queue_busy_next, queue_sends_next, queue_reports} = '0;
+  end
+
+  // ---- The oldest request: its results and its status ----
+
+  status_t status;
+
+  pqa_shell_status u_status (
       .clk_i,
-      .rst_i,
-      .run_i(run),
-      .first_i(plan.first_in),
-      .second_i(plan.second_in),
-      .word_data_i(word_data),
-      .word_last_i(word_last),
-      .word_valid_i(word_valid),
-      .word_ready_o(word_ready),
-      .field_o,
-      .field_valid_o,
-      .field_ready_i(field_ready_i || done_i),
-      .verified_o(segments_verified),
-      .fault_o(segment_fault)
+      .owed_i(control_owes || queue_owes),
+      .push_i(status_push),
+      .cause_i(alone ? control_cause : verdict),
+      .coin_words_i(!alone || control_started ? oldest.coin_words : '0),
+      .arrived_i(arrived),
+      .counts_coins_i(run && traits.draws_coins && ticket.coin_words == 0),
+      .coins_used_i,
+      .alone_i(alone),
+      .status_o(status)
   );
 
   pqa_shell_outlet #(
-      .CoreId (CoreId),
-      .SetMask(SetMask)
+      .IdentityField({SetMask, Identity}),
+      .Duplex(Duplex)
   ) u_outlet (
       .stop_i(stop),
-      .run_i(run),
-      .verified_i(verified),
-      .failing_i(cause_i != CauseNone),
-      .identify_i(identifies),
-      .public_i(plan.public_out),
-      .secret_i(plan.secret_out),
+      .run_next_i(control_sends_next || queue_sends_next),
+      // With Duplex the outlet runs only for a request whose input is verified.
+      .verified_i(Duplex || verified),
+      .identify_i(traits.identifies && alone),
+      .public_i(oldest.public_out),
+      .secret_i(oldest.secret_out),
       .identified_o(identified),
+      .cause_o(verdict),
+      .done_o(done),
       .status_i(status),
       .status_push_i(status_push),
       .empty_o(outlet_empty),
       .*
   );
 
-  pqa_shell_control u_control (
-      .offered_i(pdi_valid_i),
-      .refusal_i(refusal),
-      .identifies_i(identifies),
-      .zeroises_i(zeroises),
-      .verified_i(verified),
-      .fault_i(fault),
-      .drained_i(drained),
-      .done_i(identifies ? identified : done_i),
-      .idle_next_o(idle_next),
-      .run_o(run),
-      .run_next_o(run_next),
-      .discard_o(discard),
-      .outlet_empty_i(outlet_empty),
-      .status_o(status),
-      .status_push_o(status_push),
-      .status_taken_i(pdo_ready_i),
-      .succeeded_o(succeeded),
-      .*
-  );
+`ifndef SYNTHESIS
+  // The power-up state is arbitrary, so nothing holds before the first reset.
+  logic was_reset = 1'b0;
+
+  always @(posedge clk_i) begin
+    if (rst_i) was_reset <= 1'b1;
+    if (was_reset) begin
+      one_user_of_the_outlet : assert (!(control_sends_next && queue_sends_next));
+      one_status_at_a_time : assert (!(control_reports && queue_reports));
+      a_load_starts_alone : assert (!(start_o && traits.runs_alone) || alone);
+      only_checked_input_is_queued : assert (!hand_over || (verified && drained && queue_room));
+      a_cancel_leaves_no_queue : assert (!(cancel_o || zeroise_o) || !queue_owes);
+    end
+  end
+`endif
 
 endmodule

@@ -1,7 +1,13 @@
-// The shell's state machine, and the status word with its two counters.
+// The state machine of the youngest request, from its instruction word to its status or the queue.
+//
+// Whatever concerns the whole core waits for alone_i: the outlet, a cancel for a fault in the
+// framing, and the start of a request that runs alone. Without a queue alone_i is always high.
 module pqa_shell_control
   import pqa_protocol_pkg::*;
-(
+  import pqa_shell_pkg::*;
+#(
+    parameter bit Duplex = 1'b0
+) (
     input logic clk_i,
     input logic rst_i,
 
@@ -9,65 +15,88 @@ module pqa_shell_control
     input  logic zeroise_i,
     output logic busy_o,
 
-    // The instruction.
-    input logic   offered_i,     // pdi has a word
-    input cause_e refusal_i,
-    input logic   identifies_i,
-    input logic   zeroises_i,
-    input logic   verified_i,
-    input cause_e fault_i,
-    input logic   drained_i,
+    // The request.
+    input logic    offered_i,   // pdi has a word
+    input cause_e  refusal_i,
+    // verilator lint_off UNUSEDSIGNAL
+    input traits_t traits_i,
+    // verilator lint_on UNUSEDSIGNAL
+    input logic    verified_i,  // its input has ended, and was well formed
+    input cause_e  fault_i,     // or why it was not
+    input logic    fed_i,       // and the core has taken all of it, and all its coins
+    input logic    drained_i,   // the ports owe it no more words
 
     // The core.
-    output logic         start_o,
-    output logic         clear_o,
-    output logic         cancel_o,
-    output logic         zeroise_o,
-    input  logic         wiping_i,
-    input  logic         done_i,
-    input  cause_e       cause_i,
-    input  logic   [3:0] coins_used_i,
+    input  logic   room_i,
+    output logic   start_o,
+    output logic   clear_o,
+    output logic   cancel_o,
+    output logic   zeroise_o,
+    input  logic   wiping_i,
+    input  logic   done_i,
+    input  cause_e cause_i,
 
-    // The rest of the shell.
-    output logic    idle_next_o,
-    output logic    run_o,
-    output logic    run_next_o,
-    output logic    discard_o,
-    input  logic    outlet_empty_i,
-    output status_t status_o,
-    output logic    status_push_o,
-    input  logic    status_taken_i,
-    output logic    succeeded_o
+    // The input ports.
+    output logic idle_o,
+    output logic idle_next_o,
+    output logic start_next_o,
+    output logic run_o,
+    output logic run_next_o,
+    output logic discard_o,
+
+    // The queue.
+    input  logic alone_i,            // every earlier request's status has been taken
+    input  logic queue_room_i,
+    input  logic queue_busy_next_i,
+    output logic hand_over_o,
+
+    // The outlet and the status.
+    output logic   owes_o,        // there is a request
+    output logic   started_o,     // it has started the core
+    output logic   retires_o,     // and the core has finished it
+    output logic   sends_next_o,  // its results may pass in the next cycle
+    output logic   reports_o,     // its status is pushed as soon as the outlet is empty
+    output cause_e cause_o,
+    input  logic   outlet_empty_i,
+    input  logic   status_taken_i,
+    output logic   succeeded_o
 );
 
   typedef enum logic [2:0] {
-    StWipe,    // after reset, abort or zeroise: wait until the core is clean
+    StWipe,    // after reset, abort, zeroise or a failed load: wait until the core is clean
     StIdle,
     StDecode,  // the core and the decoder look the instruction up
-    StCheck,
+    StSettle,  // only with Duplex: room_i follows the command
+    StCheck,   // and wait for room, or to be alone
     StRun,
     StFinish,  // drain the input, and wait for the output to leave and for any wipe
     StStatus
   } state_e;
 
-  // The edge that takes the instruction is edge 0. The count during the cycle after it would be
-  // pushed at edge 1 and seen on the port at edge 2.
-  localparam logic [31:0] FirstCount = 32'd2;
-
   state_e state_d, state_q;
-  cause_e cause_d, cause_q;
-  logic start_d, cancel_d, zeroise_d, stop, clean;
+  cause_e cause_d;
+  logic cancel_d, zeroise_d, sends_q;
+  logic stop, wiping, clean, settled, accepted, needs_core, waits, finished, status_push;
 
   assign stop = abort_i || zeroise_i;
   // wiping_i rises only in the cycle after a pulse.
-  assign clean = !(wiping_i || cancel_o || zeroise_o);
-  assign status_push_o = state_q == StFinish && drained_i && outlet_empty_i && clean;
-  assign succeeded_o = state_q == StStatus && status_taken_i && cause_q == CauseNone;
+  assign clean = !(wiping || cancel_o || zeroise_o);
+  assign settled = drained_i && clean && alone_i;
+  assign status_push = reports_o && outlet_empty_i;
+
+  assign accepted = refusal_i == CauseNone;
+  assign needs_core = accepted && !traits_i.zeroises && !traits_i.identifies;
+  assign waits = (traits_i.runs_alone && !alone_i) || (Duplex && needs_core && !room_i);
+  assign finished = sends_q && verified_i && done_i;
+  assign hand_over_o = run_o && traits_i.overlaps && fed_i && queue_room_i;
+  assign succeeded_o = state_q == StStatus && status_taken_i && cause_o == CauseNone;
 
   always_comb begin
     state_d = state_q;
-    cause_d = cause_q;
-    {start_d, cancel_d, zeroise_d} = '0;
+    cause_d = cause_o;
+    start_next_o = 1'b0;
+    cancel_d = 1'b0;
+    zeroise_d = 1'b0;
     unique case (state_q)
       StWipe: begin
         cause_d = CauseNone;
@@ -77,75 +106,79 @@ module pqa_shell_control
         cause_d = CauseNone;
         if (offered_i) state_d = StDecode;
       end
-      StDecode: state_d = StCheck;
+      StDecode: state_d = Duplex ? StSettle : StCheck;
+      StSettle: state_d = StCheck;
       StCheck: begin
-        cause_d   = refusal_i;
-        zeroise_d = refusal_i == CauseNone && zeroises_i;
-        start_d   = refusal_i == CauseNone && !zeroises_i && !identifies_i;
-        state_d   = refusal_i == CauseNone && !zeroises_i ? StRun : StFinish;
+        cause_d = refusal_i;
+        if (!waits) begin
+          start_next_o = needs_core;
+          zeroise_d = accepted && traits_i.zeroises;
+          state_d = accepted && !traits_i.zeroises ? StRun : StFinish;
+        end
       end
       StRun: begin
-        cancel_d = fault_i != CauseNone;
+        cancel_d = alone_i && fault_i != CauseNone;
         cause_d  = cancel_d ? fault_i : cause_i;
-        if (cancel_d || (verified_i && done_i)) state_d = StFinish;
+        if (cancel_d || finished) state_d = StFinish;
+        if (hand_over_o) state_d = StIdle;
       end
-      StFinish: if (status_push_o) state_d = StStatus;
-      StStatus: if (status_taken_i) state_d = StIdle;
-      default:  state_d = StWipe;
+      StFinish: if (status_push) state_d = StStatus;
+      StStatus: begin
+        // What the core holds of a key that it may not use must not stay in its RAM.
+        cancel_d = Duplex && status_taken_i && traits_i.fills_a_slot && cause_o != CauseNone;
+        if (status_taken_i) state_d = cancel_d ? StWipe : StIdle;
+      end
     endcase
     if (stop) begin
-      state_d   = StWipe;
-      start_d   = 1'b0;
+      state_d = StWipe;
+      start_next_o = 1'b0;
       zeroise_d = zeroise_i;
       // A wipe under way already does all that a cancel would, and may be doing more.
-      cancel_d  = !zeroise_i && clean;
+      cancel_d = !zeroise_i && clean;
     end
   end
 
   assign idle_next_o = state_d == StIdle;
-  assign run_next_o  = state_d == StRun;
+  assign run_next_o = state_d == StRun;
+  assign sends_next_o = run_next_o && (!Duplex || (alone_i && verified_i && !traits_i.overlaps));
+  assign owes_o = !(state_q inside {StWipe, StIdle});
 
   always_ff @(posedge clk_i) begin
     if (rst_i) begin
       state_q <= StWipe;
-      cause_q <= CauseNone;
+      cause_o <= CauseNone;
       {busy_o, discard_o} <= '1;
-      {run_o, start_o, clear_o, cancel_o, zeroise_o} <= '0;
+      {idle_o, run_o, sends_q, start_o, clear_o, cancel_o, zeroise_o} <= '0;
     end else begin
       state_q <= state_d;
-      cause_q <= cause_d;
-      busy_o <= !idle_next_o;
-      discard_o <= !(state_d inside {StDecode, StCheck, StRun});
+      cause_o <= cause_d;
+      busy_o <= !idle_next_o || queue_busy_next_i;
+      discard_o <= !(state_d inside {StDecode, StSettle, StCheck, StRun});
+      idle_o <= idle_next_o;
       run_o <= run_next_o;
-      start_o <= start_d;
-      clear_o <= stop || cancel_d || zeroise_d || status_push_o;
+      sends_q <= sends_next_o;
+      start_o <= start_next_o;
+      clear_o <= stop || cancel_d || zeroise_d || status_push;
       cancel_o <= cancel_d;
       zeroise_o <= zeroise_d;
     end
+
+    if (!owes_o) started_o <= 1'b0;
+    else if (start_o) started_o <= 1'b1;
+    if (!owes_o) retires_o <= 1'b0;
+    else if (finished && !traits_i.identifies) retires_o <= 1'b1;
   end
 
-  // Both counters stop at their largest value.
-  logic [31:0] cycles_q;
-  logic [19:0] coin_bytes_q;
-  logic [20:0] coin_sum;
-
-  assign coin_sum = 21'(coin_bytes_q) + 21'(coins_used_i);
-
-  always_ff @(posedge clk_i) begin
-    if (state_q inside {StWipe, StIdle}) begin
-      cycles_q <= FirstCount;
-      coin_bytes_q <= '0;
-    end else begin
-      if (cycles_q != '1) cycles_q <= cycles_q + 1'b1;
-      if (run_o) coin_bytes_q <= coin_sum[20] ? '1 : coin_sum[19:0];
+  // reports_o enables pdo's 64 data bits. A Duplex core is large, and its wires are long, so there
+  // neither that nor wiping_i passes through logic without a register.
+  if (Duplex) begin : g_registered
+    always_ff @(posedge clk_i) begin
+      wiping <= rst_i || wiping_i || cancel_o || zeroise_o;
+      reports_o <= !rst_i && state_d == StFinish && settled && !cancel_d && !zeroise_d;
     end
+  end else begin : g_direct
+    assign wiping = wiping_i;
+    assign reports_o = state_q == StFinish && settled;
   end
-
-  assign status_o = '{
-          outcome: cause_q == CauseNone ? OutcomeSuccess : OutcomeFailure,
-          cause: cause_q,
-          coin_bytes: coin_bytes_q,
-          cycles: cycles_q
-      };
 
 endmodule

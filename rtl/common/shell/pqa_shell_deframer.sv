@@ -1,8 +1,8 @@
-// Checks the segments of an input packet against the plan, and passes on their payload.
+// Checks the segments of an input packet against its fields, and passes on their payload.
 //
 // A header takes one cycle and a word takes one. Each header is checked before its payload moves,
 // so the core never gets more bytes than its field has. Padding is forced to zero. While run_i is
-// low the deframer holds no data and follows the plan, which must be right a cycle before it rises.
+// low the deframer holds no data and follows its fields, which must be right a cycle before it rises.
 module pqa_shell_deframer
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;
@@ -13,6 +13,7 @@ module pqa_shell_deframer
     input logic   run_i,
     input field_t first_i,
     input field_t second_i,
+    input field_t third_i,
 
     input  logic [63:0] word_data_i,
     input  logic        word_last_i,
@@ -39,16 +40,20 @@ module pqa_shell_deframer
   // The field being read, whose `bytes` counts those that no header has yet announced.
   logic [3:0] kind_q;
   size_t unannounced_q;
-  logic is_message_q, final_field_q;
+  logic is_message_q, first_field_q, final_field_q;
   // The segment being read.
   logic [15:0] left_q;
   logic final_word_q, ends_field_q;
   logic bad_type_q, bad_flags_q, bad_length_q, sound;
 
   header_t header;
+  // verilator lint_off UNUSEDSIGNAL
+  field_t next_field;
+  // verilator lint_on UNUSEDSIGNAL
   logic room, header_fire, emit, emit_fire, field_ends, packet_ends, fits, bad_header_length;
 
   assign header = word_data_i;
+  assign next_field = first_field_q || !third_i.present ? second_i : third_i;
   assign sound = !(bad_type_q || bad_flags_q || bad_length_q);
   assign word_ready_o = run_i && (state_q == StHeader || (state_q == StPayload && room));
   assign header_fire = state_q == StHeader && word_valid_i && sound;
@@ -86,14 +91,16 @@ module pqa_shell_deframer
       kind_q <= first_i.kind;
       unannounced_q <= first_i.bytes;
       is_message_q <= first_i.kind == SegmentMessage;
+      first_field_q <= 1'b1;
       final_field_q <= !second_i.present;
     end else if (header_fire) begin
       unannounced_q <= unannounced_q - size_t'(header.length);
     end else if (emit_fire && field_ends) begin
-      kind_q <= second_i.kind;
-      unannounced_q <= second_i.bytes;
-      is_message_q <= second_i.kind == SegmentMessage;
-      final_field_q <= 1'b1;
+      kind_q <= next_field.kind;
+      unannounced_q <= next_field.bytes;
+      is_message_q <= next_field.kind == SegmentMessage;
+      first_field_q <= 1'b0;
+      final_field_q <= !(first_field_q && third_i.present);
     end
 
     if (!run_i) begin
