@@ -10,34 +10,22 @@ from api.protocol import (
     HEADER,
     INSTRUCTION,
     KEY_WORD_BYTES,
+    RUNS_ALONE,
     SEGMENT_BYTES,
+    SHAPES,
     WORD_BYTES,
     Opcode,
     Segment,
 )
 
+# The fields of each opcode that has any, with its key in a slot.
 INPUTS = {
-    Opcode.LOAD_PUBLIC: (Segment.PUBLIC_KEY,),
-    Opcode.LOAD_PRIVATE: (Segment.PRIVATE_KEY,),
-    Opcode.DECAPS: (Segment.CIPHERTEXT,),
-    Opcode.SIGN: (Segment.MESSAGE,),
-    Opcode.VERIFY: (Segment.MESSAGE, Segment.SIGNATURE),
-    Opcode.ENCRYPT: (Segment.MESSAGE,),
-    Opcode.DECRYPT: (Segment.CIPHERTEXT,),
+    opcode: (shape.sdi,) if shape.sdi else shape.pdi
+    for opcode, shape in SHAPES.items()
+    if shape.sdi or shape.pdi
 }
-PUBLIC_OUTPUT = {
-    Opcode.IDENTIFY: Segment.IDENTITY,
-    Opcode.KEYGEN: Segment.PUBLIC_KEY,
-    Opcode.ENCAPS: Segment.CIPHERTEXT,
-    Opcode.SIGN: Segment.SIGNATURE,
-    Opcode.ENCRYPT: Segment.CIPHERTEXT,
-}
-SECRET_OUTPUT = {
-    Opcode.KEYGEN: Segment.PRIVATE_KEY,
-    Opcode.ENCAPS: Segment.SECRET,
-    Opcode.DECAPS: Segment.SECRET,
-    Opcode.DECRYPT: Segment.PLAINTEXT,
-}
+PUBLIC_OUTPUT = {opcode: shape.pdo for opcode, shape in SHAPES.items() if shape.pdo}
+SECRET_OUTPUT = {opcode: shape.sdo for opcode, shape in SHAPES.items() if shape.sdo}
 
 # Gives the lengths of the segments that carry a field of a given length.
 Split = Callable[[int], list[int]]
@@ -51,6 +39,20 @@ class Request:
     sdi: list[int] = field(default_factory=list)
     coins: bytes = b""
     kdi: list[int] = field(default_factory=list)
+
+    @property
+    def instruction(self) -> dict[str, int]:
+        return INSTRUCTION.unpack(self.pdi[0])
+
+    @property
+    def runs_alone(self) -> bool:
+        opcode, keeps_key = self.instruction["opcode"], self.instruction["keep_key"]
+        return opcode in RUNS_ALONE or (opcode == Opcode.KEYGEN and bool(keeps_key))
+
+    @property
+    def overlaps(self) -> bool:
+        """Whether a core may take the next instruction before this one's status."""
+        return bool(self.instruction["overlap"]) and not self.runs_alone
 
 
 def to_words(data: bytes, size: int = WORD_BYTES) -> list[int]:
@@ -100,17 +102,33 @@ def request(
     split: Split = fewest_segments,
     streamed_key: bytes = b"",
     batch: int = 1,
+    with_key: bytes | None = None,
+    keep_key: bool = False,
+    overlap: bool = False,
 ) -> Request:
-    """A well-framed instruction with its input fields, in order."""
+    """A well-framed instruction with its input fields, in order. `with_key` is a key to bring."""
+    shape = SHAPES[opcode]
+    data = dict(zip(INPUTS.get(opcode, ()), fields, strict=True))
+    if with_key is not None:
+        assert shape.key, f"{opcode.name} uses no key"
+        data[shape.key] = with_key
+        shape = shape.with_key()
     kdi = to_words(streamed_key, KEY_WORD_BYTES)
-    has_sdi = opcode in (Opcode.LOAD_PRIVATE, Opcode.ENCRYPT)
+    sdi = frame(shape.sdi, data[shape.sdi], split=split) if shape.sdi else []
     word = INSTRUCTION.pack(
-        opcode=opcode, set_id=set_id, batch=batch, has_sdi=has_sdi, has_kdi=bool(kdi)
+        opcode=opcode,
+        set_id=set_id,
+        batch=batch,
+        has_sdi=bool(sdi),
+        has_kdi=bool(kdi),
+        with_key=with_key is not None,
+        keep_key=keep_key,
+        overlap=overlap,
     )
-    body = []
-    for number, (kind, data) in enumerate(zip(INPUTS.get(opcode, ()), fields, strict=True), 1):
-        body += frame(kind, data, final=number == len(fields), split=split)
-    return Request([word], body, coins, kdi) if has_sdi else Request([word, *body], [], coins, kdi)
+    pdi = [word]
+    for kind in shape.pdi:
+        pdi += frame(kind, data[kind], final=kind == shape.pdi[-1], split=split)
+    return Request(pdi, sdi, coins, kdi)
 
 
 def unframe(words: Sequence[int], kind: Segment | None) -> bytes:

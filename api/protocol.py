@@ -47,6 +47,50 @@ class Segment(IntEnum):
     PLAINTEXT = 8  # a byte that holds the message's length, the message, and zeros
 
 
+class Shape(NamedTuple):
+    """What an opcode needs, reads and writes. Each stream but pdi carries at most one field."""
+
+    key: Segment | None = None  # from its slot, or with `with_key` from the request
+    pdi: tuple[Segment, ...] = ()
+    sdi: Segment | None = None
+    draws_coins: bool = False  # SIGN does only on a core whose signatures are random
+    pdo: Segment | None = None
+    sdo: Segment | None = None
+
+    def with_key(self) -> "Shape":
+        """The shape of a request that brings its key: first on pdi if public, or else on sdi."""
+        if self.key == Segment.PUBLIC_KEY:
+            return self._replace(key=None, pdi=(self.key, *self.pdi))
+        if self.key == Segment.PRIVATE_KEY:
+            return self._replace(key=None, sdi=self.key)
+        raise ValueError("this opcode uses no key")
+
+
+SHAPES = {
+    Opcode.IDENTIFY: Shape(pdo=Segment.IDENTITY),
+    Opcode.LOAD_PUBLIC: Shape(pdi=(Segment.PUBLIC_KEY,)),
+    Opcode.LOAD_PRIVATE: Shape(sdi=Segment.PRIVATE_KEY),
+    Opcode.KEYGEN: Shape(draws_coins=True, pdo=Segment.PUBLIC_KEY, sdo=Segment.PRIVATE_KEY),
+    Opcode.ENCAPS: Shape(
+        key=Segment.PUBLIC_KEY, draws_coins=True, pdo=Segment.CIPHERTEXT, sdo=Segment.SECRET
+    ),
+    Opcode.DECAPS: Shape(key=Segment.PRIVATE_KEY, pdi=(Segment.CIPHERTEXT,), sdo=Segment.SECRET),
+    Opcode.SIGN: Shape(
+        key=Segment.PRIVATE_KEY, pdi=(Segment.MESSAGE,), draws_coins=True, pdo=Segment.SIGNATURE
+    ),
+    Opcode.VERIFY: Shape(key=Segment.PUBLIC_KEY, pdi=(Segment.MESSAGE, Segment.SIGNATURE)),
+    Opcode.ZEROISE: Shape(),
+    Opcode.ENCRYPT: Shape(
+        key=Segment.PUBLIC_KEY, sdi=Segment.MESSAGE, draws_coins=True, pdo=Segment.CIPHERTEXT
+    ),
+    Opcode.DECRYPT: Shape(
+        key=Segment.PRIVATE_KEY, pdi=(Segment.CIPHERTEXT,), sdo=Segment.PLAINTEXT
+    ),
+}
+# These wait for every earlier status, and ignore `overlap`. So does a KEYGEN with `keep_key`.
+RUNS_ALONE = (Opcode.IDENTIFY, Opcode.LOAD_PUBLIC, Opcode.LOAD_PRIVATE, Opcode.ZEROISE)
+
+
 class Outcome(IntEnum):
     SUCCESS = 0xE
     FAILURE = 0xF

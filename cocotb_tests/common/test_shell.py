@@ -187,7 +187,7 @@ async def serves_instructions_that_are_already_waiting(dut):
     for _ in range(5):
         cases = [Case(opcode, ODD) for opcode in random.choices(OPERATIONS, k=8)]
         bench.core.jobs = [case.job for case in cases]
-        replies = await bench.driver.run_queued([case.request for case in cases])
+        replies = await bench.driver.run_stream([case.request for case in cases])
         for case, reply in zip(cases, replies, strict=True):
             case.check(reply)
         bench.shuffle_timing()

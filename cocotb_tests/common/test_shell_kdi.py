@@ -52,7 +52,7 @@ async def frames_a_batch_as_two_fields(dut):
     bench = await Bench.start(dut)
     cases = [StreamedCase(BATCHED_SET, batch=batch) for batch in range(1, MAX_BATCH + 1)]
     bench.core.jobs = [case.job for case in cases]
-    replies = await bench.driver.run_queued([case.request for case in cases])
+    replies = await bench.driver.run_stream([case.request for case in cases])
     for case, reply in zip(cases, replies, strict=True):
         case.check(reply)
 

@@ -4,34 +4,30 @@
     await driver.start()
     await driver.execute(Opcode.LOAD_PUBLIC, set_id, public_key)
     reply = await driver.execute(Opcode.ENCAPS, set_id, coins=coins)
+    replies = await driver.run_stream(
+        [request(Opcode.ENCAPS, set_id, with_key=key, coins=coins, overlap=True) for key in keys]
+    )
 
-`run` sends any packets, malformed ones too, and `interrupt` cuts an instruction short.
+`run` sends any packets, malformed ones too. `interrupt` and `interrupt_stream` cut work short.
 """
 
 from __future__ import annotations
 
-import random
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import cocotb
 from cocotb.triggers import FallingEdge, RisingEdge
 
-from api.packets import (
-    PUBLIC_OUTPUT,
-    SECRET_OUTPUT,
-    Request,
-    Split,
-    fewest_segments,
-    request,
-    to_words,
-    unframe,
-)
-from api.protocol import INSTRUCTION, STATUS, Cause, Opcode, Outcome
+from api.packets import Request, Split, fewest_segments, request, to_words
+from api.protocol import Opcode
 from cocotb_tests.support import helpers
+from cocotb_tests.support.api_ledger import Ledger, Reply, framed, most_in_flight, span
+from cocotb_tests.support.api_ports import InputPort, OutputPort
 from cocotb_tests.support.helpers import Handle
+
+__all__ = ["STOPS", "WIPE_LIMIT", "ApiDriver", "Reply", "Stop", "most_in_flight", "span"]
 
 # The protocol allows a wipe about 2,100 cycles.
 WIPE_LIMIT = 2100
@@ -40,98 +36,42 @@ Stop = Literal["abort", "zeroise", "rst"]
 STOPS: tuple[Stop, ...] = ("abort", "zeroise", "rst")
 
 
-@dataclass(frozen=True)
-class Reply:
-    cause: Cause
-    coin_bytes: int
-    cycles: int  # as measured at the ports, and found equal to the status word's count
-    public: bytes  # the field on pdo
-    secret: bytes  # the field on sdo
+class _Purse:
+    """Offers a stream's coins as a host does, and checks that each request takes only its own.
 
+    The coins of the request after one with `overlap` wait right behind that one's. Any others wait
+    for the status before them. What a request has left at its status is withdrawn.
+    """
 
-def _framed(packets: Request) -> dict[str, list[int]]:
-    """The packets that an instruction has, by their streams."""
-    streams = {"pdi": packets.pdi, "sdi": packets.sdi, "kdi": packets.kdi}
-    return {name: words for name, words in streams.items() if words}
+    def __init__(self, rdi: InputPort, requests: Sequence[Request]) -> None:
+        self._rdi, self._requests = rdi, requests
+        self._owners: deque[int] = deque()  # of each word at the port
+        self._offered = 0  # requests
+        self.settle(answered=0)
 
+    def settle(self, answered: int) -> None:
+        spare = sum(owner < answered for owner in self._owners)
+        self._rdi.drop(spare)
+        for _ in range(spare):
+            self._owners.popleft()
+        while self._offered < len(self._requests) and (
+            self._offered == answered or self._requests[self._offered - 1].instruction["overlap"]
+        ):
+            words = to_words(self._requests[self._offered].coins)
+            self._rdi.add(words)
+            self._owners.extend([self._offered] * len(words))
+            self._offered += 1
 
-class _Input:
-    """One input stream. It holds an offer until it is taken, and shows noise between offers."""
-
-    def __init__(self, dut: Handle, name: str) -> None:
-        self._data, self._valid = dut[f"{name}_data_i"], dut[f"{name}_valid_i"]
-        self._last = None if name == "rdi" else dut[f"{name}_last_i"]
-        self.ready = dut[f"{name}_ready_o"]
-        self.queue: deque[tuple[int, bool]] = deque()
-        self._offering = False
-
-    def add(self, words: Sequence[int]) -> None:
-        self.queue.extend((word, n == len(words)) for n, word in enumerate(words, 1))
-
-    def flush(self) -> None:
-        self.queue.clear()
-        self._offering = False
-        self._valid.value = 0
-
-    def drive(self, gaps: float) -> None:
-        if self._offering or not self.queue:
-            return
-        self._offering = random.random() >= gaps
-        noise = random.getrandbits(len(self._data)), random.random() < 0.5
-        word, last = self.queue[0] if self._offering else noise
-        self._data.value = word
-        self._valid.value = self._offering
-        if self._last is not None:
-            self._last.value = last
-
-    def sample(self) -> bool:
-        """Whether this edge took a word."""
-        if not (self._offering and self.ready.value):
-            return False
-        self.queue.popleft()
-        self._offering = False
-        self._valid.value = 0
-        return True
-
-
-class _Output:
-    """One output stream. An offer must not change, and the data must be zero between offers."""
-
-    def __init__(self, dut: Handle, name: str) -> None:
-        self._name = name
-        self._data, self._last = dut[f"{name}_data_o"], dut[f"{name}_last_o"]
-        self._valid, self._ready = dut[f"{name}_valid_o"], dut[f"{name}_ready_i"]
-        self._is_ready = False
-        self.begin()
-
-    def begin(self) -> None:
-        self.words: list[int] = []
-        self.ended = False
-        self.offer: tuple[int, bool] | None = None
-        self._held = False
-
-    def drive(self, stalls: float) -> None:
-        ready = random.random() >= stalls
-        if ready != self._is_ready:
-            self._ready.value = self._is_ready = ready
-
-    def sample(self) -> None:
-        data = int(self._data.value)
-        offer = (data, bool(self._last.value)) if self._valid.value else None
-        assert not self._held or offer == self.offer, f"{self._name} changed an offer"
-        assert offer or not data, f"{self._name} shows data while it is not valid"
-        assert not (offer and self.ended), f"{self._name} offers a word outside a packet"
-        self.offer, self._held = offer, offer is not None and not self._is_ready
-        if offer and self._is_ready:
-            self.words.append(data)
-            self.ended = offer[1]
+    def took(self, youngest: int) -> None:
+        owner = self._owners.popleft()
+        assert owner == youngest, f"request {youngest} takes a coin of request {owner}"
 
 
 class ApiDriver:
     """`gaps` and `stalls` are the chances that an input idles or an output waits in a cycle.
 
-    An instruction that has no status after `limit` cycles fails the test. Coins are padded with
-    zeros to a whole word, and those left over are flushed at the status.
+    A request that has no status `limit` cycles after the one before fails the test. Coins are padded
+    with zeros to a whole word.
     """
 
     def __init__(
@@ -141,13 +81,14 @@ class ApiDriver:
         self._dut = dut
         self._edge = RisingEdge(dut.clk_i)
         names = ("pdi", "sdi", "rdi", "kdi")
-        self._inputs = {n: _Input(dut, n) for n in names if hasattr(dut, f"{n}_valid_i")}
-        self._pdo, self._sdo = _Output(dut, "pdo"), _Output(dut, "sdo")
+        self._inputs = {n: InputPort(dut, n) for n in names if hasattr(dut, f"{n}_valid_i")}
+        self._pdo, self._sdo = OutputPort(dut, "pdo"), OutputPort(dut, "sdo")
+        self._may_wipe = False  # a core may stay busy after a load that failed
 
     async def start(self) -> None:
         """Start the clock, reset the core and wait until it is ready."""
         await helpers.start(self._dut)
-        await self._wait_until_idle()
+        await self._wait_for_wipe()
 
     async def execute(
         self,
@@ -156,30 +97,33 @@ class ApiDriver:
         *fields: bytes,
         coins: bytes = b"",
         split: Split = fewest_segments,
+        with_key: bytes | None = None,
+        keep_key: bool = False,
     ) -> Reply:
         """Run one well-framed instruction with its input fields, in order."""
-        return await self.run(request(opcode, set_id, *fields, coins=coins, split=split))
+        packets = request(
+            opcode, set_id, *fields, coins=coins, split=split, with_key=with_key, keep_key=keep_key
+        )
+        return await self.run(packets)
 
     async def run(self, packets: Request) -> Reply:
-        return (await self.run_queued([packets]))[0]
+        return (await self.run_stream([packets]))[0]
 
-    async def run_queued(self, requests: Sequence[Request]) -> list[Reply]:
+    async def run_stream(self, requests: Sequence[Request]) -> list[Reply]:
         """Run instructions whose packets all wait at the ports from the start."""
-        for packets in requests:
-            self._queue(packets)
-        replies = []
-        for packets in requests:
-            reply = await self._serve(packets, self.limit)
-            assert reply, f"no status came within {self.limit} cycles"
-            replies.append(reply)
-        return replies
+        return await self._serve(requests)
 
     async def interrupt(self, packets: Request, cycles: int, how: Stop) -> Reply | None:
         """Serve an instruction for `cycles` edges, then `stop`. Return its reply, if it had one."""
-        self._queue(packets)
-        reply = await self._serve(packets, cycles)
+        return next(iter(await self.interrupt_stream([packets], cycles, how)), None)
+
+    async def interrupt_stream(
+        self, requests: Sequence[Request], cycles: int, how: Stop
+    ) -> list[Reply]:
+        """Serve a stream for `cycles` edges, then `stop`. Return the replies that came before."""
+        replies = await self._serve(requests, cycles)
         await self.stop(how)
-        return reply
+        return replies
 
     async def abort_at_status(self, packets: Request) -> None:
         """Raise abort_i at the very edge that takes the status, which `interrupt` cannot do."""
@@ -190,7 +134,7 @@ class ApiDriver:
         dut.abort_i.value = 1
         await served
         dut.abort_i.value = 0
-        await self._wait_until_idle()
+        await self._wait_for_wipe()
 
     async def stop(self, how: Stop) -> int:
         """Pulse abort_i, zeroise_i or rst_i. Return the cycles until the core is ready again."""
@@ -199,13 +143,11 @@ class ApiDriver:
         for sink in (self._pdo, self._sdo):
             sink.drive(stalls=1.0)
         await helpers.pulse(self._dut, self._dut[f"{how}_i"])
-        return await self._wait_until_idle()
+        return await self._wait_for_wipe()
 
-    def _queue(self, packets: Request) -> None:
-        for name, words in _framed(packets).items():
-            self._inputs[name].add(words)
-
-    async def _wait_until_idle(self) -> int:
+    async def wait_until_idle(self) -> int:
+        """Return the cycles for which the core is still busy, as it may be after a failed load."""
+        self._may_wipe = False
         for sink in (self._pdo, self._sdo):
             sink.begin()
             sink.ended = True
@@ -218,56 +160,62 @@ class ApiDriver:
             assert ready <= {"pdi"}, "a closed port is ready"
             assert bool(ready) != busy, "pdi must open as busy_o falls"
             if not busy:
-                assert cycles > 0, "busy_o did not rise"
                 return cycles
         raise AssertionError(f"still busy after {WIPE_LIMIT} cycles")
 
-    async def _serve(self, packets: Request, limit: int) -> Reply | None:
-        inputs, rdi, pdo, sdo = self._inputs, self._inputs["rdi"], self._pdo, self._sdo
+    async def _wait_for_wipe(self) -> int:
+        cycles = await self.wait_until_idle()
+        assert cycles > 0, "busy_o did not rise"
+        return cycles
+
+    async def _serve(self, requests: Sequence[Request], cycles: int | None = None) -> list[Reply]:
+        inputs, pdo, sdo = self._inputs, self._pdo, self._sdo
+        for packets in requests:
+            for name, words in framed(packets).items():
+                inputs[name].add(words)
+        ledger, purse = Ledger(requests), _Purse(inputs["rdi"], requests)
         pdo.begin()
         sdo.begin()
-        rdi.add(to_words(packets.coins))
-        taken: Counter[str] = Counter()
-        began = cycles = None
-        for now in range(limit):
+        now, deadline = 0, self.limit
+        while len(ledger.replies) < len(requests) and now != cycles:
+            assert cycles or now < deadline, f"no status came within {self.limit} cycles"
             for source in inputs.values():
                 source.drive(self.gaps)
             pdo.drive(self.stalls)
             sdo.drive(self.stalls)
             await self._edge
+
+            busy = bool(self._dut.busy_o.value)
+            self._may_wipe &= busy
+            assert busy == (bool(ledger.flights) or self._may_wipe), "busy_o is wrong"
+            self._watch_outputs(ledger, now)
             for name, source in inputs.items():
                 if source.sample():
-                    taken[name] += 1
-            pdo.sample()
-            sdo.sample()
-            assert bool(self._dut.busy_o.value) == (began is not None), "busy_o is wrong"
-            if began is None:
-                assert set(taken) <= {"pdi"} and not (pdo.offer or sdo.offer), "work while idle"
-                began = now if taken else None
-            elif cycles is None and pdo.offer and pdo.offer[1]:
-                cycles = now - began
-                assert sdo.ended or not (sdo.words or sdo.offer), "the status overtook sdo"
-                sdo.ended = True
+                    assert not self._may_wipe, f"{name} is read during a wipe"
+                    ledger.took(name, now)
+                    if name == "rdi":
+                        purse.took(youngest=len(requests) - len(ledger.waiting) - 1)
             if pdo.ended:
-                assert cycles is not None
-                del taken["rdi"]
-                lengths = {name: len(words) for name, words in _framed(packets).items()}
-                assert taken == lengths, "a packet was not read exactly to `last`"
-                rdi.flush()
-                return self._reply(packets, cycles)
-        return None
+                self._take_status(ledger)
+                purse.settle(answered=len(ledger.replies))
+                deadline = now + self.limit
+            now += 1
+        return ledger.replies
 
-    def _reply(self, packets: Request, cycles: int) -> Reply:
-        *public, word = self._pdo.words
-        status = STATUS.unpack(word)
-        cause = Cause(status["cause"])
-        assert status["outcome"] == (Outcome.FAILURE if cause else Outcome.SUCCESS)
-        assert status["cycles"] == cycles, f"the status counts {status['cycles']}, not {cycles}"
-        opcode = None if cause else Opcode(INSTRUCTION.unpack(packets.pdi[0])["opcode"])
-        return Reply(
-            cause=cause,
-            coin_bytes=status["coin_bytes"],
-            cycles=cycles,
-            public=unframe(public, PUBLIC_OUTPUT.get(opcode) if opcode else None),
-            secret=unframe(self._sdo.words, SECRET_OUTPUT.get(opcode) if opcode else None),
-        )
+    def _watch_outputs(self, ledger: Ledger, now: int) -> None:
+        pdo, sdo = self._pdo, self._sdo
+        sdo.sample()
+        pdo.sample()
+        if pdo.offer or sdo.offer:
+            ledger.saw_output()
+        if pdo.offer and pdo.offer[1]:
+            assert not sdo.offer and (sdo.ended or not sdo.words), "the status overtook sdo"
+            sdo.ended = True
+            ledger.saw_status(now)
+
+    def _take_status(self, ledger: Ledger) -> None:
+        packets = ledger.flights[0].packets
+        ledger.took_status(self._pdo.words, self._sdo.words)
+        self._may_wipe = packets.runs_alone and bool(ledger.replies[-1].cause)
+        self._pdo.begin()
+        self._sdo.begin()

@@ -332,7 +332,7 @@ module pqa_shell
       .push_i(status_push),
       .cause_i(alone ? control_cause : verdict),
       .coin_words_i(!alone || control_started ? oldest.coin_words : '0),
-      .arrived_i(arrived),
+      .reading_i(control_owes),
       .counts_coins_i(run && traits.draws_coins && ticket.coin_words == 0),
       .coins_used_i,
       .alone_i(alone),
@@ -360,11 +360,14 @@ module pqa_shell
   );
 
 `ifndef SYNTHESIS
-  // The power-up state is arbitrary, so nothing holds before the first reset.
-  logic was_reset = 1'b0;
+  // The power-up state is arbitrary, so nothing holds before the first reset. At time 0 that state
+  // can also give this block an edge that the other modules never see.
+  logic was_reset;
+
+  initial was_reset = 1'b0;
 
   always @(posedge clk_i) begin
-    if (rst_i) was_reset <= 1'b1;
+    if (rst_i && $time > 0) was_reset <= 1'b1;
     if (was_reset) begin
       one_user_of_the_outlet : assert (!(control_sends_next && queue_sends_next));
       one_status_at_a_time : assert (!(control_reports && queue_reports));

@@ -6,8 +6,7 @@ module pqa_shell_outlet
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;
 #(
-    localparam int unsigned IdentityWords = IdentityBytes / WordBytes,
-    parameter logic [IdentityWords-1:0][63:0] IdentityField = '0,
+    parameter logic [8*IdentityBytes-1:0] IdentityField = '0,
     parameter bit Duplex = 1'b0
 ) (
     input logic clk_i,
@@ -49,6 +48,7 @@ module pqa_shell_outlet
     input  logic        sdo_ready_i
 );
 
+  localparam int unsigned IdentityWords = IdentityBytes / WordBytes;
   localparam int unsigned Public = 0, Secret = 1;
 
   logic [1:0][63:0] words;
@@ -77,7 +77,7 @@ module pqa_shell_outlet
   always_comb begin
     identity_data = '0;
     for (int i = 0; i < IdentityWords; i++) begin
-      if (identity_word_q[i]) identity_data |= IdentityField[i];
+      if (identity_word_q[i]) identity_data |= IdentityField[64*i+:64];
     end
   end
 

@@ -11,7 +11,7 @@ module pqa_shell_status
     input coin_count_t coin_words_i,  // the request's fixed count, or 0
 
     // Coins without a fixed count. A request that draws them is never queued, so one counter serves.
-    input logic       arrived_i,       // a new youngest request
+    input logic       reading_i,       // the control has a request
     input logic       counts_coins_i,  // it draws such coins now
     input logic [3:0] coins_used_i,
     input logic       alone_i,         // it is also the oldest
@@ -36,7 +36,7 @@ module pqa_shell_status
     if (pushed_q || !owed_i) cycles_q <= FirstCount;
     else if (cycles_q != '1) cycles_q <= cycles_q + 1'b1;
 
-    if (arrived_i) coin_bytes_q <= '0;
+    if (!reading_i) coin_bytes_q <= '0;
     else if (counts_coins_i) coin_bytes_q <= coin_sum[20] ? '1 : coin_sum[19:0];
   end
 
