@@ -35,7 +35,13 @@ class Sizes(NamedTuple):
 
 
 KEM_ONLY, ODD, EVEN, TINY, HUGE = 1, 2, 77, 128, 255
+# Each set of FIXED takes COIN_WORDS words in every operation that draws.
+FIXED_ODD, FIXED_EVEN, FIXED_TINY = FIXED = (20, 21, 22)
+COIN_WORDS = 3
 SETS = {
+    FIXED_ODD: Sizes(51, 37, 19, 11, 27),
+    FIXED_EVEN: Sizes(64, 96, 40, 32, 16),
+    FIXED_TINY: Sizes(2, 3, 4, 5, 6),
     BATCHED_SET: Sizes(100, 8, 12, 4, 8),
     KEM_ONLY: Sizes(24, 16, 16, 8, 0),
     ODD: Sizes(43, 29, 21, 9, 35),
@@ -43,6 +49,67 @@ SETS = {
     TINY: Sizes(1, 7, 8, 1, 2),
     HUGE: Sizes(0xFFF8 + 1, 0xFFF8, 8, 8, 8),
 }
+SET_MASK = sum(1 << set_id for set_id in SETS)
+
+
+def shell_parameters(*, encrypts: bool = False, **others: object) -> dict[str, object]:
+    """For a shell around the stand-in."""
+    absent = () if encrypts else (Opcode.ENCRYPT, Opcode.DECRYPT)
+    operations = sum(1 << opcode for opcode in Opcode if opcode not in absent)
+    return {"SetMask": f"256'h{SET_MASK:x}", "Operations": f"16'h{operations:x}", **others}
+
+
+class Command(NamedTuple):
+    """command_t."""
+
+    opcode: int
+    set_id: int
+    batch: int
+    with_key: bool
+    keep_key: bool
+
+    @classmethod
+    def of(cls, dut: Handle) -> Command:
+        bits = int(dut.command_o.value)
+        return cls(bits >> 18, bits >> 10 & 0xFF, bits >> 2 & 0xFF, bool(bits & 2), bool(bits & 1))
+
+
+def profile(command: Command) -> int:
+    """profile_t. KEM_ONLY cannot sign, and has neither with_key nor keep_key."""
+    opcode, set_id, batch = command[:3]
+    sizes = SETS.get(set_id, Sizes(0, 0, 0, 0, 0))
+    batched = set_id == BATCHED_SET and opcode == Opcode.ENCAPS and 1 <= batch <= MAX_BATCH
+    if batched:
+        sizes = sizes._replace(ciphertext=batch * sizes.ciphertext, secret=batch * sizes.secret)
+    has_opcode = set_id != KEM_ONLY or opcode not in (Opcode.SIGN, Opcode.VERIFY)
+    has_flags = set_id != KEM_ONLY
+    bits = 0
+    for flag in (set_id in SETS, has_opcode, batched or batch == 1, has_flags, has_flags):
+        bits = bits << 1 | flag
+    bits = bits << 8 | (COIN_WORDS if set_id in FIXED else 0)
+    for size in sizes:
+        bits = bits << SIZE_BITS | size
+    return bits
+
+
+class FieldReader:
+    """Joins the words of one of the shell's field ports, and appends each field to a list."""
+
+    def __init__(self, dut: Handle, name: str) -> None:
+        self._word, self._valid = dut[f"{name}_o"], dut[f"{name}_valid_o"]
+        self._ready = dut[f"{name}_ready_i"]
+        self._partial = b""
+
+    def sample(self, fields: list[tuple[bool, bytes]]) -> None:
+        if not (self._valid.value and self._ready.value):
+            return
+        word = int(self._word.value)
+        data, count, last, is_message = word >> 6, word >> 2 & 15, word & 2, word & 1
+        assert count == WORD_BYTES or (last and count < WORD_BYTES)
+        self._partial += data.to_bytes(count, "little")  # raises unless the padding is zero
+        if last:
+            fields.append((bool(is_message), self._partial))
+            self._partial = b""
 
 
 @dataclass
@@ -79,7 +146,7 @@ class CoreModel:
     def _drop(self) -> None:
         self._job: Job | None = None
         self._age = self._field_count = 0
-        self._partial = b""
+        self._reader = FieldReader(self._dut, "field")
         self._results: list[tuple[bool, int]] = []
         self._offering = False
 
@@ -87,31 +154,14 @@ class CoreModel:
         dut = self._dut
         while True:
             await RisingEdge(dut.clk_i)
-            opcode, set_id, batch = self._command()
-            dut.profile_i.value = self._profile(opcode, set_id, batch)
+            command = Command.of(dut)
+            dut.profile_i.value = profile(command)
             if dut.rst_i.value:
                 self._wipe_left = WIPE_CYCLES
                 self._drop()
             else:
-                self._sample(opcode)
+                self._sample(command.opcode)
             self._drive()
-
-    def _command(self) -> tuple[int, int, int]:
-        command = int(self._dut.command_o.value)
-        return command >> 16, command >> 8 & 0xFF, command & 0xFF
-
-    @staticmethod
-    def _profile(opcode: int, set_id: int, batch: int) -> int:
-        signs = opcode in (Opcode.SIGN, Opcode.VERIFY)
-        profile = (set_id in SETS) << 2 | (not (signs and set_id == KEM_ONLY)) << 1
-        sizes = SETS.get(set_id, Sizes(0, 0, 0, 0, 0))
-        batched = set_id == BATCHED_SET and opcode == Opcode.ENCAPS and 1 <= batch <= MAX_BATCH
-        if batched:
-            sizes = sizes._replace(ciphertext=batch * sizes.ciphertext, secret=batch * sizes.secret)
-        profile |= batched or batch == 1
-        for size in sizes:
-            profile = profile << SIZE_BITS | size
-        return profile
 
     def _sample(self, opcode: int) -> None:
         dut = self._dut
@@ -140,14 +190,7 @@ class CoreModel:
         job.coins_used += int(dut.coins_used_i.value)
         if dut.coin_valid_o.value and dut.coin_ready_i.value:
             job.coins += to_bytes([int(dut.coin_data_o.value)])
-        if dut.field_valid_o.value and dut.field_ready_i.value:
-            word = int(dut.field_o.value)
-            data, count, last, is_message = word >> 6, word >> 2 & 15, word & 2, word & 1
-            assert count == WORD_BYTES or (last and count < WORD_BYTES)
-            self._partial += data.to_bytes(count, "little")  # raises unless the padding is zero
-            if last:
-                job.fields.append((bool(is_message), self._partial))
-                self._partial = b""
+        self._reader.sample(job.fields)
         if dut.key_valid_o.value and dut.key_ready_i.value:
             assert not job.key_ended, "a word came after the key's last"
             word = int(dut.key_o.value)

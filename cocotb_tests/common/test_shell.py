@@ -22,19 +22,21 @@ from api.protocol import HEADER, IDENTITY, INSTRUCTION, Cause, Core, Opcode, Seg
 from cocotb_tests.common.shell_model import (
     EVEN,
     HUGE,
+    FIXED_EVEN,
     KEM_ONLY,
     ODD,
+    SET_MASK,
     SETS,
     TINY,
     WIPE_CYCLES,
     CoreModel,
     Job,
+    shell_parameters,
 )
 from cocotb_tests.support.api_driver import STOPS, ApiDriver
 from cocotb_tests.support.helpers import dump_state, pulse, state_differences
 from cocotb_tests.support.runner import run_bench
 
-SET_MASK = sum(1 << set_id for set_id in SETS)
 LOADS = (Opcode.LOAD_PUBLIC, Opcode.LOAD_PRIVATE)
 OPERATIONS = (*LOADS, Opcode.KEYGEN, Opcode.ENCAPS, Opcode.DECAPS, Opcode.SIGN, Opcode.VERIFY)
 USER_OF = {Opcode.LOAD_PUBLIC: Opcode.ENCAPS, Opcode.LOAD_PRIVATE: Opcode.DECAPS}
@@ -128,7 +130,13 @@ def junk(most=6):
 @bench_test
 async def identifies_itself(dut):
     bench = await Bench.start(dut)
-    word = IDENTITY.pack(magic=protocol.IDENTITY_MAGIC, version=protocol.VERSION, core=Core.HPPK)
+    word = IDENTITY.pack(
+        magic=protocol.IDENTITY_MAGIC,
+        version=protocol.VERSION,
+        core=Core.HPPK,
+        depth=1,
+        operations=sum(1 << opcode for opcode in (*OPERATIONS, Opcode.IDENTIFY, Opcode.ZEROISE)),
+    )
     for _ in range(6):
         reply = await bench.driver.execute(Opcode.IDENTIFY)
         assert reply.public == to_bytes([word]) + SET_MASK.to_bytes(32, "little")
@@ -194,6 +202,33 @@ async def serves_instructions_that_are_already_waiting(dut):
 
 
 @bench_test
+async def overlap_changes_nothing_without_a_queue(dut):
+    bench = await Bench.start(dut, keys=ODD)
+    cycles = []
+    for overlap in (0, 1):
+        cases = [Case(opcode, ODD, message_bytes=9) for opcode in OPERATIONS]
+        bench.core.jobs = [case.job for case in cases]
+        requests = [altered(case.request, overlap=overlap) for case in cases]
+        replies = await bench.driver.run_stream(requests)
+        for case, reply in zip(cases, replies, strict=True):
+            case.check(reply)
+        cycles.append([(reply.began, reply.ended) for reply in replies])
+    assert cycles[0] == cycles[1]
+
+
+@bench_test
+async def takes_a_fixed_count_of_coins_even_from_a_core_that_gives_up(dut):
+    bench = await Bench.start(dut)
+    for gives_up_after in (None, *range(6)):
+        cause = Cause.NONE if gives_up_after is None else Cause.DRAW_LIMIT
+        case = Case(Opcode.KEYGEN, FIXED_EVEN, cause=cause, gives_up_after=gives_up_after)
+        bench.core.jobs = [case.job]
+        reply = await bench.driver.run(case.request)
+        assert (reply.cause, reply.coin_words, reply.coin_bytes) == (cause, 3, 24)
+        bench.shuffle_timing()
+
+
+@bench_test
 async def a_refusal_takes_the_same_cycles(dut):
     bench = await Bench.start(dut, keys=ODD)
     for opcode in OPERATIONS[2:]:
@@ -240,7 +275,9 @@ def bad_instructions(good):
     yield altered(good, has_kdi=1), Cause.BAD_FLAGS
     other_sdi = [] if good.sdi else junk()
     yield replace(altered(good, has_sdi=not good.sdi), sdi=other_sdi), Cause.BAD_FLAGS
-    for bit in (0, random.randrange(42), 41):
+    yield altered(good, with_key=1), Cause.BAD_FLAGS
+    yield altered(good, keep_key=1), Cause.BAD_FLAGS
+    for bit in (0, random.randrange(39), 38):
         yield replace(good, pdi=[word | 1 << bit, *body]), Cause.BAD_FLAGS
     yield replace(good, pdi=[word] if body else [word, *junk()]), Cause.BAD_LENGTH
 
@@ -366,8 +403,8 @@ async def counters_stop_at_their_largest_value(dut):
     dut.pdi_data_i.value = case.request.pdi[0]
     await pulse(dut, dut.pdi_valid_i)
     await ClockCycles(dut.clk_i, 2)
-    dut.u_control.cycles_q.value = 2**32 - 4
-    dut.u_control.coin_bytes_q.value = 2**20 - 1
+    dut.u_status.cycles_q.value = 2**32 - 4
+    dut.u_status.coin_bytes_q.value = 2**20 - 1
     while not dut.pdo_last_o.value:
         await ClockCycles(dut.clk_i, 1)
     status = protocol.STATUS.unpack(int(dut.pdo_data_o.value))
@@ -402,4 +439,4 @@ async def no_data_outlives_its_instruction(dut):
 
 
 def test_shell():
-    run_bench(__file__, unit="shell", parameters={"SetMask": f"256'h{SET_MASK:x}"})
+    run_bench(__file__, unit="shell", parameters=shell_parameters())

@@ -7,8 +7,8 @@ import cocotb
 
 from api.packets import frame, random_segments
 from api.protocol import Cause, Opcode, Segment
-from cocotb_tests.common.shell_model import EVEN, ODD, TINY, Job
-from cocotb_tests.common.test_shell import OPERATIONS, SET_MASK, Bench, Case, altered, junk
+from cocotb_tests.common.shell_model import EVEN, ODD, TINY, Job, shell_parameters
+from cocotb_tests.common.test_shell import OPERATIONS, Bench, Case, altered, junk
 from cocotb_tests.support.api_driver import STOPS
 from cocotb_tests.support.runner import run_bench
 
@@ -81,6 +81,4 @@ async def a_core_may_give_up_or_be_stopped_within_the_message(dut):
 
 
 def test_shell_encrypts():
-    run_bench(
-        __file__, unit="shell", parameters={"SetMask": f"256'h{SET_MASK:x}", "Encrypts": "1'b1"}
-    )
+    run_bench(__file__, unit="shell", parameters=shell_parameters(encrypts=True))

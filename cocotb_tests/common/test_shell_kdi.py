@@ -7,8 +7,8 @@ import cocotb
 
 from api.packets import request, to_words
 from api.protocol import KEY_WORD_BYTES, Cause, Opcode
-from cocotb_tests.common.shell_model import BATCHED_SET, EVEN, MAX_BATCH, ODD, SETS, TINY, Job
-from cocotb_tests.common.test_shell import SET_MASK, Bench, Case, altered, junk
+from cocotb_tests.common.shell_model import BATCHED_SET, EVEN, MAX_BATCH, ODD, SETS, TINY, Job, shell_parameters
+from cocotb_tests.common.test_shell import Bench, Case, altered, junk
 from cocotb_tests.support.api_driver import STOPS
 from cocotb_tests.support.runner import run_bench
 
@@ -102,6 +102,4 @@ async def a_core_may_give_up_or_be_stopped_within_the_key(dut):
 
 
 def test_shell_kdi():
-    run_bench(
-        __file__, unit="shell", parameters={"SetMask": f"256'h{SET_MASK:x}", "HasKdi": "1'b1"}
-    )
+    run_bench(__file__, unit="shell", parameters=shell_parameters(HasKdi="1'b1"))
