@@ -11,8 +11,8 @@ from collections.abc import Iterator
 
 from api import protocol
 from api.packets import Request, frame, request
-from api.protocol import IDENTITY, INSTRUCTION, STATUS, Cause, Core, Opcode, Outcome, Segment
-from api.sets import SETS
+from api.protocol import IDENTITY, INSTRUCTION, SHAPES, STATUS, Cause, Opcode, Outcome, Segment
+from api.sets import CORES, SETS
 from golden import known_answers
 
 
@@ -26,8 +26,23 @@ def _instruction(
 
 
 def _identity(core: str, set_ids: list[int]) -> bytes:
-    number = Core[core.upper().replace("-", "_")]
-    word = IDENTITY.pack(magic=protocol.IDENTITY_MAGIC, version=protocol.VERSION, core=number)
+    described = CORES[core]
+    opcodes = {Opcode.IDENTIFY, Opcode.ZEROISE, *(Opcode[n] for n in described.operations.names)}
+    keys = {SHAPES[opcode].key for opcode in opcodes}
+    if Segment.PRIVATE_KEY in keys:
+        opcodes.add(Opcode.LOAD_PRIVATE)
+    if Segment.PUBLIC_KEY in keys and not described.sets[0].scheme.kdi_batch:
+        opcodes.add(Opcode.LOAD_PUBLIC)
+    word = IDENTITY.pack(
+        magic=protocol.IDENTITY_MAGIC,
+        version=protocol.VERSION,
+        core=described.id,
+        depth=described.depth,
+        has_with_key=described.streams,
+        has_keep_key=described.streams,
+        has_fixed_coins=described.streams,
+        operations=sum(1 << opcode for opcode in opcodes),
+    )
     bitmap = sum(1 << set_id for set_id in set_ids)
     return (bitmap << 8 * protocol.WORD_BYTES | word).to_bytes(protocol.IDENTITY_BYTES, "little")
 

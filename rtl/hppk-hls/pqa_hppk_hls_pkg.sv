@@ -41,7 +41,9 @@ package pqa_hppk_hls_pkg;
     return set_id inside {8'd3, 8'd4};
   endfunction
 
+  // verilator lint_off UNUSEDSIGNAL
   function automatic profile_t profile_of(command_t command);
+    // verilator lint_on UNUSEDSIGNAL
     localparam int unsigned ColumnBytes = 2 * Powers * CoefficientBytes;
     return '{
         has_set: SetMask[command.set_id],

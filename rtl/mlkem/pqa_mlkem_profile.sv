@@ -6,7 +6,9 @@ module pqa_mlkem_profile
 (
     input logic clk_i,
 
+    // verilator lint_off UNUSEDSIGNAL
     input  command_t command_i,
+    // verilator lint_on UNUSEDSIGNAL
     output profile_t profile_o,
     output mode_t    mode_o
 );

@@ -55,7 +55,9 @@ module pqa_rainbow
     $error("with this many lanes the keys or the variables outgrow pqa_rainbow_pkg's numbers");
   end
 
+  // verilator lint_off UNUSEDSIGNAL
   command_t command;
+  // verilator lint_on UNUSEDSIGNAL
   profile_t profile_q;
 
   always_ff @(posedge clk_i) begin

@@ -7,7 +7,9 @@ module pqa_smes_profile
 (
     input logic clk_i,
 
+    // verilator lint_off UNUSEDSIGNAL
     input  command_t             command_i,
+    // verilator lint_on UNUSEDSIGNAL
     output profile_t             profile_o,
     output set_t                 set_o,
     output item_t                last_item_o,
