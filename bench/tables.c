@@ -1,5 +1,4 @@
 // The report for people: what was measured, how it compares, and where each figure comes from.
-#include <openssl/crypto.h>
 #include <string.h>
 
 #include "bench.h"
@@ -283,8 +282,7 @@ void bench_print_tables(const bench_results *results) {
         bench_name_cpu().text, results->portable ? "portable" : "fastest", __VERSION__,
         results->runs, results->ticks_per_us);
     if (has_scheme(results, "ML-KEM"))
-        printf("        Its ML-KEM is OpenSSL %s's, not tuned here: `make bench` adds liboqs.\n",
-               OpenSSL_version(OPENSSL_VERSION_STRING));
+        puts("        Its ML-KEM is mlkem-native, which expands the key on every call.");
     printf("Both    Keys are already loaded, messages have %d bytes, and making the coins is not\n"
            "        included.\n",
            BENCH_MESSAGE_BYTES);

@@ -24,6 +24,13 @@ RATTLER = "py-rattler==0.28.0"
 OLDEST_PYTHON = (3, 10)
 # Room for pip's temporary files, and for what is built next.
 SPACE_MARGIN = 1.5
+PIP_SETTINGS = {
+    "PIP_DISABLE_PIP_VERSION_CHECK": "1",
+    "PIP_ROOT_USER_ACTION": "ignore",
+    # A user's configuration may set these two, which forbid installing into the tool folder.
+    "PIP_USER": "0",
+    "PIP_REQUIRE_VIRTUALENV": "0",
+}
 
 
 class Group(NamedTuple):
@@ -134,15 +141,8 @@ def find_pip(root: Path) -> list[str]:
 
 
 def pip_install(pip: list[str], arguments: list[str]) -> None:
-    settings = {
-        "PIP_DISABLE_PIP_VERSION_CHECK": "1",
-        "PIP_ROOT_USER_ACTION": "ignore",
-        # A user's configuration may set these two, which forbid installing into the tool folder.
-        "PIP_USER": "0",
-        "PIP_REQUIRE_VIRTUALENV": "0",
-    }
     command = [*pip, "install", "--quiet", "--no-warn-script-location", *arguments]
-    if subprocess.run(command, env={**os.environ, **settings}, check=False).returncode != 0:
+    if subprocess.run(command, env={**os.environ, **PIP_SETTINGS}, check=False).returncode != 0:
         raise InstallError("pip failed, as shown above. Run make again to resume")
 
 

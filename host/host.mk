@@ -6,11 +6,11 @@
 VERSION := $(shell sed -n 's/.*define PQA_VERSION "\(.*\)"/\1/p' host/include/pqaccel.h)
 SONAME := libpqaccel.so.0
 
-CPU_SOURCES := $(wildcard host/cpu/*.c host/cpu/*/*.c)
+CPU_SOURCES := $(wildcard host/cpu/*.c host/cpu/*/*.c host/cpu/*/*.S)
 LIBRARY_SOURCES := $(CPU_SOURCES) $(wildcard host/lib/*.c)
 COMMAND_SOURCES := $(wildcard host/cli/*.c bench/*.c)
 # $(call host_objects,flavour,sources)
-host_objects = $(patsubst %.c,$(BUILD)/obj/$(1)/%.o,$(2))
+host_objects = $(patsubst %,$(BUILD)/obj/$(1)/%.o,$(basename $(2)))
 # $(call library_objects,flavour): with the simulator
 library_objects = $(SIM_OBJECTS) $(call host_objects,$(1),$(LIBRARY_SOURCES) sim/harness.c)
 
@@ -23,11 +23,24 @@ HOST_CC_sanitized = $(PINNED_CC) -O1 -g1 $(SANITIZERS)
 HOST_CC_system = $(CC) $(HOST_CFLAGS) $(CPPFLAGS) $(CFLAGS)
 SYSTEM_SETTINGS := $(BUILD)/system/settings
 
+# ML-KEM on the CPU is compiled from these sources. AWS_LC_ARCHIVE names a copy of their package.
+AWS_LC := $(GEN)/aws-lc
+AWS_LC_SOURCES := $(AWS_LC)/LICENSE
+ASSEMBLY_FLAGS := -I$(AWS_LC)/include
+$(AWS_LC_SOURCES): flow/fetch_aws_lc.py
+	@PYTHONNOUSERSITE= $(SYSTEM_PYTHON) -m flow.fetch_aws_lc $(AWS_LC) $(TOOLS)/cache \
+	    $(if $(AWS_LC_ARCHIVE),--archive '$(AWS_LC_ARCHIVE)')
+$(patsubst %,lint-tidy/%,$(wildcard host/cpu/mlkem/*.c)): $(AWS_LC_SOURCES)
+
 # $(call host_flavour_rules,flavour,prerequisite)
 define host_flavour_rules
 $(BUILD)/obj/$(1)/%.o: %.c host/host.mk $(2) | $(API_GENERATED)
 	@mkdir -p $$(@D)
 	@$$(HOST_CC_$(1)) -c $$< -o $$@
+$(BUILD)/obj/$(1)/%.o: %.S host/host.mk $(2)
+	@mkdir -p $$(@D)
+	@$$(HOST_CC_$(1)) $(ASSEMBLY_FLAGS) -c $$< -o $$@
+$(call host_objects,$(1),$(filter host/cpu/mlkem/%,$(CPU_SOURCES))): $(AWS_LC_SOURCES)
 endef
 $(eval $(call host_flavour_rules,release,$(TOOLS_BUILD)))
 $(eval $(call host_flavour_rules,sanitized,$(TOOLS_BUILD)))
@@ -125,6 +138,7 @@ define install_library
 @install -D -m 644 -t "$(INSTALL_ROOT)/include" $(wildcard host/include/*.h) $(GEN)/pqaccel_nist_sets.h
 @install -D -m 755 -t "$(INSTALL_ROOT)/lib" $(1)
 @install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/pqaccel" LICENSE
+@install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/pqaccel/aws-lc" $(AWS_LC)/LICENSE
 @$(call link_names,$(INSTALL_ROOT)/lib)
 @{ printf 'prefix=%s\n' "$(INSTALL_PREFIX)" | sed 's/ /\\ /g'; \
     sed 's/@VERSION@/$(VERSION)/' host/pqaccel.pc.in; } | \

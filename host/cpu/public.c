@@ -3,3 +3,8 @@
 bool pqa_make_public(bool fact) {
     return fact;
 }
+
+void pqa_make_bytes_public(const void *bytes, size_t len) {
+    (void)bytes;
+    (void)len;
+}

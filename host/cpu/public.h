@@ -3,10 +3,14 @@
 #define PQA_CPU_PUBLIC_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 // Returns its argument. It is a call to another file so that `make constant-time` can intercept it,
 // and so check the very objects that are shipped. docs/develop/cpu.md lists what each caller gives
 // away.
 bool pqa_make_public(bool fact);
+
+// The same for bytes that come from a secret and are part of a public key. It does nothing.
+void pqa_make_bytes_public(const void *bytes, size_t len);
 
 #endif

@@ -32,8 +32,6 @@ typedef enum {
     // The rest are beyond the range of a cause.
     PQA_CPU_NO_MEMORY = 1 << PQA_STATUS_CAUSE_WIDTH,
     PQA_CPU_LIBRARY_FAILED, // a call to OpenSSL
-    PQA_CPU_LIBRARY_LACKS,  // this OpenSSL does not have the scheme
-    PQA_CPU_KEY_UNMATCHED,  // a private key's secret part does not belong to its public part
     PQA_CPU_KEY_WEIGHTS,    // its digits are no polynomial of the set's weights
     PQA_CPU_KEY_SINGULAR,   // one of its matrices has no inverse
 } pqa_cpu_result;

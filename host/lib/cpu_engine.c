@@ -34,13 +34,6 @@ pqa_status pqa_cpu_status(pqa_error *error, pqa_cpu_result result, const pqa_set
         return PQA_FAIL_MEMORY(error);
     case PQA_CPU_LIBRARY_FAILED:
         return PQA_FAIL(error, PQA_ERR_SYSTEM, "OpenSSL failed to run %s", set->name);
-    case PQA_CPU_LIBRARY_LACKS:
-        return PQA_FAIL(error, PQA_ERR_UNSUPPORTED,
-                        "on the CPU, %s needs OpenSSL 3.5 or later with a provider of it, and this "
-                        "program runs with OpenSSL %s",
-                        set->scheme, OpenSSL_version(OPENSSL_VERSION_STRING));
-    case PQA_CPU_KEY_UNMATCHED:
-        return pqa_fail_key(error, "its secret part does not belong to its public key");
     case PQA_CPU_KEY_WEIGHTS:
         return pqa_fail_key(error, "F has the wrong number of +1 or -1 coefficients, or a byte "
                                    "that is not five trits");

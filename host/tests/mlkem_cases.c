@@ -1,6 +1,5 @@
-// ML-KEM through the library. The cpu device is OpenSSL, so agreeing with it is agreeing with an
-// outside implementation.
-#include <openssl/err.h>
+// ML-KEM through the library. The cpu device is mlkem-native, so agreeing with it is agreeing with
+// an outside implementation.
 #include <openssl/evp.h>
 #include <stdlib.h>
 
@@ -107,14 +106,17 @@ static void check_keygen(pqa_device *device, const answers *known) {
 }
 
 // The simulator needs minutes for all the cases, so it runs them only if ALL_CASES is set.
-TEST_EACH_MLKEM_SET(the_core_agrees_with_openssl_and_golden_in_constant_time) {
-    pqa_device *openssl = open_device("cpu", 0), *core = open_device("sim", 0);
+TEST_EACH_MLKEM_SET(the_core_agrees_with_mlkem_native_and_golden_in_constant_time) {
+    pqa_device *cpus[] = {open_device("cpu", 0), open_device("cpu", PQA_PORTABLE_CPU)};
+    pqa_device *core = open_device("sim", 0);
     uint64_t first[2] = {0};
     for (unsigned i = 0; i < RANDOM_CASES; i++) {
         const answers known = random_answers(set_name);
-        check_keygen(openssl, &known);
-        check_encaps(openssl, &known);
-        check_decaps(openssl, &known);
+        for (size_t variant = 0; variant < 2; variant++) {
+            check_keygen(cpus[variant], &known);
+            check_encaps(cpus[variant], &known);
+            check_decaps(cpus[variant], &known);
+        }
         if (i >= CORE_CASES && !getenv("ALL_CASES"))
             continue;
         check_keygen(core, &known);
@@ -123,7 +125,8 @@ TEST_EACH_MLKEM_SET(the_core_agrees_with_openssl_and_golden_in_constant_time) {
             memcpy(first, cycles, sizeof first);
         CHECK(cycles[0] > 0 && memcmp(first, cycles, sizeof first) == 0);
     }
-    pqa_device_close(openssl);
+    pqa_device_close(cpus[0]);
+    pqa_device_close(cpus[1]);
     pqa_device_close(core);
 }
 
@@ -191,33 +194,22 @@ TEST_EACH_DEVICE(mlkem_checks_every_word_of_the_stored_hash) {
     pqa_device_close(device);
 }
 
-// The standard checks only the hash, and the core follows it.
-TEST_EACH_DEVICE(only_openssl_refuses_a_private_key_whose_hash_is_right) {
+// The standard checks only the hash, and every device follows it.
+TEST_EACH_DEVICE(the_standard_takes_any_private_key_whose_hash_is_right) {
     pqa_device *device = open_device(device_name, 0);
     const answers good = random_answers("ml-kem-768");
     const size_t t_start = coefficients(good.set);
     const struct {
         size_t index;
         unsigned value;
-        const char *words;
-    } faults[] = {
-        {0, Q, "not below"},          {t_start - 1, 4095, "not below"},
-        {t_start, 4095, "not below"}, {2 * t_start - 1, Q, "not below"},
-        {1, 0, "does not belong"},
-    };
+    } faults[] = {{0, Q}, {t_start - 1, 4095}, {t_start, 4095}, {2 * t_start - 1, Q}, {1, 0}};
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
         answers known = good;
-        pqa_key *key;
         set_coefficient(known.sk, faults[i].index, faults[i].value);
         rehash(&known);
         golden_receive(known.ss, &known, known.ct);
         golden_receive(known.rejection, &known, known.changed_ct);
-        if (strcmp(device_name, "sim") == 0) {
-            check_decaps(device, &known);
-            continue;
-        }
-        EXPECT(PQA_ERR_KEY, pqa_key_load_private(device, &key, known.set, SK(known)));
-        CHECK(error_has(device, faults[i].words) && ERR_peek_error() == 0);
+        check_decaps(device, &known);
     }
     pqa_device_close(device);
 }

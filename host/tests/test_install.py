@@ -5,12 +5,12 @@ import re
 import shlex
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
 from api.schemes.mlkem import MLKEM_SETS
 from api.sets import SETS
+from flow.fetch_aws_lc import ARCHIVE_NAME
 from host.tests.support import BUILD, ONE_SET_OF_EACH_SCHEME, ROOT, run
 
 TOOLS = ROOT / ".tools/build"
@@ -45,11 +45,6 @@ def build_example(prefix, *extra, source=ROOT / "host/examples/kem.c"):
     return program
 
 
-def with_bundled_openssl(prefix):
-    """The system's may be too old for ML-KEM."""
-    return ENVIRONMENT | {"LD_LIBRARY_PATH": f"{prefix}/lib/pqaccel"}
-
-
 def exported(library):
     table = run(f"{PINNED}nm", "-D", "--defined-only", library).stdout.decode()
     return {line.split()[-1] for line in table.splitlines()}
@@ -69,12 +64,8 @@ def test_the_example_runs_on_both_devices(prefix):
 
 def test_the_nist_header_serves_every_set(prefix):
     program = build_example(prefix, source=PROGRAMS / "nist.c")
-    for device, names, environment in (
-        ("cpu", [s.name for s in SETS if s not in MLKEM_SETS], ENVIRONMENT),
-        ("cpu", [s.name for s in MLKEM_SETS], with_bundled_openssl(prefix)),
-        ("sim", ONE_SET_OF_EACH_SCHEME[:2], ENVIRONMENT),
-    ):
-        assert run(program, device, *names, env=environment).stdout.decode().split() == names
+    for device, names in ("cpu", [s.name for s in SETS]), ("sim", ONE_SET_OF_EACH_SCHEME[:2]):
+        assert run(program, device, *names, env=ENVIRONMENT).stdout.decode().split() == names
     strict = ("-std=c++11", "-Wall", "-Wextra", "-pedantic", "-Werror", "-fsyntax-only")
     run(f"{PINNED}g++", *strict, f"-I{prefix}/include", "-x", "c++", PROGRAMS / "nist.c")
 
@@ -91,26 +82,23 @@ def test_a_program_keeps_its_own_openssl(prefix):
     assert b"secrets agree on rtl" in run(program, env=ENVIRONMENT).stdout
 
 
-def test_only_the_cpu_devices_mlkem_needs_a_recent_openssl(prefix):
-    text = (ROOT / "host/examples/kem.c").read_text().replace("hppk-kem-64-m2", "ml-kem-768")
-    source = prefix / "mlkem.c"
-    source.write_text(text.replace("pk[204], sk[83], ct[208]", "pk[1184], sk[2400], ct[1088]"))
-    program = build_example(prefix, source=source)
-    bundled = with_bundled_openssl(prefix)
-    assert b"secrets agree on cpu" in run(program, "cpu", env=bundled).stdout
+def assert_mlkem_runs_on_the_cpu(prefix):
+    """With the system's OpenSSL, which in Debian 12 is 3.0 and has no ML-KEM."""
+    program = build_example(prefix, source=PROGRAMS / "nist.c")
+    loaded = run(program, env=ENVIRONMENT | {"LD_TRACE_LOADED_OBJECTS": "1"}).stdout.decode()
+    assert f"{prefix}/lib/pqaccel" not in loaded
+    names = [entry.name for entry in MLKEM_SETS]
+    assert run(program, "cpu", *names, env=ENVIRONMENT).stdout.decode().split() == names
+    assert "mlkem-native" in (prefix / "share/doc/pqaccel/aws-lc/LICENSE").read_text()
 
+
+def test_mlkem_on_the_cpu_needs_nothing_of_openssl(prefix):
+    assert_mlkem_runs_on_the_cpu(prefix)
     # An OpenSSL of any version lacks ML-KEM if only its base provider is active.
     sections = "openssl_conf = a", "[a]", "providers = b", "[b]", "base = c", "[c]", "activate = 1"
     (prefix / "base.cnf").write_text("\n".join(sections))
-    lacking = [ENVIRONMENT | {"OPENSSL_CONF": f"{prefix}/base.cnf"}]
-    lacking.append(lacking[0] | bundled)
-    loaded = run(program, env=ENVIRONMENT | {"LD_TRACE_LOADED_OBJECTS": "1"}).stdout.decode()
-    if b"ML-KEM-768" not in Path(re.search(r"libcrypto\S* => (.*) \(", loaded)[1]).read_bytes():
-        lacking.append(ENVIRONMENT)
-    for environment in lacking:
-        assert b"secrets agree on rtl" in run(program, env=environment).stdout
-        message = run(program, "cpu", status=1, env=environment).stderr
-        assert b"needs OpenSSL 3.5 or later" in message and b"runs with OpenSSL 3." in message
+    lacking = ENVIRONMENT | {"OPENSSL_CONF": f"{prefix}/base.cnf"}
+    assert run(prefix / "kem", "cpu", "ml-kem-768", env=lacking).stdout.split() == [b"ml-kem-768"]
 
 
 def test_nothing_installed_looks_into_the_checkout(prefix):
@@ -161,7 +149,7 @@ def test_make_lib_compiles_again_only_for_other_settings(tmp_path):
     assert compiled_at("-O0") == compiled_at("-O0") < compiled_at("-O1 -DQUOTED='\"a b\"'")
 
 
-def test_make_lib_needs_no_pinned_tool_and_no_network(tmp_path):
+def test_make_lib_needs_no_pinned_tool_and_with_its_archive_no_network(tmp_path):
     offline = tmp_path / "offline"
     run(CC, PROGRAMS / "offline.c", "-o", offline, env=ENVIRONMENT)
     denied = run(offline, sys.executable, "-c", "import socket; socket.socket()", status=1)
@@ -171,8 +159,12 @@ def test_make_lib_needs_no_pinned_tool_and_no_network(tmp_path):
     assert b"needs a C compiler" in make("lib", "CC=absent", *elsewhere, status=2).stderr
     assert b"64-bit" in make("lib", f"CC={CC}", "CFLAGS=-m32", *elsewhere, status=2).stderr
     settings = (f"CC={CC}", "CFLAGS=-Og", f"PREFIX={tmp_path}", *elsewhere)
-    make("install-lib", *settings, launcher=[offline])
+    wrong = make("lib", *settings, f"AWS_LC_ARCHIVE={ROOT}/LICENSE", status=2)
+    assert f"is not {ARCHIVE_NAME}".encode() in wrong.stderr
+    archive = ROOT / ".tools/cache" / ARCHIVE_NAME
+    make("install-lib", *settings, f"AWS_LC_ARCHIVE={archive}", launcher=[offline])
     assert not (tmp_path / "tools").exists()
+    assert_mlkem_runs_on_the_cpu(tmp_path)
     assert exported(tmp_path / "lib/libpqaccel.so") == DECLARED
     assert (tmp_path / "include/pqaccel_nist_sets.h").exists()
     program = build_example(tmp_path)

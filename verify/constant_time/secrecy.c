@@ -10,6 +10,7 @@
 #define ORIGINAL(name) __asm__("__real_" #name)
 
 bool declassify(bool fact) WRAPS(pqa_make_public);
+void declassify_bytes(const void *bytes, size_t len) WRAPS(pqa_make_bytes_public);
 ssize_t secret_random(void *bytes, size_t len, unsigned flags) WRAPS(getrandom);
 const pqa_cpu_scheme *find_with_adx(unsigned set_id, bool portable) WRAPS(pqa_cpu_scheme_find);
 const pqa_cpu_scheme *find_scheme(unsigned set_id, bool portable) ORIGINAL(pqa_cpu_scheme_find);
@@ -55,6 +56,10 @@ bool declassify(bool fact) {
     if (planted != LEAK_OF_VERDICT)
         mark_public(&fact, sizeof fact);
     return fact;
+}
+
+void declassify_bytes(const void *bytes, size_t len) {
+    mark_public(bytes, len);
 }
 
 // ---- Planted leaks ----

@@ -14,6 +14,7 @@ from verify.constant_time.check import examine
 PROGRAM = BUILD / "constant-time" / "release"
 # These would take half the time. `make constant-time` runs them too.
 LARGEST = {"smes-112", "smes-128", "rainbow-iii", "rainbow-v"}
+MAKES_PUBLIC = re.compile(r"make_public\(|make_bytes_public")
 STEPS_OF_OPERATIONS = {
     Operation.ENCAPS: {"encaps", "decaps", "seal"},
     Operation.SIGN: {"sign"},
@@ -43,12 +44,9 @@ def test_no_branch_or_address_depends_on_a_secret(scheme):
     }
 
 
-def test_the_suppressions_hide_nothing_in_encapsulation_or_decapsulation():
-    _, steps, log = examine(PROGRAM, [entry.name for entry in MLKEM_SETS], suppress=False)
-    reported = {step.name for step in steps if step.reports}
-    assert reported == {"keygen", "load", "seed", "damaged", "seal"}
-    assert {step.name for step in steps} - reported == {"encaps", "decaps"}
-    assert {step.reports for step in steps if step.name == "seal"} == {1}
+def test_the_suppression_hides_only_the_verdict_on_a_tag():
+    _, steps, log = examine(PROGRAM, [MLKEM_SETS[0].name], suppress=False)
+    assert {(step.name, step.reports) for step in steps if step.reports} == {("seal", 1)}
     assert "Use of uninitialised value" not in log
 
 
@@ -74,5 +72,5 @@ def test_the_manual_lists_every_place_that_makes_a_value_public():
     found = Counter()
     for path in (ROOT / "host").rglob("*.[ch]"):
         if path.stem not in ("public", "limbs"):
-            found[str(path.relative_to(ROOT / "host"))] = path.read_text().count("make_public(")
+            found[str(path.relative_to(ROOT / "host"))] = len(MAKES_PUBLIC.findall(path.read_text()))
     assert listed == +found

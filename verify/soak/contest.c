@@ -102,22 +102,11 @@ static uint64_t call_rtl(contest *self, answer *given, pqa_key *key, const reque
     return cycles;
 }
 
-// The one difference that docs/schemes/mlkem/formats.md allows. FIPS 203 checks only a private
-// key's hash, and so does the core, but OpenSSL also refuses a key whose s is unreduced or does not
-// fit its t.
-static bool only_the_cpu_refuses(const request *asked, const answer *cpu) {
-    return asked->opcode == PQA_OPCODE_LOAD_PRIVATE && strcmp(asked->set->core, "mlkem") == 0 &&
-           cpu->status == PQA_ERR_KEY && !strstr(cpu->error.text, "stored hash");
-}
-
 static void check_agreement(contest *self, const request *asked, const answer answers[SIDES],
                             uint64_t cycles) {
     const answer *cpu = &answers[ON_CPU], *rtl = &answers[ON_RTL];
     const char *difference = find_difference(cpu, rtl);
-    if (only_the_cpu_refuses(asked, cpu)) {
-        require(self, rtl->status == PQA_OK, "refused a key with the right hash", asked, rtl);
-        self->keys_only_the_cpu_refused++;
-    } else if (difference) {
+    if (difference) {
         fail_contest(self, "mismatch in the %s of %s of %s. The CPU says '%s', and the RTL '%s'",
                      difference, call_name(asked->opcode), asked->set->name, outcome(cpu),
                      outcome(rtl));

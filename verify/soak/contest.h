@@ -24,7 +24,6 @@ typedef struct {
     tally tallies[OPCODES];
     uint64_t cuts[CUT_KINDS];
     uint64_t keys_seen_gone; // after a wipe of which the driver knew nothing
-    uint64_t keys_only_the_cpu_refused;
 } contest;
 
 // Whether the core holds no such key, and reads it again in every operation.

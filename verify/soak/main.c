@@ -102,10 +102,6 @@ static void print_report(const contest *match, set_count sets) {
            sets.used, sets.offered, match->rig.power_ups, match->cuts[CUT_ABORT],
            match->cuts[CUT_ZEROISE], match->cuts[CUT_RESET], match->keys_seen_gone,
            match->rig.earlier_cycles);
-    if (match->keys_only_the_cpu_refused)
-        printf("  %" PRIu64 " damaged private keys passed the standard's check, and only OpenSSL "
-               "refused them\n",
-               match->keys_only_the_cpu_refused);
 }
 
 int main(int argc, char **argv) {

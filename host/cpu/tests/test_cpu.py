@@ -61,6 +61,12 @@ def test_smes_agrees_with_golden(entry, build):
     assert reached == {(op, result) for op, results in failures.items() for result in {0, *results}}
 
 
+@pytest.mark.parametrize("build", ["plain", "sanitized"])
+def test_every_keccak_that_this_processor_can_run_agrees_with_openssl(build):
+    flags = set(Path("/proc/cpuinfo").read_text().split())
+    assert int(run(f"{build}/keccak")) == 1 + len(flags & {"avx2", "avx512vl"})
+
+
 @pytest.mark.parametrize("entry", SETS, ids=lambda entry: entry.name)
 def test_no_secret_stays_on_the_stack(entry):
     run("plain/secrets", entry.name)
