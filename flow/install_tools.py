@@ -48,6 +48,7 @@ GROUPS = {
         1600,
         conda=("python=3.12", "pip", "verilator=5.052", "gmp=6.3.0", "openssl=3.6", "pkg-config"),
     ),
+    "json": Group("Jansson, which writes the command's JSON", 10, conda=("jansson=2.15.0",)),
     "test": Group(
         "cocotb, pytest and NIST's test vectors",
         180,
