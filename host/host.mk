@@ -8,7 +8,7 @@ SONAME := libpqaccel.so.0
 
 CPU_SOURCES := $(wildcard host/cpu/*.c host/cpu/*/*.c host/cpu/*/*.S)
 LIBRARY_SOURCES := $(CPU_SOURCES) $(wildcard host/lib/*.c)
-COMMAND_SOURCES := $(wildcard host/cli/*.c bench/*.c)
+COMMAND_SOURCES := $(wildcard host/cli/*.c host/cli/*/*.c bench/*.c)
 # $(call host_objects,flavour,sources)
 host_objects = $(patsubst %,$(BUILD)/obj/$(1)/%.o,$(basename $(2)))
 # $(call library_objects,flavour): with the simulator
@@ -50,10 +50,10 @@ $(eval $(call host_flavour_rules,system,$(SYSTEM_SETTINGS)))
 # $(call built_from,source): what must wait for a header that only this source includes
 built_from = $(foreach flavour,release sanitized,$(call host_objects,$(flavour),$(1))) lint-tidy/$(1)
 $(call built_from,sim/harness.c): $(wildcard rtl/*/sources.f)
-$(call built_from,host/cli/kat.c): $(GEN)/pqa_builtin_answers.h
+$(call built_from,host/cli/kat/kat.c): $(GEN)/pqa_builtin_answers.h
 
-$(GEN)/pqa_builtin_answers.h: host/cli/embed_answers.py $(API_SOURCES) $(wildcard vectors/*/*.rsp)
-	@$(SYSTEM_PYTHON) -m host.cli.embed_answers $@
+$(GEN)/pqa_builtin_answers.h: host/cli/kat/embed_answers.py $(API_SOURCES) $(wildcard vectors/*/*.rsp)
+	@$(SYSTEM_PYTHON) -m host.cli.kat.embed_answers $@
 
 # ---- Linking ----
 

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "cli.h"
-#include "output.h"
+#include "cli/files/output.h"
 
 // A file that took the number of a closed standard stream would receive its messages. Opened the
 // wrong way round, the stand-in still fails whenever it is used.

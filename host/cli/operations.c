@@ -1,5 +1,5 @@
 // The single operations: files in, one call of the library, files out.
-#include "object.h"
+#include "cli/files/object.h"
 #include "session.h"
 
 // No operation consumes this many, and the limit lets --coins name /dev/urandom.

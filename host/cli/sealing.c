@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "object.h"
-#include "progress.h"
+#include "cli/files/object.h"
+#include "cli/files/progress.h"
 #include "session.h"
 
 typedef struct {

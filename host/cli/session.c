@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "clashes.h"
-#include "key_file.h"
+#include "cli/files/clashes.h"
+#include "cli/keys/key_file.h"
 
 static bool is_key_file(const char *path, const struct stat *about) {
     // Twice what `openssl pkey -text` prints of the largest key.

@@ -2,7 +2,7 @@
 #ifndef PQA_CLI_SESSION_H
 #define PQA_CLI_SESSION_H
 
-#include "output.h"
+#include "cli/files/output.h"
 
 typedef struct {
     pqa_device *device;

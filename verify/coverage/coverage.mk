@@ -79,7 +79,7 @@ COVERAGE_OBJECTS := $(BUILD)/obj/coverage
 COVERAGE_GOLDEN := $(call coverage_objects,$(GOLDEN_SOURCES))
 COVERAGE_LIBRARY := $(call library_objects,coverage) $(COVERAGE_GOLDEN)
 
-$(call coverage_objects,host/cli/kat.c): $(GEN)/pqa_builtin_answers.h
+$(call coverage_objects,host/cli/kat/kat.c): $(GEN)/pqa_builtin_answers.h
 $(call coverage_objects,bench/figures.c): $(GEN)/pqa_figures.h
 $(call coverage_objects,sim/harness.c sim/virtual_board.c $(MMIO_SOURCES)): $(wildcard rtl/*/sources.f)
 $(call coverage_objects,sim/virtual_board.c): $(BOARD_SIM)/verilated.done

@@ -26,7 +26,7 @@ from api.protocol import (
 )
 from api.sets import BY_NAME, SETS
 from golden import known_answers
-from host.cli.embed_answers import chosen_lines
+from host.cli.kat.embed_answers import chosen_lines
 
 Seeds = Iterator[bytes]
 

@@ -1,7 +1,7 @@
 // Hex text. The input is decoded as it is, and is also spelled as hex in a way that it chooses.
 //
 // Decoding in place must give what decoding apart does, and each spelling must give its bytes back.
-#include "cli/text.h"
+#include "cli/files/text.h"
 #include "fuzz.h"
 
 static void decode_both_ways(pqa_bytes file) {

@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "cli/object.h"
+#include "cli/files/object.h"
 #include "fuzz.h"
 
 static const char *path_of(pqa_bytes file) {

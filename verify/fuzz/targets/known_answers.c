@@ -4,7 +4,7 @@
 // had every case run. Saving a file as Windows does must change neither result nor message.
 #include <strings.h>
 
-#include "cli/answers.h"
+#include "cli/kat/answers.h"
 #include "fuzz.h"
 
 // The larger sets have the same fields, and would spend the time on making keys.

@@ -2,7 +2,7 @@
 #ifndef PQA_CLI_PROGRESS_H
 #define PQA_CLI_PROGRESS_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 typedef struct {
     const char *activity; // NULL if nothing is to be shown

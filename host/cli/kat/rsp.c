@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "text.h"
+#include "cli/files/text.h"
 
 typedef struct {
     uint8_t *data;

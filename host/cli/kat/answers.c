@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "object.h"
+#include "cli/files/object.h"
 
 // A step runs when the case has its inputs, and must then reproduce the case's outputs.
 typedef struct {

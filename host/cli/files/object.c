@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "key_file.h"
+#include "cli/keys/key_file.h"
 #include "text.h"
 
 static const char *const kind_names[] = {

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "answers.h"
+#include "cli/session.h"
 #include "pqa_builtin_answers.h"
-#include "session.h"
 
 enum { LARGEST_FILE = 64 << 20 };
 

@@ -2,7 +2,7 @@
 #ifndef PQA_CLI_INPUT_H
 #define PQA_CLI_INPUT_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 typedef struct {
     uint8_t *data;

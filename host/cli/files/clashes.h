@@ -2,7 +2,7 @@
 #ifndef PQA_CLI_CLASHES_H
 #define PQA_CLI_CLASHES_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 // The file options of this command line that are outputs, as a mask of OPT().
 unsigned outputs_of(const arguments *args);

@@ -2,7 +2,7 @@
 #ifndef PQA_CLI_KEY_FILE_H
 #define PQA_CLI_KEY_FILE_H
 
-#include "object.h"
+#include "cli/files/object.h"
 
 // Whether normalised text has a PEM block.
 bool is_pem(const blob *text);

@@ -3,7 +3,7 @@
 #ifndef PQA_CLI_OUTPUT_H
 #define PQA_CLI_OUTPUT_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 typedef struct {
     const char *name; // for messages; NULL if the output is not in use

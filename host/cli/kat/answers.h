@@ -2,7 +2,7 @@
 #ifndef PQA_CLI_ANSWERS_H
 #define PQA_CLI_ANSWERS_H
 
-#include "input.h"
+#include "cli/files/input.h"
 
 typedef struct {
     size_t cases;

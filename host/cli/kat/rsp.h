@@ -3,7 +3,7 @@
 #ifndef PQA_CLI_RSP_H
 #define PQA_CLI_RSP_H
 
-#include "input.h"
+#include "cli/files/input.h"
 
 typedef enum {
     RSP_KEYGEN_COINS,
