@@ -5,7 +5,6 @@ from collections import defaultdict
 from itertools import cycle
 
 import cocotb
-from cocotb.triggers import ClockCycles
 
 from api.packets import request
 from api.protocol import Cause, Opcode
@@ -14,7 +13,7 @@ from api.sets import BY_NAME, SETS
 from cocotb_tests.hppk import hppk_inputs as inputs
 from cocotb_tests.support.api_driver import STOPS
 from cocotb_tests.support.core_bench import CoreBench
-from cocotb_tests.support.helpers import dump_state, state_differences
+from cocotb_tests.support.helpers import state_differences
 from cocotb_tests.support.runner import run_bench
 from golden import known_answers, model
 from rtl.hppk.assembler import isa
@@ -166,11 +165,11 @@ async def malformed_keys_name_their_cause_and_empty_the_slot(dut):
         for sk, cause in inputs.malformed_private_keys(entry):
             assert model.check_private(entry.name, sk).cause is cause
             await bench.load(entry, sk=sk)
-        assert (await bench.driver.run(private)).cause is Cause.NO_KEY
+        await bench.check_refusal(private, Cause.NO_KEY)
         for pk in inputs.malformed_public_keys(entry):
             assert model.check_public(entry.name, pk).cause is Cause.KEY_ELEMENT
             await bench.load(entry, pk=pk)
-            assert (await bench.driver.run(public)).cause is Cause.NO_KEY
+            await bench.check_refusal(public, Cause.NO_KEY)
     bench.check_constant_time()
 
 
@@ -211,8 +210,7 @@ async def malformed_instructions_leave_the_keys(dut):
         (request(Opcode.DECAPS, entry.id, ct + bytes(8)), Cause.BAD_LENGTH),
     ):
         bench.jitter()
-        reply = await bench.driver.run(packets)
-        assert (reply.cause, reply.public, reply.secret) == (cause, b"", b"")
+        await bench.check_refusal(packets, cause)
         assert (await bench.decaps(entry, keys.sk, ct)).ok
 
 
@@ -270,10 +268,8 @@ async def secrets_leave_no_trace_after_zeroise(dut):
                 await bench.driver.run(packets)
             assert any(file_words(dut, isa.KEYS))
             await bench.driver.interrupt(requests[stopped], moment, how)
-            for name in ("pdi", "sdi", "rdi"):  # the driver's own wires are in the dump too
-                dut[f"{name}_data_i"].value = 0
-            await ClockCycles(dut.clk_i, 2)
-            dumps.append({k: v for k, v in dump_state(dut).items() if ".u_rom.bank" not in k})
+            state = await bench.quiet_state()
+            dumps.append({k: v for k, v in state.items() if ".u_rom.bank" not in k})
         assert not any(file_words(dut, isa.KEYS))
         assert state_differences(*dumps) == []
 
@@ -288,11 +284,11 @@ async def stops_in_mid_operation_leave_a_working_core(dut):
             bench.jitter(False)
             length = (await bench.driver.run(packets)).cycles
             bench.jitter(random.random() < 0.5)
-            assert await bench.driver.interrupt(packets, random.randrange(1, length), how) is None
+            await bench.cut_short(packets, random.randrange(1, length), how)
             assert not any(file_words(dut, isa.SCRATCH))
             if how != "abort":
                 for packets in operations(entry, keys)[1:]:
-                    assert (await bench.driver.run(packets)).cause is Cause.NO_KEY
+                    await bench.check_refusal(packets, Cause.NO_KEY)
                 await bench.load(entry, keys.pk, keys.sk)
             bench.jitter()
             assert (await bench.use(entry, keys)).ok
@@ -308,7 +304,7 @@ async def stops_in_mid_load_empty_the_slot(dut):
             is_public = opcode is Opcode.LOAD_PUBLIC
             load = request(opcode, entry.id, keys.pk if is_public else keys.sk)
             moment = random.randrange(5, min(bench.cycles[entry.name, opcode]))
-            assert await bench.driver.interrupt(load, moment, how) is None
+            await bench.cut_short(load, moment, how)
             assert not any(file_words(dut, isa.SCRATCH))
             assert any(file_words(dut, isa.KEYS)) == (how == "abort")
             _, first, second = operations(entry, keys)

@@ -3,7 +3,6 @@
 import random
 
 import cocotb
-from cocotb.triggers import ClockCycles
 
 from api.packets import request
 from api.protocol import IDENTITY, WORD_BYTES, Cause, Core, Opcode
@@ -11,7 +10,7 @@ from api.schemes.hppk import HIDDEN_RING_SETS, HPPK_KEM
 from cocotb_tests.hppk import hppk_inputs as inputs
 from cocotb_tests.support.api_driver import STOPS
 from cocotb_tests.support.core_bench import CoreBench
-from cocotb_tests.support.helpers import dump_state, state_differences
+from cocotb_tests.support.helpers import state_differences
 from cocotb_tests.support.runner import run_bench
 from golden import known_answers, model
 
@@ -46,12 +45,6 @@ class Bench(CoreBench):
 
     def encapsulation(self):
         return request(Opcode.ENCAPS, self.entry.id, coins=random.randbytes(COIN_BYTES))
-
-    async def state(self):
-        for name in ("pdi", "sdi", "rdi"):  # the driver's own wires are in the dump too
-            self.dut[f"{name}_data_i"].value = 0
-        await ClockCycles(self.dut.clk_i, 2)
-        return dump_state(self.dut)
 
 
 @cocotb.test()
@@ -111,12 +104,12 @@ async def malformed_instructions_are_refused(dut):
         (request(Opcode.ENCAPS, entry.id + 1), Cause.NO_KEY),
     ):
         bench.jitter()
-        assert (await bench.driver.run(packets)).cause is cause
+        await bench.check_refusal(packets, cause)
         await bench.encaps()
     for pk in (bench.pk[:-1], bench.pk + bytes(9)):
         reply = await bench.driver.execute(Opcode.LOAD_PUBLIC, entry.id, pk)
         assert reply.cause is Cause.BAD_LENGTH
-        assert (await bench.driver.run(bench.encapsulation())).cause is Cause.NO_KEY
+        await bench.check_refusal(bench.encapsulation(), Cause.NO_KEY)
         await bench.load(entry)
         await bench.encaps()
 
@@ -129,13 +122,13 @@ async def stops_leave_a_working_core(dut):
         await bench.load(random.choice(SETS))
         moment = random.randrange(1, (await bench.encaps()).cycles)
         bench.jitter(random.random() < 0.5)
-        assert await bench.driver.interrupt(bench.encapsulation(), moment, how) is None
+        await bench.cut_short(bench.encapsulation(), moment, how)
         if how == "abort":
             await bench.encaps()
             load = request(Opcode.LOAD_PUBLIC, bench.entry.id, bench.pk)
             bench.jitter(False)
-            assert await bench.driver.interrupt(load, random.randrange(5, 20), how) is None
-        assert (await bench.driver.run(bench.encapsulation())).cause is Cause.NO_KEY
+            await bench.cut_short(load, random.randrange(5, 20), how)
+        await bench.check_refusal(bench.encapsulation(), Cause.NO_KEY)
 
 
 @cocotb.test()
@@ -147,8 +140,8 @@ async def secrets_leave_no_trace_after_a_stop(dut):
         for run in range(2):
             if run == 0 or how != "abort":
                 await bench.load(SETS[-1])
-            assert await bench.driver.interrupt(bench.encapsulation(), moment, how) is None
-            states.append(await bench.state())
+            await bench.cut_short(bench.encapsulation(), moment, how)
+            states.append(await bench.quiet_state())
         assert state_differences(*states) == [], (how, moment)
         assert any(map(int, dut.u_datapath.key_q.value)) == (how == "abort")
 
@@ -161,7 +154,7 @@ async def secrets_leave_with_the_status(dut):
     states = []
     for _ in range(2):
         await bench.encaps()
-        states.append(await bench.state())
+        states.append(await bench.quiet_state())
     assert state_differences(*states) == []
 
 

@@ -6,14 +6,13 @@ from dataclasses import replace
 from itertools import batched, chain
 
 import cocotb
-from cocotb.triggers import ClockCycles, RisingEdge
+from cocotb.triggers import RisingEdge
 
 from api.packets import request
 from api.protocol import WORD_BYTES, Cause, Opcode
 from api.schemes.ntru import NTRU_SETS
 from cocotb_tests.ntru.ntru_bench import Bench, key_pair, some_ciphertext, some_message
 from cocotb_tests.support.api_driver import STOPS
-from cocotb_tests.support.helpers import dump_state, state_differences
 from cocotb_tests.support.runner import run_bench
 from golden import ntru
 from golden.ntru import ntru_forge
@@ -221,7 +220,7 @@ async def malformed_instructions_leave_the_keys(dut):
     bench.jitter()
     for length in (SMALL.message_bytes + 1, 256, 512, 515):
         assert (await bench.encrypt(SMALL, bytes(length))).cause is Cause.TOO_LONG
-    for packets, cause in (
+    await bench.check_refusals(
         (request(Opcode.KEYGEN, SMALL.id), Cause.BAD_OPCODE),
         (request(Opcode.SIGN, SMALL.id, b"message"), Cause.BAD_OPCODE),
         (request(Opcode.DECRYPT, SMALL.id - 1, ct), Cause.BAD_SET),
@@ -232,8 +231,7 @@ async def malformed_instructions_leave_the_keys(dut):
         (request(Opcode.DECRYPT, SMALL.id, ct[:-1]), Cause.BAD_LENGTH),
         (replace(decrypt, pdi=decrypt.pdi[:-1]), Cause.BAD_LENGTH),
         (replace(encrypt, sdi=encrypt.sdi[:9]), Cause.BAD_LENGTH),
-    ):
-        assert (await bench.driver.run(packets)).cause is cause
+    )
     await bench.round_trip(SMALL, some_message(SMALL))
 
 
@@ -250,16 +248,19 @@ async def stops_in_mid_operation_leave_a_working_core(dut):
     bench = await Bench.start(dut)
     await bench.load_new_keys(SMALL)
     encrypt, decrypt = operations(SMALL, bench.pk)
-    for packets, most in ((encrypt, 40), (encrypt, 1800), (decrypt, 1200), (decrypt, 2400)):
-        assert not await bench.driver.interrupt(packets, random.randrange(1, most), "abort")
+
+    def check_wiped():
         assert not any(store_region(dut, 0))
+
+    spans = (encrypt, 40), (encrypt, 1800), (decrypt, 1200), (decrypt, 2400)
+    await bench.check_aborts(spans, check_wiped)
     await bench.round_trip(SMALL, b"after an abort")
     for how in STOPS:
         load = request(Opcode.LOAD_PRIVATE, SMALL.id, bench.sk)
-        assert not await bench.driver.interrupt(load, random.randrange(20, 400), how)
+        await bench.cut_short(load, random.randrange(20, 400), how)
         assert not any(store_region(dut, 2))
         assert not any(map(int, dut.u_streams.u_lists.u_ram.words_q.value))
-        assert (await bench.driver.run(decrypt)).cause is Cause.NO_KEY
+        await bench.check_refusal(decrypt, Cause.NO_KEY)
         if how == "abort":
             await bench.encrypt(SMALL, b"after an abort")
         else:
@@ -273,19 +274,17 @@ async def stops_in_mid_operation_leave_a_working_core(dut):
 async def secrets_leave_no_trace_after_zeroise(dut):
     bench = await Bench.start(dut)
     entry = random.choice(NTRU_SETS)
-    dumps, moment, how = [], random.randrange(1, 1800), random.choice(STOPS[1:])
-    for _ in range(2):
+    moment = random.randrange(1, 1800)
+
+    async def work():
         await bench.load_new_keys(entry)
-        encrypt, decrypt = operations(entry, bench.pk)
-        await bench.driver.run(encrypt)
-        await bench.driver.run(decrypt)
-        assert not await bench.driver.interrupt((encrypt, decrypt)[moment % 2], moment, how)
-        for name in ("pdi", "sdi", "rdi"):  # the driver's own wires are in the dump too
-            dut[f"{name}_data_i"].value = 0
-        await ClockCycles(dut.clk_i, 2)
-        dumps.append(dump_state(dut))
-    assert state_differences(*dumps) == []
-    operand = [bits for name, bits in dumps[0].items() if "u_lane" in name and "words_q" in name]
+        requests = operations(entry, bench.pk)
+        for packets in requests:
+            await bench.driver.run(packets)
+        return requests[moment % 2]
+
+    state = await bench.check_no_trace(work, moment, random.choice(STOPS[1:]))
+    operand = [bits for name, bits in state.items() if "u_lane" in name and "words_q" in name]
     assert operand and not any("1" in bits for bits in operand)
 
 

@@ -13,7 +13,7 @@ from api.packets import request
 from api.protocol import WORD_BYTES, Cause, Opcode
 from cocotb_tests.rainbow.rainbow_bench import SET_VARIABLE, Bench
 from cocotb_tests.support.api_driver import STOPS
-from cocotb_tests.support.helpers import dump_state, state_differences
+from cocotb_tests.support.helpers import state_differences
 from cocotb_tests.support.runner import run_bench
 from golden import known_answers, model
 
@@ -83,17 +83,14 @@ async def check_malformed_instructions(bench):
     number, sig = bench.entry.id, bytes(bench.entry.signature_bytes)
     cut_short = request(Opcode.SIGN, number, bytes(64), coins=random.randbytes(64))
     del cut_short.pdi[-1]
-    for packets, cause in (
+    await bench.check_refusals(
         (request(Opcode.KEYGEN, number), Cause.BAD_OPCODE),
         (request(Opcode.ENCAPS, number), Cause.BAD_OPCODE),
         (request(Opcode.SIGN, number ^ 1, b"message"), Cause.BAD_SET),
         (request(Opcode.VERIFY, number, b"message", sig[:-1]), Cause.BAD_LENGTH),
         (request(Opcode.VERIFY, number, b"message", sig + b"\0"), Cause.BAD_LENGTH),
         (cut_short, Cause.BAD_LENGTH),
-    ):
-        bench.jitter()
-        reply = await bench.driver.run(packets)
-        assert (reply.cause, reply.public, reply.secret) == (cause, b"", b"")
+    )
     await bench.round_trip(b"message")
 
 
@@ -102,7 +99,7 @@ async def check_aborts(bench, times):
         bench.jitter(False)
         length = (await bench.driver.run(packets)).cycles
         for moment in random.sample(range(1, length), times):
-            assert await bench.driver.interrupt(packets, moment, "abort") is None
+            await bench.cut_short(packets, moment, "abort")
             assert not any(bench.working_secrets())
         await bench.round_trip(b"message")
 
@@ -130,13 +127,10 @@ async def secrets_leave_no_trace_after_zeroise_or_reset(dut):
         await bench.new_private_key()
         packets = operations(bench)[0]
         assert any(bench.key_words())
-        assert await bench.driver.interrupt(packets, moment, how) is None
+        await bench.cut_short(packets, moment, how)
         assert not any(bench.key_words())
-        assert (await bench.driver.run(packets)).cause is Cause.NO_KEY
-        for name in ("pdi", "sdi", "rdi"):  # the driver's own wires are in the dump too
-            dut[f"{name}_data_i"].value = 0
-        await ClockCycles(dut.clk_i, 8)
-        dumps.append(dump_state(dut))
+        await bench.check_refusal(packets, Cause.NO_KEY)
+        dumps.append(await bench.quiet_state(settling_cycles=8))
     assert state_differences(*dumps) == []
 
 
@@ -190,8 +184,8 @@ async def sweep_stops_during_a_load(dut):
     for how in STOPS:
         sign, verify = operations(bench)
         load = request(Opcode.LOAD_PRIVATE, entry.id, random.randbytes(entry.private_key_bytes))
-        assert await bench.driver.interrupt(load, random.randrange(5, len(load.sdi)), how) is None
-        assert (await bench.driver.run(sign)).cause is Cause.NO_KEY
+        await bench.cut_short(load, random.randrange(5, len(load.sdi)), how)
+        await bench.check_refusal(sign, Cause.NO_KEY)
         kept = how == "abort"
         assert (await bench.driver.run(verify)).cause is (Cause.NONE if kept else Cause.NO_KEY)
         await bench.load(b"" if kept else bench.pk, bench.sk)

@@ -10,7 +10,6 @@ from collections import Counter
 from dataclasses import replace
 
 import cocotb
-from cocotb.triggers import ClockCycles
 
 from api.packets import request
 from api.protocol import WORD_BYTES, Cause, Opcode
@@ -20,7 +19,7 @@ from cocotb_tests.smes import smes_inputs as inputs
 from cocotb_tests.smes.smes_inputs import Q, with_element
 from cocotb_tests.support.api_driver import STOPS
 from cocotb_tests.support.core_bench import CoreBench
-from cocotb_tests.support.helpers import cycle, dump_state, state_differences
+from cocotb_tests.support.helpers import cycle
 from cocotb_tests.support.runner import run_bench
 from flow.sources import ROOT
 from golden import known_answers, model
@@ -231,8 +230,7 @@ async def malformed_instructions_leave_the_key(dut):
     await bench.load(SMALL, keys.sk)
     ct = some_ciphertext(SMALL, keys)
     short = encapsulation(SMALL, keys.pk[:4000], some_coins(SMALL, 2))
-    bench.jitter()
-    for packets, cause in (
+    await bench.check_refusals(
         (request(Opcode.KEYGEN, SMALL.id), Cause.BAD_OPCODE),
         (request(Opcode.LOAD_PUBLIC, SMALL.id, keys.pk[:64]), Cause.BAD_OPCODE),
         (request(Opcode.SIGN, SMALL.id, b"message"), Cause.BAD_OPCODE),
@@ -251,8 +249,7 @@ async def malformed_instructions_leave_the_key(dut):
         (encapsulation(SMALL, bytes(32), some_coins(SMALL, MAX_BATCH + 1)), Cause.BAD_BATCH),
         (short, Cause.BAD_LENGTH),
         (encapsulation(SMALL, keys.pk + bytes(16), some_coins(SMALL)), Cause.BAD_LENGTH),
-    ):
-        assert (await bench.driver.run(packets)).cause is cause
+    )
     bench.check_working_memory_is_zero()
     assert (await bench.decaps(SMALL, keys.sk, ct)).cause is Cause.NONE
 
@@ -265,15 +262,14 @@ async def stops_in_mid_operation_leave_a_working_core(dut):
     decaps = request(Opcode.DECAPS, SMALL.id, ct)
     encaps = encapsulation(SMALL, keys.pk, some_coins(SMALL, MAX_BATCH))
     await bench.load(SMALL, keys.sk)
-    for packets, most in ((encaps, 400), (encaps, 2000), (decaps, 2000), (decaps, 7500)):
-        assert not await bench.driver.interrupt(packets, random.randrange(1, most), "abort")
-        bench.check_working_memory_is_zero()
+    spans = (encaps, 400), (encaps, 2000), (decaps, 2000), (decaps, 7500)
+    await bench.check_aborts(spans, bench.check_working_memory_is_zero)
     assert (await bench.decaps(SMALL, keys.sk, ct)).cause is Cause.NONE
     for how in STOPS:
         load = request(Opcode.LOAD_PRIVATE, SMALL.id, keys.sk)
-        assert not await bench.driver.interrupt(load, random.randrange(1100, 2000), how)
+        await bench.cut_short(load, random.randrange(1100, 2000), how)
         assert not any(map(int, dut.u_array.g_lane[0].u_lane.u_key.words_q.value))
-        assert (await bench.driver.run(decaps)).cause is Cause.NO_KEY
+        await bench.check_refusal(decaps, Cause.NO_KEY)
     await bench.load(SMALL, keys.sk)
     assert (await bench.decaps(SMALL, keys.sk, ct)).cause is Cause.NONE
     bench.check_constant_time()
@@ -286,7 +282,7 @@ async def an_abort_while_sending_leaves_the_sums_at_zero(dut):
     keys = key_pair(SMALL)
     streamed = SMALL.public_key_bytes // 16 + MAX_BATCH * SMALL.n
     encaps = encapsulation(SMALL, keys.pk, some_coins(SMALL, MAX_BATCH))
-    assert not await bench.driver.interrupt(encaps, streamed + random.randrange(2000), "abort")
+    await bench.cut_short(encaps, streamed + random.randrange(2000), "abort")
     bench.check_working_memory_is_zero()
     await bench.encaps(SMALL, keys.pk, some_coins(SMALL, 2))
 
@@ -294,23 +290,18 @@ async def an_abort_while_sending_leaves_the_sums_at_zero(dut):
 @cocotb.test()
 async def secrets_leave_no_trace_after_zeroise(dut):
     bench = await Bench.start(dut)
-    for how, opcode in zip(
-        random.sample(STOPS[1:], 2), (Opcode.DECAPS, Opcode.ENCAPS), strict=True
-    ):
-        dumps, moment = [], random.randrange(500, 7500)
-        for _ in range(2):
-            keys = key_pair(SMALL)
-            packets = encapsulation(SMALL, keys.pk, some_coins(SMALL, MAX_BATCH))
-            if opcode is Opcode.DECAPS:
-                await bench.load(SMALL, keys.sk)
-                packets = request(opcode, SMALL.id, some_ciphertext(SMALL, keys))
-            assert not await bench.driver.interrupt(packets, moment, how)
-            for name in ("pdi", "sdi", "rdi", "kdi"):  # the driver's own wires are in the dump too
-                dut[f"{name}_data_i"].value = 0
-            await ClockCycles(dut.clk_i, 2)
-            dumps.append(dump_state(dut))
-        assert state_differences(*dumps) == []
-        key_words = [bits for name, bits in dumps[0].items() if ".u_key.words_q" in name]
+
+    async def decapsulating():
+        keys = key_pair(SMALL)
+        await bench.load(SMALL, keys.sk)
+        return request(Opcode.DECAPS, SMALL.id, some_ciphertext(SMALL, keys))
+
+    async def encapsulating():
+        return encapsulation(SMALL, key_pair(SMALL).pk, some_coins(SMALL, MAX_BATCH))
+
+    for how, work in zip(random.sample(STOPS[1:], 2), (decapsulating, encapsulating), strict=True):
+        state = await bench.check_no_trace(work, random.randrange(500, 7500), how)
+        key_words = [bits for name, bits in state.items() if ".u_key.words_q" in name]
         assert key_words and not any("1" in bits for bits in key_words)
 
 

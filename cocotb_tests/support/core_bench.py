@@ -1,15 +1,19 @@
-"""What the benches of all the cores share: a driver, random hindrance, and a record of cycles."""
+"""What the benches of all the cores share: a driver, random hindrance, a record of cycles, and
+the scenarios that every core must pass.
+"""
 
 import random
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Awaitable, Callable, Hashable, Iterable
 from typing import ClassVar, Self
 
 import cocotb
+from cocotb.triggers import ClockCycles
 
-from api.packets import Split, fewest_segments, random_segments
-from cocotb_tests.support.api_driver import ApiDriver, Reply
-from cocotb_tests.support.helpers import Handle
+from api.packets import Request, Split, fewest_segments, random_segments
+from api.protocol import Cause
+from cocotb_tests.support.api_driver import ApiDriver, Reply, Stop
+from cocotb_tests.support.helpers import Handle, dump_state, state_differences
 
 
 class CoreBench:
@@ -51,3 +55,47 @@ class CoreBench:
     def check_constant_time(self) -> None:
         cocotb.log.info("cycles: %s", dict(self.cycles))
         assert {len(counts) for counts in self.cycles.values()} == {1}, self.cycles
+
+    async def check_refusal(self, packets: Request, cause: Cause) -> None:
+        reply = await self.driver.run(packets)
+        assert (reply.cause, reply.public, reply.secret) == (cause, b"", b"")
+
+    async def check_refusals(self, *cases: tuple[Request, Cause]) -> None:
+        """Each malformed instruction fails with its cause and no output, under fresh hindrance."""
+        for packets, cause in cases:
+            self.jitter()
+            await self.check_refusal(packets, cause)
+
+    async def cut_short(self, packets: Request, moment: int, how: Stop) -> None:
+        """Stop an instruction after `moment` cycles, by which it must not have ended."""
+        assert await self.driver.interrupt(packets, moment, how) is None, (moment, how)
+
+    async def check_aborts(
+        self, spans: Iterable[tuple[Request, int]], check_wiped: Callable[[], None]
+    ) -> None:
+        """Abort each instruction within the cycles that it surely lasts. Each abort must wipe."""
+        for packets, cycles in spans:
+            await self.cut_short(packets, random.randrange(1, cycles), "abort")
+            check_wiped()
+
+    async def quiet_state(self, settling_cycles: int = 2) -> dict[str, str]:
+        """Every register and memory. The driver's own wires are among them, so it clears those."""
+        for stream in ("pdi", "sdi", "rdi", "kdi"):
+            if hasattr(self.dut, f"{stream}_data_i"):
+                self.dut[f"{stream}_data_i"].value = 0
+        await ClockCycles(self.dut.clk_i, settling_cycles)
+        return dump_state(self.dut)
+
+    async def check_no_trace(
+        self, prepare: Callable[[], Awaitable[Request]], moment: int, how: Stop
+    ) -> dict[str, str]:
+        """Two runs with different secrets, stopped at the same moment, must leave the same state.
+
+        `prepare` loads fresh secrets, and returns the instruction to stop. Returns that state.
+        """
+        states = []
+        for _ in range(2):
+            await self.cut_short(await prepare(), moment, how)
+            states.append(await self.quiet_state())
+        assert state_differences(*states) == [], (moment, how)
+        return states[0]
