@@ -37,6 +37,11 @@ class Case:
         return f"{self.set_name}-{self.count}"
 
 
+def derive(length: int, *label: object) -> bytes:
+    """Bytes that depend only on a label, for the scripts that make known answers."""
+    return hashlib.shake_256(" ".join(map(str, label)).encode()).digest(length)
+
+
 def _files(pattern: str) -> list[Path]:
     return sorted(file for file in VECTORS.glob(f"*/{pattern}.rsp") if file.parent != SEALED)
 

@@ -7,8 +7,7 @@ from itertools import count, product
 from api.render import write_whole
 from api.schemes.mlkem import MLKEM_SETS, MlKemSet
 from golden import mlkem, model
-from golden.known_answers import VECTORS
-from golden.rainbow.make_rainbow_answers import derive
+from golden.known_answers import VECTORS, derive
 
 THREE_BLOCKS = 3 * mlkem.BLOCK_CANDIDATES
 

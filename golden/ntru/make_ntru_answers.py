@@ -6,9 +6,8 @@ from hashlib import sha256
 from api.render import write_whole
 from api.schemes.ntru import NTRU_SETS, NtruSet
 from golden import model, ntru
-from golden.known_answers import VECTORS
+from golden.known_answers import VECTORS, derive
 from golden.ntru import ntru_forge
-from golden.rainbow.make_rainbow_answers import derive
 
 # A title, whether the ciphertext is good, and the fields.
 Case = tuple[str, bool, dict[str, bytes]]

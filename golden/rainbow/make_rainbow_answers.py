@@ -7,17 +7,13 @@ from itertools import count
 from api.render import write_whole
 from api.schemes.rainbow import RAINBOW_SETS, RainbowSet
 from golden import model
-from golden.known_answers import VECTORS
+from golden.known_answers import VECTORS, derive
 
 # Around the ends of the blocks of SHA-256 and SHA-512, after the 32 bytes that benchmarks use.
 MESSAGE_LENGTHS = (32, 0, 55, 64, 112, 129)
 SPARE_COINS = 1024
 
 Case = tuple[str, dict[str, bytes]]
-
-
-def derive(length: int, *label: object) -> bytes:
-    return hashlib.shake_256(" ".join(map(str, label)).encode()).digest(length)
 
 
 def signed(entry: RainbowSet, sk: bytes, length: int, us: int, salts: int) -> dict[str, bytes]:
