@@ -78,8 +78,8 @@ def test_links_lead_to_a_file_and_a_heading(page):
 @pytest.mark.parametrize("page", CURRENT_PAGES, ids=name_of)
 def test_named_paths_exist(page):
     named = {path for text in code(page) for path in repository_paths(text)}
-    # A path with a placeholder may name a file that the reader is to write.
-    needed = {re.sub(r"/[^/]*\*.*", "", path) for path in named}
+    # A path with a placeholder, or of the example scheme, may name a file that the reader writes.
+    needed = {re.sub(r"/[^/]*\*.*", "", path) for path in named if "/toy" not in path}
     assert sorted(path for path in needed if not (ROOT / path).exists()) == []
 
 
