@@ -1,7 +1,9 @@
 # The generated copies of the protocol and the table of sets. They need only the system's Python.
 
 API_SOURCES := $(wildcard api/*.py api/schemes/*.py)
-API_GENERATED := $(GEN)/pqa_protocol_pkg.sv $(GEN)/pqa_protocol.h $(GEN)/pqa_set_table.h
+FAMILIES := $(filter-out __init__,$(basename $(notdir $(wildcard api/schemes/*.py))))
+API_GENERATED := $(GEN)/pqa_protocol_pkg.sv $(GEN)/pqa_protocol.h $(GEN)/pqa_set_table.h \
+    $(FAMILIES:%=$(GEN)/pqa_%_ids_pkg.sv)
 
 $(API_GENERATED) &: $(API_SOURCES)
 	@$(SYSTEM_PYTHON) -m api.generate $(GEN)

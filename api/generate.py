@@ -47,12 +47,10 @@ def sv_package() -> list[str]:
     lines = [BANNER, "package pqa_protocol_pkg;", ""]
     lines.append("  // verilator lint_off UNUSEDPARAM")
     lines += [f"  localparam int unsigned {camel(k)} = {v};" for k, v in CONSTANTS.items()]
-    for scheme in sets.SCHEMES:
-        first = min(entry.id for entry in sets.SETS if entry.scheme is scheme)
-        lines.append(f"  localparam int unsigned {camel(scheme.name)}FirstSet = {first};")
     lines += ["  // verilator lint_on UNUSEDPARAM", ""]
     for members, width in ENUM_WIDTHS.items():
-        lines += sv_enum(members, width)
+        if members is not protocol.Core:  # each family has its own package for these
+            lines += sv_enum(members, width)
     for name, layout in LAYOUTS.items():
         lines += sv_struct(name, layout)
     return [*lines, "endpackage"]
@@ -81,6 +79,8 @@ def main() -> None:
     write_whole(folder / "pqa_protocol_pkg.sv", sv_package())
     write_whole(folder / "pqa_protocol.h", c_protocol())
     write_whole(folder / "pqa_set_table.h", generate_sets.c_table())
+    for name, family in sets.FAMILIES.items():
+        write_whole(folder / f"pqa_{name}_ids_pkg.sv", generate_sets.sv_ids(name, family))
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
-"""The C tables of the families and sets, which generate.py writes to pqa_set_table.h."""
+"""The families and sets as C tables and SystemVerilog packages, which generate.py writes."""
 
 import json
 
 from api.description import Family, Operation, ParameterSet
-from api.render import c_header, c_rows
+from api.render import BANNER, c_header, c_rows, camel
 from api.sets import FAMILIES, SETS
 
 
@@ -70,3 +70,14 @@ def c_table() -> list[str]:
         *(line for family in FAMILIES.values() for line in _parameters(family)),
     ]
     return c_header("PQA_SET_TABLE_H", lines)
+
+
+def sv_ids(name: str, family: Family) -> list[str]:
+    """A family's numbers. They are in no shared package, so a new one changes no other core."""
+    lines = [BANNER, f"package pqa_{name}_ids_pkg;", "", "  // verilator lint_off UNUSEDPARAM"]
+    for core in family.cores:
+        lines.append(f"  localparam logic [7:0] Core{camel(core.symbol)} = 8'd{core.id};")
+    for scheme in dict.fromkeys(entry.scheme for entry in family.sets):
+        first = min(entry.id for entry in family.sets if entry.scheme is scheme)
+        lines.append(f"  localparam int unsigned {camel(scheme.name)}FirstSet = {first};")
+    return [*lines, "  // verilator lint_on UNUSEDPARAM", "", "endpackage"]

@@ -57,7 +57,7 @@ module pqa_hppk_hls
   duplex_outputs_t unused_duplex;
 
   pqa_shell #(
-      .CoreId    (CoreHppkHls),
+      .CoreId    (pqa_hppk_ids_pkg::CoreHppkHls),
       .SetMask   (SetMask),
       .Operations(RunsLoadPublic | RunsEncaps)
   ) u_shell (

@@ -62,7 +62,7 @@ module pqa_hppk
   duplex_outputs_t unused_duplex;
 
   pqa_shell #(
-      .CoreId    (CoreHppk),
+      .CoreId    (pqa_hppk_ids_pkg::CoreHppk),
       .SetMask   (pqa_hppk_sets_pkg::SetMask),
       .Operations(RunsKem | RunsSign | RunsVerify)
   ) u_shell (

@@ -50,7 +50,7 @@ module pqa_mlkem
   duplex_outputs_t unused_duplex;
 
   pqa_shell #(
-      .CoreId (CoreMlkem),
+      .CoreId (pqa_mlkem_ids_pkg::CoreMlkem),
       .SetMask(256'({Sets{1'b1}}) << FirstSet)
   ) u_shell (
       .kdi_data_i     ('0),

@@ -59,7 +59,7 @@ module pqa_ntru
   duplex_outputs_t unused_duplex;
 
   pqa_shell #(
-      .CoreId    (CoreNtru),
+      .CoreId    (pqa_ntru_ids_pkg::CoreNtru),
       .SetMask   (256'({Sets{1'b1}}) << FirstSet),
       .Operations(RunsLoads | RunsEncaps | RunsDecaps | RunsEncrypt | RunsDecrypt)
   ) u_shell (

@@ -2,7 +2,7 @@
 package pqa_ntru_pkg;
 
   // ees1087ep1, then ees1499ep1.
-  localparam int unsigned FirstSet = 44, Sets = 2;
+  localparam int unsigned FirstSet = pqa_ntru_ids_pkg::NtruFirstSet, Sets = 2;
   localparam int unsigned Degree[Sets] = '{1087, 1499};  // N
   localparam int unsigned Weight[Sets] = '{63, 79};  // dF = dr = dm0
   localparam int unsigned CoinBytes[Sets] = '{24, 32};  // of b, and of h in sData

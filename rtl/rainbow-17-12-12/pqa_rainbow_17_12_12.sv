@@ -31,7 +31,7 @@ module pqa_rainbow_17_12_12 #(
 
   // With 12 lanes a and b are one group each, and the public key is 184 words.
   pqa_rainbow #(
-      .CoreId        (pqa_protocol_pkg::CoreRainbow171212),
+      .CoreId        (pqa_rainbow_ids_pkg::CoreRainbow171212),
       .Set           (pqa_rainbow_sets_pkg::Rainbow171212),
       .Lanes         (12),
       .CyclesPerPivot(CyclesPerPivot)

@@ -31,7 +31,7 @@ module pqa_rainbow_i #(
 
   // Nine lanes are the fewest that fit both keys in 2,048 words, which a wipe has time to sweep.
   pqa_rainbow #(
-      .CoreId        (pqa_protocol_pkg::CoreRainbowI),
+      .CoreId        (pqa_rainbow_ids_pkg::CoreRainbowI),
       .Set           (pqa_rainbow_sets_pkg::RainbowI),
       .Lanes         (9),
       .CyclesPerPivot(CyclesPerPivot)

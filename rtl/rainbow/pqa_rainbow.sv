@@ -8,7 +8,7 @@ module pqa_rainbow
   import pqa_rainbow_sets_pkg::*;
   import pqa_rainbow_pkg::*;
 #(
-    parameter core_e CoreId = CoreRainbow171212,
+    parameter logic [7:0] CoreId = pqa_rainbow_ids_pkg::CoreRainbow171212,
     parameter set_t Set = Rainbow171212,
     // Vectors of a key that are read and multiplied in each cycle.
     parameter int Lanes = 12,

@@ -56,7 +56,7 @@ module pqa_smes
   duplex_outputs_t unused_duplex;
 
   pqa_shell #(
-      .CoreId    (CoreSmes),
+      .CoreId    (pqa_smes_ids_pkg::CoreSmes),
       .SetMask   (256'({Sets{1'b1}}) << FirstSet),
       .Operations(RunsLoadPrivate | RunsEncaps | RunsDecaps),
       .HasKdi    (1'b1)

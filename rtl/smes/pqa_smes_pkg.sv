@@ -3,7 +3,7 @@ package pqa_smes_pkg;
   import pqa_m31_pkg::*;
 
   // Set FirstSet + i has s = SmallestRing + i, n = s^2 and m = 2n.
-  localparam int unsigned FirstSet = 37;
+  localparam int unsigned FirstSet = pqa_smes_ids_pkg::SmesFirstSet;
   localparam int unsigned Sets = RingSizes;
   localparam int unsigned MaxBatch = Lanes / SharedWords;
   localparam int unsigned DigestWords = 8;

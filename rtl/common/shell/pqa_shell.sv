@@ -40,7 +40,7 @@ module pqa_shell
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;
 #(
-    parameter core_e        CoreId         = CoreHppk,
+    parameter logic [  7:0] CoreId         = 8'd1,
     // Bit n says that the core has set n.
     parameter logic [255:0] SetMask        = '0,
     // The opcodes that some set of the core runs. The core never sees a start of another.
