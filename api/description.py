@@ -1,7 +1,7 @@
 """The terms in which a file of api/schemes/ describes its schemes.
 
 A *set* is one choice of a scheme's parameters. A *family* is the schemes that share their code,
-and usually holds one. docs/develop/architecture.md shows a whole description.
+and usually holds one. docs/develop/adding-a-scheme.md shows a whole description.
 """
 
 from __future__ import annotations

@@ -6,6 +6,7 @@ flow/tests/test_dependencies.py says which uses are allowed. Generated files are
 from __future__ import annotations
 
 import ast
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -46,9 +47,8 @@ class Tree:
 
     def _headers(self, user: Path, text: str) -> Iterator[list[Path]]:
         for name in _INCLUDE.findall(text):
-            beside = (self.root / user.parent / name).resolve()
-            if beside.is_file() and beside.is_relative_to(self.root):
-                yield [beside.relative_to(self.root)]
+            if (beside := Path(os.path.normpath(user.parent / name))) in self.files:
+                yield [beside]
             else:
                 yield [path for path in self._by_name[Path(name).name] if path.match(name)]
 

@@ -4,7 +4,6 @@
 find_sources = $(sort $(patsubst ./%,%,$(shell \
     find . \( -name '.?*' -o -path ./build -o -path ./$(BUILD) \) -prune -o -name '$(1)' -print)))
 
-LINT_UNITS := $(filter-out %_pkg,$(patsubst pqa_%.sv,%,$(notdir $(UNIT_SOURCES))))
 LINT_C := $(call find_sources,*.c)
 LINT_CXX := $(call find_sources,*.cpp)
 LINT_HEADERS := $(call find_sources,*.h)
@@ -13,7 +12,7 @@ is_test = $(findstring /tests/,$(1))$(filter test_% conftest.py,$(notdir $(1)))
 LINT_TYPED := $(foreach file,$(LINT_PYTHON),$(if $(call is_test,$(file)),,$(file)))
 
 LINT_CORE_GOALS := $(CORES:%=lint-core/%)
-LINT_UNIT_GOALS := $(LINT_UNITS:%=lint-unit/%)
+LINT_UNIT_GOALS := $(UNITS:%=lint-unit/%)
 LINT_C_GOALS := $(LINT_C:%=lint-tidy/%)
 LINT_CXX_GOALS := $(LINT_CXX:%=lint-tidy/%)
 

@@ -1,12 +1,12 @@
-# Each core's files in compile order, as flow/sources.py finds them.
+# The units, and each core's files in compile order, as flow/sources.py finds them.
 
-CORE_AND_FILE_PAIRS := $(shell $(SYSTEM_PYTHON) -m flow.sources --pairs)
+DESIGN_PAIRS := $(shell $(SYSTEM_PYTHON) -m flow.sources --pairs)
 ifneq ($(.SHELLSTATUS),0)
 $(error the cores' sources could not be listed)
 endif
 # $(call core_sources,core)
-core_sources = $(patsubst $(1):%,%,$(filter $(1):%,$(CORE_AND_FILE_PAIRS)))
+core_sources = $(patsubst $(1):%,%,$(filter $(1):%,$(DESIGN_PAIRS)))
 
 RTL_GENERATED := $(API_GENERATED) \
     $(sort $(filter build/gen/%,$(foreach core,$(CORES),$(call core_sources,$(core)))))
-UNIT_SOURCES := $(wildcard rtl/common/*/*.sv rtl/hppk/engine/*.sv hls/rtl/*.sv)
+UNITS := $(patsubst -unit:%,%,$(filter -unit:%,$(DESIGN_PAIRS)))

@@ -57,6 +57,11 @@ def unit_names(root: Path = ROOT) -> list[str]:
     return sorted(stem.removeprefix("pqa_") for stem in stems if not stem.endswith("_pkg"))
 
 
+def handwritten(root: Path = ROOT) -> list[Path]:
+    """All of the product's SystemVerilog that no tool made."""
+    return sorted([*root.glob("rtl/**/*.sv"), *root.glob("hls/rtl/*.sv")])
+
+
 def _check_known(kind: str, name: str, known: list[str]) -> None:
     if name not in known:
         raise SourceError(f"there is no {kind} '{name}'. The {kind}s are: {', '.join(known)}")
@@ -151,18 +156,19 @@ def choose(core_name: str, unit_name: str) -> Design:
 
 
 def _pairs() -> list[str]:
-    """Every file of every core, as CORE:FILE. make needs them before anything is generated."""
-    return [
-        f"{name}:{path.relative_to(ROOT)}"
-        for name in core_names()
-        for path in _core_files(name, ROOT)
-    ]
+    """CORE:FILE for each file of each core, and -unit:NAME for each unit.
+
+    make needs them before anything is generated.
+    """
+    files = ((name, path) for name in core_names() for path in _core_files(name, ROOT))
+    of_cores = (f"{name}:{path.relative_to(ROOT)}" for name, path in files)
+    return [*of_cores, *(f"-unit:{name}" for name in unit_names())]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description="Print a design's files in compile order.")
     add_design_arguments(parser)
-    parser.add_argument("--pairs", action="store_true", help="print CORE:FILE for every core")
+    parser.add_argument("--pairs", action="store_true", help="for make: list every design")
     arguments = parser.parse_args(argv)
     if arguments.pairs:
         print(*_pairs())

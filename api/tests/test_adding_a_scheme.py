@@ -10,6 +10,7 @@ from textwrap import dedent
 
 import pytest
 
+from flow import sources
 from flow.sources import ROOT
 
 PAGE = (ROOT / "docs/develop/adding-a-scheme.md").read_text()
@@ -82,11 +83,14 @@ def test_the_flow_finds_its_core(tree):
     (listing,) = re.findall(r"^   ```text\n(.*?)^   ```", PAGE, re.MULTILINE | re.DOTALL)
     add(tree, "rtl/toy/sources.f", dedent(listing))
     # The smallest core under the new name. Its inner modules are found in their own folder.
-    top = (ROOT / "rtl/hppk-hls/pqa_hppk_hls.sv").read_text().replace("CoreHppkHls", "CoreToy")
+    top = (ROOT / "rtl/hppk-hls/pqa_hppk_hls.sv").read_text()
+    top = top.replace("pqa_hppk_ids_pkg::CoreHppkHls", "pqa_toy_ids_pkg::CoreToy")
     add(tree, "rtl/toy/pqa_toy.sv", top.replace("module pqa_hppk_hls\n", "module pqa_toy\n"))
     add(tree, "cocotb_tests/toy/test_toy.py", "")
 
     make(tree, "lint-core/toy", "lint-soc/toy")
+    for core in sources.core_names():
+        assert sources.core(core, tree).digest() == sources.core(core).digest()
     assert "cocotb_tests/toy/test_toy.py" in make(tree, "--dry-run", "sim", "CORE=toy")
     assert run(tree, sys.executable, "-m", "api.sets", "--demo", "toy") == "toy-32\n"
     assert "--top-module pqa_toy" in make(tree, "--dry-run", "build/sim/toy/verilated.done")

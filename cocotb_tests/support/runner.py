@@ -79,11 +79,9 @@ def _compile(folder: Path, runtime: Path, optimise: bool) -> None:
 
 
 def _overlaid(design: Design, overlay: Path) -> Design:
-    """Take each file of rtl/ from the copy in which `make mutate` has planted its faults."""
-    files = (
-        overlay / path.relative_to(ROOT) if path.is_relative_to(ROOT / "rtl") else path
-        for path in design.files
-    )
+    """Take each handwritten file from the copy in which `make mutate` has planted its faults."""
+    copied = set(sources.handwritten())
+    files = (overlay / path.relative_to(ROOT) if path in copied else path for path in design.files)
     return design._replace(files=tuple(files))
 
 

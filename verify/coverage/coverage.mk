@@ -48,8 +48,8 @@ $(COVERAGE_SOAKS): $(COVERAGE)/rtl/soak-%/passed: $(COVERAGE_MODELS)/soak-%
 # ---- RTL, from the benches of what the soak cannot reach ----
 
 # Malformed instructions, the board, the SoC wrappers, and the units that are in no core.
-COVERAGE_BENCHES := shell shell_kdi board axil axis barrett_reducer gf_gauss_jordan \
-    gf_inverter gf_multiplier m31_mac m31_multiplier sha2
+COVERAGE_BENCHES := shell shell_kdi shell_queue board axil axis barrett_reducer \
+    gf_gauss_jordan gf_inverter gf_multiplier m31_mac m31_multiplier sha2
 COVERAGE_ONLY_axil := key-sum
 COVERAGE_ONLY_axis := key-sum
 COVERAGE_ONLY_gf_gauss_jordan := hls
@@ -58,7 +58,7 @@ COVERAGE_ONLY_sha2 := hls or unrolled
 
 COVERAGE_BENCH_RUNS := $(COVERAGE_BENCHES:%=$(COVERAGE)/rtl/bench-%/passed)
 $(COVERAGE_BENCH_RUNS): $(COVERAGE)/rtl/bench-%/passed: $(BENCH_FILES) \
-        $(UNIT_SOURCES) $(wildcard rtl/board/*.sv rtl/soc/*.sv cocotb_tests/*/*.sv) \
+        $(wildcard rtl/common/*/*.sv hls/rtl/*.sv rtl/board/*.sv rtl/soc/*.sv cocotb_tests/*/*.sv) \
         $(RTL_GENERATED) $(TOOLS_TEST) | $(GOLDEN_LIB)
 	@rm -rf $(@D) && mkdir -p $(@D)
 	@PQA_BUILD=$(abspath $(BUILD)) PQA_COVERAGE=$(abspath $(@D)) $(COVERAGE_PYTEST) \

@@ -1,4 +1,4 @@
-"""Merge Verilator's coverage files into figures for every file of rtl/.
+"""Merge Verilator's coverage files into figures for every handwritten file of RTL.
 
 Points are merged by their place in the source, over all instances, parameters and tests. A line
 counts as reached only if all its points were, so an `if` needs both outcomes, even with no `else`.
@@ -13,7 +13,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from flow.sources import ROOT
+from flow.sources import ROOT, handwritten
 from verify.coverage.table import CoverageError, Measured, report
 
 LEAST_PERCENT = 95
@@ -90,7 +90,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("--files", type=Path, required=True, help="receives the table by file")
     parser.add_argument("runs", type=Path, nargs="+", help="folders of Verilator's .dat files")
     arguments = parser.parse_args(argv)
-    sources = {str(path.relative_to(ROOT)): path.read_text() for path in ROOT.glob("rtl/**/*.sv")}
+    sources = {str(path.relative_to(ROOT)): path.read_text() for path in handwritten()}
     points = read_points(path for run in arguments.runs for path in run.glob("*.dat"))
     try:
         files = measure(points, sources)

@@ -60,12 +60,14 @@ class Fault(NamedTuple):
 
     @property
     def name(self) -> str:
-        text = (self.file, self.line, _squeezed(self.old), _squeezed(self.new), self.repeat)
+        file = Path(self.file).name  # so that a fault keeps its name when its file is moved
+        text = (file, self.line, _squeezed(self.old), _squeezed(self.new), self.repeat)
         return hashlib.sha256(repr(text).encode()).hexdigest()[:8]
 
     @property
     def folder(self) -> str:
-        return Path(self.file).parent.name
+        """As deep as the folder of a core, so all of rtl/common/ is one."""
+        return "/".join(Path(self.file).parent.parts[:2]).removeprefix("rtl/")
 
     def __str__(self) -> str:
         change = f"`{_squeezed(self.new)}`" if self.new else "nothing"

@@ -5,8 +5,10 @@ MUTATE_DIR := $(BUILD)/mutate
 MUTATE := $(PYTHON) -m verify.mutate.mutate --work $(MUTATE_DIR) --seed '$(or $(SEED),1)' \
     --count '$(or $(COUNT),100)'
 MUTATE_PROGRAMS := $(COMMAND) $(BUILD)/host-tests/release/cases $(GOLDEN_LIB)
+# $(call with_faults,sources)
+with_faults = $(patsubst hls/rtl/%,$(MUTATE_DIR)/hls/rtl/%,$(1:rtl/%=$(MUTATE_DIR)/rtl/%))
 MUTATE_MODELS = SIM_VERILATOR_FLAGS='$(SIM_VERILATOR_FLAGS) -f $(MUTATE_DIR)/verilator.f' \
-    $(foreach core,$(CORES),SIM_SOURCES_$(core)='$(SIM_SOURCES_$(core):rtl/%=$(MUTATE_DIR)/rtl/%)')
+    $(foreach core,$(CORES),SIM_SOURCES_$(core)='$(call with_faults,$(SIM_SOURCES_$(core)))')
 
 $(TOOLS)/mutate.done: $(TOOLS_BUILD)
 TEST_NEEDS += $(TOOLS)/mutate.done

@@ -17,7 +17,7 @@ import tomllib
 
 from cocotb_tests.support.runner import BenchError
 from flow import job
-from flow.sources import ROOT
+from flow.sources import ROOT, handwritten
 from verify.mutate import plant
 from verify.mutate.campaign import HUNG, PASSED, RESULTS, Campaign
 from verify.mutate.checks import all_checks
@@ -27,7 +27,7 @@ SURVIVORS = Path(__file__).with_name("survivors.toml")
 
 
 def rtl_sources() -> dict[str, bytes]:
-    return {str(p.relative_to(ROOT)): p.read_bytes() for p in sorted(ROOT.glob("rtl/**/*.sv"))}
+    return {str(path.relative_to(ROOT)): path.read_bytes() for path in handwritten()}
 
 
 def _table(title: str, group: Callable[[Fault], str], caught: Mapping[Fault, bool]) -> None:

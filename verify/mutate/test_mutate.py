@@ -4,6 +4,7 @@ import os
 import subprocess
 
 import pytest
+import tomllib
 
 from flow.job import FlowError
 from flow.sources import ROOT
@@ -11,7 +12,7 @@ from verify.mutate import campaign, plant
 from verify.mutate.campaign import FAILED, HUNG, IDLE, PASSED, Campaign
 from verify.mutate.checks import Check
 from verify.mutate.faults import draw, find
-from verify.mutate.mutate import report, rtl_sources
+from verify.mutate.mutate import SURVIVORS, report, rtl_sources
 
 SAMPLE = b"""
 module sample #(parameter int Width = 2 + 2) (
@@ -72,6 +73,11 @@ def test_a_draw_reaches_every_folder_and_outlives_an_edit():
     lost = drawn[0]
     (gained,) = set(draw([f for f in faults if f != lost], 1, 100)) - set(drawn)
     assert gained.folder == lost.folder
+
+
+def test_each_explained_survivor_is_still_a_possible_fault():
+    explained = set(tomllib.loads(SURVIVORS.read_text()))
+    assert explained <= {fault.name for fault in find(rtl_sources())}
 
 
 @pytest.fixture
