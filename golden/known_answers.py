@@ -42,6 +42,10 @@ def derive(length: int, *label: object) -> bytes:
     return hashlib.shake_256(" ".join(map(str, label)).encode()).digest(length)
 
 
+def flipped(data: bytes, bit: int) -> bytes:
+    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
+
+
 def _files(pattern: str) -> list[Path]:
     return sorted(file for file in VECTORS.glob(f"*/{pattern}.rsp") if file.parent != SEALED)
 

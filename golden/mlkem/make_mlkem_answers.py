@@ -7,7 +7,7 @@ from itertools import count, product
 from api.render import write_whole
 from api.schemes.mlkem import MLKEM_SETS, MlKemSet
 from golden import mlkem, model
-from golden.known_answers import VECTORS, derive
+from golden.known_answers import VECTORS, derive, flipped
 
 THREE_BLOCKS = 3 * mlkem.BLOCK_CANDIDATES
 
@@ -30,10 +30,6 @@ def with_coefficient(key: bytes, index: int, value: int) -> bytes:
     """Replaces one of the 12-bit values at the start of a key."""
     number = int.from_bytes(key, "little") & ~(0xFFF << 12 * index) | value << 12 * index
     return number.to_bytes(len(key), "little")
-
-
-def flipped(data: bytes, bit: int) -> bytes:
-    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
 
 
 def encapsulated(entry: MlKemSet, pk: bytes, m: bytes) -> dict[str, bytes]:

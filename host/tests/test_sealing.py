@@ -39,7 +39,7 @@ def test_every_kem_seals_on_one_device_and_opens_on_the_other(release, entry):
         line = f"open --sk sk --in sealed --out opened --device {opener}"
         opened = json.loads(release.run(f"{line} --json").stdout)
         assert release["opened"] == release["plain"] and release.mode("opened") == 0o600
-        assert {sealed["ran_on"], opened["ran_on"]} == {"rtl", "cpu"}
+        assert {sealed["ran_on"], opened["ran_on"]} == {"rtl" if entry.core else "cpu", "cpu"}
         assert (opened["set"], opened["cipher_ran_on"]) == (entry.name, "cpu")
 
 

@@ -15,8 +15,9 @@ enum {
     MESSAGE_BYTES = 100,
     // Only HPPK and MPPK have keys this small, and many kinds of redraw.
     SMALL_KEY_BYTES = 1024,
+    SEED_KEY_BYTES = 32, // a key that is only a seed is never drawn again
     ZERO_RUN_BYTES = 64,
-    ROOM = 8192, // for any output but a key, and for the coins of a small key
+    ROOM = 49152, // for any output but a key, and for the coins of a small key
 };
 
 static const pqa_set *set;
@@ -204,7 +205,7 @@ static void seal_and_open(void) {
 }
 
 static void run_steps(void) {
-    if (set->private_key_bytes < SMALL_KEY_BYTES)
+    if (set->private_key_bytes < SMALL_KEY_BYTES && set->private_key_bytes != SEED_KEY_BYTES)
         step("redraws", keygen_with_redraws);
     step("keygen", keygen);
     step("load", load);

@@ -27,3 +27,5 @@ $(foreach kind,plain sanitized,$(eval $(call cpu_test_rules,$(kind))))
 TEST_NEEDS += $(addprefix $(CPU_TEST_DIR)/,plain/differential plain/secrets sanitized/differential)
 TEST_NEEDS += $(addprefix $(CPU_TEST_DIR)/,plain/smes_differential sanitized/smes_differential)
 TEST_NEEDS += $(addprefix $(CPU_TEST_DIR)/,plain/keccak sanitized/keccak)
+
+include $(wildcard host/cpu/*/tests/tests.mk)

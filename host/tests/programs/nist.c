@@ -32,7 +32,7 @@ typedef struct {
 // clang-format on
 static const scheme schemes[] = {PQA_NIST_KEMS(KEM) PQA_NIST_SIGNATURES(SIGNER)};
 
-enum { MESSAGE_BYTES = 40, ROOM = 1 << 13 };
+enum { MESSAGE_BYTES = 40, ROOM = 1 << 14 };
 static const byte zeros[ROOM] = {0};
 
 static void check_kem(const scheme *kem, const byte *pk, const byte *sk) {

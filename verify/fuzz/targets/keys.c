@@ -8,7 +8,7 @@
 
 enum { IS_PRIVATE = 1, IS_PORTABLE = 2, IS_SECOND_FORM = 4 };
 // Beyond this the golden model's operations are too slow to fuzz, and only verdicts are compared.
-enum { SMALL_KEY_BYTES = 32768, ROOM = 8192 };
+enum { SMALL_KEY_BYTES = 32768, ROOM = 16384 };
 
 static const uint8_t message[] = "a message";
 
