@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from api import generate_sets, protocol, sets
-from api.render import BANNER, c_header, camel, sv_enum, write_whole
+from api.render import BANNER, c_header, c_rows, camel, sv_enum, write_whole
 
 CONSTANTS = {
     "PROTOCOL_VERSION": protocol.VERSION,
@@ -56,6 +56,19 @@ def sv_package() -> list[str]:
     return [*lines, "endpackage"]
 
 
+def c_shape(opcode: protocol.Opcode, shape: protocol.Shape) -> tuple[object, ...]:
+    """The members of pqa_shape, which host/driver/shapes.h declares, after their opcode."""
+    (public_in,) = [kind for kind in shape.pdi if kind != protocol.Segment.MESSAGE] or [None]
+    flags = protocol.Segment.MESSAGE in shape.pdi, shape.draws_coins, opcode in protocol.RUNS_ALONE
+    segments = public_in, shape.sdi, shape.pdo, shape.sdo
+    return (
+        f"PQA_OPCODE_{opcode.name}",
+        shape.key.name.removesuffix("_KEY") if shape.key else "NONE",
+        *map(int, flags),
+        *(f"PQA_SEGMENT_{kind.name}" if kind else 0 for kind in segments),
+    )
+
+
 def c_protocol() -> list[str]:
     lines = [f"#define PQA_WIRE_{name} {value}u" for name, value in CONSTANTS.items()] + [""]
     for members in ENUM_WIDTHS:
@@ -69,6 +82,11 @@ def c_protocol() -> list[str]:
             lines.append(f"#define {prefix}_LSB {field.lsb}u")
             lines.append(f"#define {prefix}_WIDTH {field.width}u")
         lines.append("")
+    lines += c_rows(
+        "PQA_SHAPES",
+        "opcode, key, has a message, draws coins, runs alone, other field of pdi, sdi, pdo, sdo",
+        [c_shape(opcode, shape) for opcode, shape in protocol.SHAPES.items()],
+    )
     return c_header("PQA_PROTOCOL_H", lines)
 
 

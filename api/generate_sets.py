@@ -4,7 +4,7 @@ import json
 
 from api.description import Family, Operation, ParameterSet
 from api.render import BANNER, c_header, c_rows, camel
-from api.sets import FAMILIES, SETS
+from api.sets import CORES, FAMILIES, SETS
 
 
 def _text(words: str | None) -> str:
@@ -64,6 +64,7 @@ def c_table() -> list[str]:
     ]
     lines = [
         *c_rows("PQA_FAMILIES", "name", [(name,) for name in FAMILIES]),
+        *c_rows("PQA_CORE_NAMES", "id, name", [(c.id, _text(c.name)) for c in CORES.values()]),
         *c_rows("PQA_SETS", "id, name, bytes of pk, sk, ct, ss, signature", sizes),
         " \\\n".join(["#define PQA_SET_ENTRIES", *(f"    {_entry(entry)}," for entry in SETS)]),
         "",

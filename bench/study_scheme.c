@@ -154,7 +154,7 @@ static bool equip(laboratory *lab, const pqa_set *set) {
     workload_fill(lab->message, LONG_MESSAGE, 1);
     for (int variant = 0; variant < VARIANTS && ready; variant++) {
         pqa_options options = PQA_OPTIONS_INIT;
-        options.flags = variant == PORTABLE ? PQA_PORTABLE_CPU : 0;
+        options.flags = PQA_ALLOW_INSECURE | (variant == PORTABLE ? PQA_PORTABLE_CPU : 0);
         pqa_device *cpu;
         ready = pqa_device_open(&cpu, NULL, 0, "cpu", &options) == PQA_OK &&
                 contender_enter(&lab->sides[variant], cpu, &lab->work) == PQA_OK;

@@ -22,8 +22,9 @@ typedef struct family {
     golden_result (*sign)(const void *key, uint8_t *sig, const uint8_t *digest,
                           golden_coins *coins);
     golden_result (*verify)(const void *key, const uint8_t *sig, const uint8_t *digest);
-    const EVP_MD *(*signer_hash)(const void *key);
-    const EVP_MD *(*verifier_hash)(const void *key);
+    // Each writes the digest of a message that `sign` or `verify` takes. It may depend on the key.
+    void (*signer_digest)(const void *key, uint8_t *digest, const uint8_t *message, size_t len);
+    void (*verifier_digest)(const void *key, uint8_t *digest, const uint8_t *message, size_t len);
 } family;
 
 struct golden_public_key {
@@ -45,6 +46,14 @@ static inline void *must_exist(void *allocation) {
         abort();
     }
     return allocation;
+}
+
+// For a scheme whose digest is a hash of the message alone.
+static inline void plain_digest(const EVP_MD *hash, uint8_t *digest, const uint8_t *message,
+                                size_t len) {
+    if (hash && !EVP_Digest(message, len, digest, NULL, hash, NULL)) {
+        abort();
+    }
 }
 
 // NULL if the coins have run out.

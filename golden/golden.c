@@ -89,9 +89,8 @@ golden_result golden_verify_digest(const golden_public_key *key, const uint8_t *
 golden_result golden_sign(const golden_private_key *key, uint8_t *sig, const uint8_t *message,
                           size_t message_len, golden_coins *coins) {
     uint8_t digest[EVP_MAX_MD_SIZE] = {0};
-    const EVP_MD *hash = key->family->sign ? key->family->signer_hash(key->own) : NULL;
-    if (hash && !EVP_Digest(message, message_len, digest, NULL, hash, NULL)) {
-        abort();
+    if (key->family->sign) {
+        key->family->signer_digest(key->own, digest, message, message_len);
     }
     return golden_sign_digest(key, sig, digest, coins);
 }
@@ -99,9 +98,8 @@ golden_result golden_sign(const golden_private_key *key, uint8_t *sig, const uin
 golden_result golden_verify(const golden_public_key *key, const uint8_t *sig,
                             const uint8_t *message, size_t message_len) {
     uint8_t digest[EVP_MAX_MD_SIZE] = {0};
-    const EVP_MD *hash = key->family->verify ? key->family->verifier_hash(key->own) : NULL;
-    if (hash && !EVP_Digest(message, message_len, digest, NULL, hash, NULL)) {
-        abort();
+    if (key->family->verify) {
+        key->family->verifier_digest(key->own, digest, message, message_len);
     }
     return golden_verify_digest(key, sig, digest);
 }

@@ -45,7 +45,7 @@ $(THREADS_RUNTIME): $(THREADS_DIR)/%.o: sim/sim.mk $(TOOLS_BUILD)
 # model.cpp is the same code for every core, so one copy is instrumented.
 $(THREADS_DIR)/model.o: sim/model.cpp $(SIM_DIR)/hppk/model.o
 	@mkdir -p $(@D)
-	@$(TOOL_CXX) $(SIM_CXXFLAGS) $(THREADS_FLAGS) -iquote host/lib -Ihost/include -I$(GEN) \
+	@$(TOOL_CXX) $(SIM_CXXFLAGS) $(THREADS_FLAGS) -iquote host -iquote host/lib -Ihost/include -I$(GEN) \
 	    -isystem $(SIM_DIR)/hppk -DPQA_CORE=hppk '-DPQA_CORE_NAME="hppk"' \
 	    '-DPQA_CORE_HEADER="Vpqa_hppk.h"' -c $< -o $@
 

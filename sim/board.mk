@@ -4,9 +4,9 @@
 CLOCKS_PER_BIT ?= 2
 BOARD_SIM := $(SIM_DIR)/board-$(CLOCKS_PER_BIT)
 VIRTUAL_BOARD := $(BOARD_SIM)/virtual-board
-BOARD_SIM_FLAGS := -iquote host/lib -Ihost/include -I$(GEN) -isystem $(BOARD_SIM) \
+BOARD_SIM_FLAGS := -iquote host -iquote host/lib -Ihost/include -I$(GEN) -isystem $(BOARD_SIM) \
     -DPQA_CLOCKS_PER_BIT=$(CLOCKS_PER_BIT)
-BOARD_SIM_HEADERS := sim/board_logic.h sim/model.h host/lib/transport.h $(GEN)/pqa_protocol.h
+BOARD_SIM_HEADERS := sim/board_logic.h sim/model.h host/driver/link.h $(GEN)/pqa_protocol.h
 
 BOARD_SIM_PACKAGES := $(GEN)/pqa_link_pkg.sv rtl/board/pqa_board_pkg.sv
 $(BOARD_SIM)/verilated.done: $(BOARD_SIM_PACKAGES) $(wildcard rtl/board/*.sv) rtl/common/primitives/pqa_ram.sv \

@@ -58,8 +58,8 @@ static void drive(harness *self, unsigned stream, const pqa_lane *lane) {
         return;
     }
     pins->valid = true;
-    pins->data = lane->words[lane->moved];
-    pins->high_data = stream == PQA_KDI ? lane->words[lane->moved + 1] : 0;
+    pins->data = pqa_lane_word(lane, lane->moved);
+    pins->high_data = stream == PQA_KDI ? pqa_lane_word(lane, lane->moved + 1) : 0;
     pins->last = lane->last && lane->moved + pqa_stream_words(stream) == lane->count;
 }
 
@@ -78,13 +78,13 @@ static bool collect(harness *self, unsigned stream, pqa_lane *lane) {
         lane->moved += pqa_stream_words(stream);
         return lane->moved == lane->count;
     }
-    lane->words[lane->moved++] = pins->data;
+    pqa_lane_set_word(lane, lane->moved++, pins->data);
     lane->last = pins->last;
     return lane->last || lane->moved == lane->count;
 }
 
-static pqa_status exchange(pqa_transport *transport, pqa_lane lanes[PQA_STREAMS], bool *busy,
-                           pqa_error *error) {
+static pqa_status exchange(pqa_transport *transport, pqa_lane lanes[PQA_STREAMS],
+                           pqa_core_state *state, pqa_error *error) {
     harness *self = (harness *)transport;
     const pqa_stream_pins *pins = self->pins.streams;
     bool stop = false;
@@ -100,7 +100,7 @@ static pqa_status exchange(pqa_transport *transport, pqa_lane lanes[PQA_STREAMS]
         if (self->faults.freeze_after > 0)
             self->frozen = --self->faults.freeze_after == 0;
     }
-    *busy = self->pins.busy || self->frozen;
+    *state = self->pins.busy || self->frozen ? PQA_CORE_IS_BUSY : PQA_CORE_IS_IDLE;
     return PQA_OK;
 }
 
@@ -185,7 +185,7 @@ pqa_status pqa_sim_open_seeded(pqa_transport **transport, pqa_error *error, cons
     if (status == PQA_OK)
         *transport = &self->transport;
     else
-        close_harness(&self->transport);
+        close_harness((pqa_transport *)self);
     return status;
 }
 

@@ -5,6 +5,7 @@
 #include <exception>
 #include <memory>
 #include <mutex>
+#include <pthread.h>
 
 #include PQA_CORE_HEADER
 #include "verilated_vcd_c.h"
@@ -18,6 +19,14 @@
 // Making, entering or destroying a context writes a global of Verilator's, which has no lock of its
 // own. This one is shared by all cores, and is not held while a model runs.
 inline std::mutex pqa_verilator_lock;
+
+// A child would inherit the lock from a thread that it lacks, and Verilator's globals half written.
+// So a fork waits for the lock.
+inline void pqa_release_verilator() {
+    pqa_verilator_lock.unlock();
+}
+inline const int pqa_fork_guard =
+    pthread_atfork([] { pqa_verilator_lock.lock(); }, pqa_release_verilator, pqa_release_verilator);
 
 namespace {
 

@@ -6,7 +6,8 @@
 extern "C" {
 #endif
 
-#include "transport.h"
+#include "driver/link.h"
+#include "error.h"
 
 typedef struct pqa_stream_pins {
     uint64_t data;

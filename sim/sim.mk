@@ -45,9 +45,9 @@ $(SIM_DIR)/$(1)/core.a: $(SIM_DIR)/$(1)/verilated.done
 	    USER_CPPFLAGS='$(SIM_SHARED_FLAGS)' Vpqa_$(2)__ALL.a >/dev/null
 	@cp $$(@D)/Vpqa_$(2)__ALL.a $$@
 
-$(SIM_DIR)/$(1)/model.o: sim/model.cpp sim/model.h host/lib/transport.h $(GEN)/pqa_protocol.h \
+$(SIM_DIR)/$(1)/model.o: sim/model.cpp sim/model.h host/driver/link.h $(GEN)/pqa_protocol.h \
         $(SIM_DIR)/$(1)/verilated.done
-	@$(TOOL_CXX) $(SIM_CXXFLAGS) $(SIM_WARNINGS) -iquote host/lib -Ihost/include -I$(GEN) \
+	@$(TOOL_CXX) $(SIM_CXXFLAGS) $(SIM_WARNINGS) -iquote host -iquote host/lib -Ihost/include -I$(GEN) \
 	    -isystem $$(@D) -DPQA_CORE=$(2) '-DPQA_CORE_NAME="$(1)"' \
 	    '-DPQA_CORE_HEADER="Vpqa_$(2).h"' -c $$< -o $$@
 endef

@@ -24,7 +24,7 @@ ALLOWED = {
     "host/include": (),
     "host/driver": ("api",),
     "host/cpu": ("api",),
-    "host/lib": ("host/include", "host/driver", "host/cpu", "sim/sim.h"),
+    "host/lib": ("host/include", "host/driver", "host/cpu"),
     "host/cli": ("host/include", "api", "bench"),
     "host/examples": ("host/include",),
     "sim": ("host/include", "host/driver", "host/lib", "api", "flow"),

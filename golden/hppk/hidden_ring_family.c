@@ -92,12 +92,12 @@ static golden_result verify(const void *key, const uint8_t *sig, const uint8_t *
     return operations->verify ? operations->verify(key, sig, digest) : PQA_CAUSE_BAD_OPCODE;
 }
 
-static const EVP_MD *signer_hash(const void *key) {
-    return ((const ring_private_key *)key)->hash;
+static void signer_digest(const void *key, uint8_t *digest, const uint8_t *message, size_t len) {
+    plain_digest(((const ring_private_key *)key)->hash, digest, message, len);
 }
 
-static const EVP_MD *verifier_hash(const void *key) {
-    return ((const ring_public_key *)key)->hash;
+static void verifier_digest(const void *key, uint8_t *digest, const uint8_t *message, size_t len) {
+    plain_digest(((const ring_public_key *)key)->hash, digest, message, len);
 }
 
 const family hppk_family = {
@@ -111,6 +111,6 @@ const family hppk_family = {
     .decaps = decaps,
     .sign = sign,
     .verify = verify,
-    .signer_hash = signer_hash,
-    .verifier_hash = verifier_hash,
+    .signer_digest = signer_digest,
+    .verifier_digest = verifier_digest,
 };

@@ -219,8 +219,8 @@ static golden_result verify(const void *public_key, const uint8_t *sig, const ui
     return memcmp(image, z, set->m) == 0 ? PQA_CAUSE_NONE : PQA_CAUSE_REFUSED;
 }
 
-static const EVP_MD *hash_of(const void *key) {
-    return ((const rainbow_key *)key)->hash;
+static void digest_of(const void *key, uint8_t *digest, const uint8_t *message, size_t len) {
+    plain_digest(((const rainbow_key *)key)->hash, digest, message, len);
 }
 
 const family rainbow_family = {
@@ -232,6 +232,6 @@ const family rainbow_family = {
     .free_private = free_key,
     .sign = sign,
     .verify = verify,
-    .signer_hash = hash_of,
-    .verifier_hash = hash_of,
+    .signer_digest = digest_of,
+    .verifier_digest = digest_of,
 };

@@ -56,6 +56,7 @@ static int open_device(session *self, const arguments *args) {
     pqa_options options = PQA_OPTIONS_INIT;
     options.flags = (args->values[OPT_REQUIRE_RTL] ? PQA_REQUIRE_RTL : 0) |
                     (args->values[OPT_PORTABLE] ? PQA_PORTABLE_CPU : 0);
+    options.flags |= PQA_ALLOW_INSECURE; // seal asks for --insecure itself, and kat needs none
     options.timeout_ms = args->timeout_ms;
     options.trace = self->outputs[OPT_TRACE].stream;
     const char *name = args->values[OPT_DEVICE] ? args->values[OPT_DEVICE] : "sim";
@@ -134,7 +135,7 @@ void print_result(const session *self, const arguments *args, const pqa_set *set
         fputs(", counting waits for the host", stream);
     if (reason)
         fprintf(stream, " because %s", reason);
-    fputs(has_cipher ? "; AES-128-GCM ran on cpu\n" : "\n", stream);
+    fputs(has_cipher ? "; AES-GCM ran on cpu\n" : "\n", stream);
 }
 
 const char *place_name(pqa_ran_on place) {

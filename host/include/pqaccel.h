@@ -4,9 +4,10 @@
  * The library has no global state, and never prints or exits. A device and its keys belong to one
  * thread at a time; separate devices may be used from separate threads.
  *
- * Every buffer travels with its length, which must be exactly the size that the set gives. Buffers
- * must not overlap. On any status but PQA_OK the outputs are all zero, and pqa_last_error() says
- * what went wrong.
+ * Every buffer travels with its length, which must be exactly the size that the set gives. On any
+ * status but PQA_OK the outputs are all zero, and pqa_last_error() says what went wrong. The one
+ * exception is an output that overlaps another buffer of the call: that is PQA_ERR_ARGUMENT, and
+ * nothing is written, so that no input is lost.
  *
  * Coins are the random bytes of an operation. Pass NULL and 0 to take them from the operating
  * system. Otherwise they are consumed from the front, and too few is PQA_ERR_FEW_COINS.
@@ -48,13 +49,16 @@ typedef enum {
     PQA_ERR_BAD_COINS = 6,   /* the coins are not random: one draw was rejected again and again */
     PQA_ERR_UNSUPPORTED = 7, /* the set, the device or this OpenSSL lacks what was asked */
     PQA_ERR_NOT_IN_RTL = 8,  /* PQA_REQUIRE_RTL is set, and the CPU would have done the work */
-    PQA_ERR_BUSY = 9,        /* a message is still open on this device */
+    PQA_ERR_BUSY = 9,        /* an open message or a kept key occupies the device */
     PQA_ERR_UNKNOWN_DEVICE = 10, /* this build has no device of that name */
     PQA_ERR_WRONG_CORE = 11,     /* what answered is not a core that this library can drive */
     PQA_ERR_TIMEOUT = 12,        /* the device stopped answering; the handle stays usable */
     PQA_ERR_DEVICE = 13,         /* the link failed, or the answer broke the protocol */
     PQA_ERR_SYSTEM = 14,         /* no memory, no randomness, or a failure in OpenSSL */
-    PQA_ERR_STREAM = 15          /* a pqa_io function reported a failure */
+    PQA_ERR_STREAM = 15,         /* a pqa_io function reported a failure */
+    PQA_ERR_INSECURE = 16,       /* sealing with this set needs PQA_ALLOW_INSECURE */
+    PQA_ERR_INTERRUPTED = 17,    /* pqa_device_interrupt() was called */
+    PQA_ERR_KEY_LOST = 18        /* the hardware held the only copy of a key, and has been wiped */
 } pqa_status;
 
 PQA_API const char *pqa_status_text(pqa_status status);
@@ -115,8 +119,12 @@ PQA_API const pqa_set *pqa_set_at(size_t index);
 typedef struct pqa_device pqa_device;
 
 enum {
-    PQA_REQUIRE_RTL = 1 << 0, /* fail rather than do an operation on the CPU */
-    PQA_PORTABLE_CPU = 1 << 1 /* on the CPU, use no optional instructions */
+    PQA_REQUIRE_RTL = 1 << 0,  /* fail rather than do an operation on the CPU */
+    PQA_PORTABLE_CPU = 1 << 1, /* on the CPU, use no optional instructions */
+    /* Skip the pairwise check of private keys. Only for keys that the program has just made: a
+     * damaged key then gives wrong secrets with PQA_OK. */
+    PQA_SKIP_KEY_CHECK = 1 << 2,
+    PQA_ALLOW_INSECURE = 1 << 3 /* seal with sets that are labelled broken or research */
 };
 
 #define PQA_DEFAULT_TIMEOUT_MS 10000
@@ -169,22 +177,45 @@ PQA_API PQA_MUST_CHECK pqa_status pqa_device_rtl_operations(pqa_device *device,
                                                             unsigned *operations,
                                                             const pqa_set *set);
 
+/* What a core says of itself. Owned by the device, and valid until it is closed. */
+typedef struct pqa_core_info {
+    const char *name;
+    unsigned operations; /* a mask of pqa_operation, over all its sets */
+    unsigned depth;      /* how many requests it works on at once */
+    int has_with_key;    /* a key can travel with its request, and touches no slot */
+    int has_keep_key;    /* key generation can keep the private key in the core */
+} pqa_core_info;
+
+/* Sets *info to the core of this device that has the set, or to NULL if there is none. */
+PQA_API PQA_MUST_CHECK pqa_status pqa_device_core_info(pqa_device *device,
+                                                       const pqa_core_info **info,
+                                                       const pqa_set *set);
+
 /* Erases every secret in the hardware now, and cancels an open message. Key handles stay valid, and
- * load again when used. */
+ * load again when used, but a key that pqa_keygen_keep() left in the core is lost. */
 PQA_API PQA_MUST_CHECK pqa_status pqa_device_zeroise(pqa_device *device);
+
+/* Makes the running call zeroise the hardware and give PQA_ERR_INTERRUPTED, and so does every later
+ * call that would do work, until pqa_device_resume(). It only sets a flag, so a signal handler or
+ * another thread may call it while the device is open. Closing the device still zeroises it.
+ * Both take NULL. */
+PQA_API void pqa_device_interrupt(pqa_device *device);
+PQA_API void pqa_device_resume(pqa_device *device);
 
 /* Why the last call on this device or one of its keys failed; "" if it did not. */
 PQA_API const char *pqa_last_error(const pqa_device *device);
 
 typedef enum { PQA_RAN_NOWHERE = 0, PQA_RAN_ON_CPU = 1, PQA_RAN_ON_RTL = 2 } pqa_ran_on;
 
-/* Cycles are the core's own count, and 0 on the CPU. A batch reports its sums. */
+/* Cycles are the core's own count, and 0 on the CPU. After a batch, `cycles` is the span from its
+ * first instruction word to its last status, and the other figures are sums. */
 typedef struct pqa_report {
     pqa_ran_on ran_on;
-    uint64_t cycles;          /* the operation with its input and output, the key being loaded */
-    uint64_t key_load_cycles; /* what loading its key took, in this call or an earlier one */
-    uint64_t key_loads;       /* how often this call loaded the key into the hardware */
-    uint64_t coin_bytes;      /* coins consumed */
+    uint64_t cycles;           /* the operation with its input and output, once its key is loaded */
+    uint64_t key_load_cycles;  /* what loading its key took, in this call or an earlier one */
+    uint64_t key_loads;        /* how often this call loaded the key into the hardware */
+    uint64_t coin_bytes;       /* coins consumed */
+    uint64_t key_check_cycles; /* what the pairwise check of its private key took, likewise */
 } pqa_report;
 
 /* Where the last operation or key load ran. The device owns it, and the next call overwrites it. */
@@ -198,18 +229,36 @@ PQA_API PQA_MUST_CHECK pqa_status pqa_keygen(pqa_device *device, uint8_t *pk, si
                                              uint8_t *sk, size_t sk_len, const pqa_set *set,
                                              const uint8_t *coins, size_t coins_len);
 
+/* Makes a key pair, and gives the private key only as a handle. A core with has_keep_key never
+ * sends the key: it holds the only copy, in its one slot for a private key. Until the handle is
+ * freed, other private keys of that core give PQA_ERR_BUSY, and after any wipe of the core this one
+ * gives PQA_ERR_KEY_LOST. Elsewhere the library holds the key, as it does a loaded one. */
+PQA_API PQA_MUST_CHECK pqa_status pqa_keygen_keep(pqa_device *device, pqa_key **private_key,
+                                                  uint8_t *pk, size_t pk_len, const pqa_set *set,
+                                                  const uint8_t *coins, size_t coins_len);
+
 /* Checks a key and prepares it for use on a device. The caller's bytes are not needed afterwards.
  * A device holds any number of keys, and swaps them in and out of the hardware as they are used.
  * A public key of SMES is too large for the hardware to hold, so there it is streamed and checked
  * by each encapsulation, which may give PQA_ERR_KEY. A private key may also have the set's
  * long_private_key_bytes, or its seed_bytes: key generation on this device then expands it, and
- * counts in key_load_cycles. */
+ * counts in key_load_cycles.
+ *
+ * ML-KEM answers a damaged private key with wrong secrets, not with a refusal. So unless the key
+ * comes from a seed, it gets a pairwise check: the device encapsulates to the public key inside it
+ * and decapsulates the result. A key that fails gives PQA_ERR_KEY. */
 PQA_API PQA_MUST_CHECK pqa_status pqa_key_load_public(pqa_device *device, pqa_key **key,
                                                       const pqa_set *set, const uint8_t *pk,
                                                       size_t pk_len);
 PQA_API PQA_MUST_CHECK pqa_status pqa_key_load_private(pqa_device *device, pqa_key **key,
                                                        const pqa_set *set, const uint8_t *sk,
                                                        size_t sk_len);
+
+/* The public key of a private key, which may have any form that loads and is checked as there.
+ * PQA_ERR_UNSUPPORTED where the scheme's private key does not determine its public key. */
+PQA_API PQA_MUST_CHECK pqa_status pqa_derive_public_key(pqa_device *device, uint8_t *pk,
+                                                        size_t pk_len, const pqa_set *set,
+                                                        const uint8_t *sk, size_t sk_len);
 
 /* Wipes the key, and for a private one zeroises the hardware. Takes NULL. */
 PQA_API void pqa_key_free(pqa_key *key);
@@ -311,10 +360,47 @@ PQA_API PQA_MUST_CHECK pqa_status pqa_verify_batch(pqa_key *public_key, size_t c
                                                    pqa_status *verdicts, const pqa_bytes *messages,
                                                    const uint8_t *sig, size_t sig_len);
 
+/* ---- A key for each request ----
+ *
+ * For keys that are used once, as in a TLS handshake. There is no handle: a core with has_with_key
+ * takes the key with the request, and elsewhere the library loads it, uses it and forgets it, which
+ * counts in key_load_cycles. A private key has the set's private_key_bytes, and gets the pairwise
+ * check unless the device has PQA_SKIP_KEY_CHECK.
+ *
+ * In a batch, item i has key i. A malformed key fails only its own item, with the verdict
+ * PQA_ERR_KEY, and the call then gives PQA_REFUSED. Where a set's encapsulation takes a fixed
+ * number of coins, as ML-KEM's does, such an item consumes them too. */
+
+PQA_API PQA_MUST_CHECK pqa_status pqa_encaps_with_key(pqa_device *device, uint8_t *ct,
+                                                      size_t ct_len, uint8_t *ss, size_t ss_len,
+                                                      const pqa_set *set, const uint8_t *pk,
+                                                      size_t pk_len, const uint8_t *coins,
+                                                      size_t coins_len);
+
+PQA_API PQA_MUST_CHECK pqa_status pqa_decaps_with_key(pqa_device *device, uint8_t *ss,
+                                                      size_t ss_len, const pqa_set *set,
+                                                      const uint8_t *sk, size_t sk_len,
+                                                      const uint8_t *ct, size_t ct_len);
+
+PQA_API PQA_MUST_CHECK pqa_status pqa_encaps_with_key_batch(pqa_device *device, size_t count,
+                                                            pqa_status *verdicts, uint8_t *ct,
+                                                            size_t ct_len, uint8_t *ss,
+                                                            size_t ss_len, const pqa_set *set,
+                                                            const uint8_t *pk, size_t pk_len,
+                                                            const uint8_t *coins, size_t coins_len);
+
+PQA_API PQA_MUST_CHECK pqa_status pqa_decaps_with_key_batch(pqa_device *device, size_t count,
+                                                            pqa_status *verdicts, uint8_t *ss,
+                                                            size_t ss_len, const pqa_set *set,
+                                                            const uint8_t *sk, size_t sk_len,
+                                                            const uint8_t *ct, size_t ct_len);
+
 /* ---- Sealed files ----
  *
- * Hybrid encryption with any KEM: the KEM runs on the key's device, and AES-128-GCM on the CPU. The
- * sender is not authenticated, and a file is no stronger than its set: see pqa_set.security.
+ * Hybrid encryption with any KEM: the KEM runs on the key's device, and AES-256-GCM on the CPU. The
+ * sender is not authenticated, and a file is no stronger than its set. So sealing with a broken or
+ * research set gives PQA_ERR_INSECURE, unless the device has PQA_ALLOW_INSECURE. Opening needs no
+ * flag, and also reads files of version 1.
  *
  * Coins are for known-answer tests. Two files that are sealed with the same coins and key reveal
  * each other. Whatever is wrong with a file, opening it gives PQA_REFUSED. */

@@ -1,6 +1,7 @@
 // The trapdoor function beneath the SMES KEM, which only the CPU offers on its own.
 #include "checks.h"
 #include "cpu/smes/smes.h"
+#include "cpu_engine.h"
 #include "wipe.h"
 
 typedef struct {
@@ -42,7 +43,11 @@ static pqa_status compute(pqa_key *key, const request *call) {
 }
 
 static pqa_status run(pqa_key *key, const request *call) {
-    pqa_status status = compute(key, call);
+    pqa_status status = PQA_CHECK_APART(pqa_device_of(key), 1, {call->out, call->out_len},
+                                        {call->in, call->in_len});
+    if (status != PQA_OK)
+        return status;
+    status = compute(key, call);
     if (status != PQA_OK)
         pqa_clear(call->out, call->out_len);
     return status;

@@ -43,7 +43,7 @@ static bool ask_system(pqa_coins *coins, uint8_t *out, size_t len) {
     return true;
 }
 
-static bool take_from_pool(pqa_coins *coins, uint8_t *out, size_t len) {
+bool pqa_coins_from_system(pqa_coins *coins, uint8_t *out, size_t len) {
     pqa_pool *pool = coins->pool;
     if (len > pool->available) {
         pool->enabled = pool->enabled || madvise(pool, sizeof *pool, MADV_WIPEONFORK) == 0;
@@ -59,19 +59,9 @@ static bool take_from_pool(pqa_coins *coins, uint8_t *out, size_t len) {
     return true;
 }
 
-bool pqa_coins_peek(pqa_coins *coins, uint8_t *out, size_t len, size_t offset) {
-    if (!coins->given)
-        return take_from_pool(coins, out, len);
-    size_t left = coins->given_len - coins->used;
-    memset(out, 0, len);
-    if (offset < left)
-        memcpy(out, coins->given + coins->used + offset, len < left - offset ? len : left - offset);
-    return true;
-}
-
 static bool draw(pqa_coin_source *source, uint8_t *out, size_t len) {
     pqa_coins *coins = (pqa_coins *)source;
-    if (coins->given ? pqa_coins_exceeded(coins, len) : !take_from_pool(coins, out, len)) {
+    if (coins->given ? pqa_coins_exceeded(coins, len) : !pqa_coins_from_system(coins, out, len)) {
         coins->failed = true;
         return false;
     }

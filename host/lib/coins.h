@@ -23,9 +23,8 @@ typedef struct pqa_coins {
 
 void pqa_coins_init(pqa_coins *coins, pqa_pool *pool, const uint8_t *given, size_t given_len);
 
-// Copies what the hardware is offered, `offset` bytes beyond the coins used so far. Zeros follow
-// the caller's last coin. Nothing counts as used until the hardware has said how much it took.
-bool pqa_coins_peek(pqa_coins *coins, uint8_t *out, size_t len, size_t offset);
+// Fills `out` from the operating system. It counts nothing as used, since a core reads ahead.
+bool pqa_coins_from_system(pqa_coins *coins, uint8_t *out, size_t len);
 
 // Whether `len` more bytes would pass the end of the caller's coins.
 static inline bool pqa_coins_exceeded(const pqa_coins *coins, size_t len) {

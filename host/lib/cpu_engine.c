@@ -1,7 +1,7 @@
-// Runs jobs on the code in host/cpu/.
+#include "cpu_engine.h"
+
 #include <openssl/crypto.h>
 
-#include "engine.h"
 #include "sets.h"
 #include "wipe.h"
 
@@ -10,7 +10,6 @@ enum { KEY_ALIGNMENT = 64 };
 typedef struct {
     pqa_engine engine;
     bool portable;
-    const pqa_key *hashing;
 } cpu_engine;
 
 typedef struct {
@@ -20,7 +19,7 @@ typedef struct {
     _Alignas(KEY_ALIGNMENT) uint8_t loaded[];
 } cpu_key;
 
-static const pqa_cpu_scheme *scheme_of(const pqa_engine *engine, const pqa_set *set) {
+const pqa_cpu_scheme *pqa_cpu_scheme_of(const pqa_engine *engine, const pqa_set *set) {
     return pqa_cpu_scheme_find(pqa_set_entry_of(set)->wire_id,
                                ((const cpu_engine *)engine)->portable);
 }
@@ -44,18 +43,34 @@ pqa_status pqa_cpu_status(pqa_error *error, pqa_cpu_result result, const pqa_set
     }
 }
 
+// ---- Keys ----
+
 static size_t aligned(size_t len) {
     return (len + KEY_ALIGNMENT - 1) / KEY_ALIGNMENT * KEY_ALIGNMENT;
 }
 
+static void forget(pqa_engine *engine, pqa_key *key) {
+    (void)engine;
+    cpu_key *state = key->state;
+    if (!state)
+        return;
+    if (state->scheme->release)
+        state->scheme->release(state->loaded);
+    if (state->scheme->hash)
+        state->scheme->hash->release(state->hash_state);
+    pqa_clear_and_free(state, state->allocated);
+    key->state = NULL;
+}
+
 static pqa_status load(pqa_engine *engine, pqa_key *key, const uint8_t *bytes) {
     pqa_error *error = &engine->context->error;
-    const pqa_cpu_scheme *scheme = scheme_of(engine, key->set);
+    const pqa_cpu_scheme *scheme = pqa_cpu_scheme_of(engine, key->set);
     bool is_private = key->kind == PQA_KEY_PRIVATE;
     size_t loaded = is_private ? scheme->loaded_private_bytes : scheme->loaded_public_bytes;
     size_t hash_bytes = scheme->hash ? scheme->hash->state_bytes : 0;
     size_t size = sizeof(cpu_key) + aligned(loaded) + aligned(hash_bytes);
 
+    forget(engine, key);
     cpu_key *state = aligned_alloc(KEY_ALIGNMENT, size);
     if (!state)
         return PQA_FAIL_MEMORY(error);
@@ -71,79 +86,100 @@ static pqa_status load(pqa_engine *engine, pqa_key *key, const uint8_t *bytes) {
                           is_private ? PQA_OPCODE_LOAD_PRIVATE : PQA_OPCODE_LOAD_PUBLIC);
 }
 
-static void forget(pqa_engine *engine, pqa_key *key) {
-    (void)engine;
-    cpu_key *state = key->state;
-    if (!state)
-        return;
-    if (state->scheme->release)
-        state->scheme->release(state->loaded);
-    if (state->scheme->hash)
-        state->scheme->hash->release(state->hash_state);
-    pqa_clear_and_free(state, state->allocated);
+static bool takes_own_keys(const pqa_engine *engine, const pqa_set *set) {
+    return pqa_cpu_scheme_of(engine, set)->takes_key_bytes;
 }
 
-static pqa_status begin(pqa_engine *engine, const pqa_job *job) {
-    if (!pqa_shape_of(job->opcode)->has_message)
-        return PQA_OK;
-    const cpu_key *key = job->key->state;
-    ((cpu_engine *)engine)->hashing = job->key;
-    const pqa_cpu_result result =
-        key->scheme->hash->begin(key->hash_state, key->loaded, job->key->kind == PQA_KEY_PRIVATE);
-    return pqa_cpu_status(&engine->context->error, result, job->set, job->opcode);
+// ---- Items ----
+
+static pqa_status status_in(pqa_engine *engine, const pqa_batch *batch, pqa_cpu_result result) {
+    pqa_error *error = &engine->context->error;
+    if (batch->coins->failed)
+        return pqa_coins_fail(batch->coins, error);
+    return pqa_cpu_status(error, result, batch->set, batch->opcode);
 }
 
-static pqa_status absorb(pqa_engine *engine, const uint8_t *piece, size_t len) {
-    const pqa_key *handle = ((cpu_engine *)engine)->hashing;
-    const cpu_key *key = handle->state;
-    const pqa_cpu_result result = key->scheme->hash->absorb(key->hash_state, piece, len);
-    return pqa_cpu_status(&engine->context->error, result, handle->set, PQA_OPCODE_SIGN);
+static pqa_status begin(pqa_engine *engine, pqa_batch *batch) {
+    const cpu_key *key = batch->key->state;
+    const bool is_private = batch->key->kind == PQA_KEY_PRIVATE;
+    return status_in(engine, batch,
+                     key->scheme->hash->begin(key->hash_state, key->loaded, is_private));
 }
 
-static pqa_cpu_result compute(const pqa_engine *engine, const pqa_job *job, const uint8_t *digest) {
-    pqa_coin_source *coins = &job->coins->source;
-    if (job->opcode == PQA_OPCODE_KEYGEN)
-        return scheme_of(engine, job->set)->keygen(job->public_out, job->secret_out, coins);
-
-    const cpu_key *key = job->key->state;
-    switch (job->opcode) {
-    case PQA_OPCODE_ENCAPS:
-        if (job->further_items > 0)
-            return key->scheme->encaps_batch(key->loaded, 1 + job->further_items, job->public_out,
-                                             job->secret_out, coins);
-        return key->scheme->encaps(key->loaded, job->public_out, job->secret_out, coins);
-    case PQA_OPCODE_DECAPS:
-        return key->scheme->decaps(key->loaded, job->secret_out, job->input);
-    case PQA_OPCODE_ENCRYPT:
-        return key->scheme->encrypt(key->loaded, job->public_out, job->input, job->message_len,
-                                    coins);
-    case PQA_OPCODE_DECRYPT:
-        return key->scheme->decrypt(key->loaded, job->secret_out, job->input);
-    case PQA_OPCODE_SIGN:
-        if (key->scheme->sign_with_coins)
-            return key->scheme->sign_with_coins(key->loaded, job->public_out, digest, coins);
-        return key->scheme->sign(key->loaded, job->public_out, digest);
-    case PQA_OPCODE_VERIFY:
-        return key->scheme->verify(key->loaded, job->input, digest);
-    default:
-        return PQA_CPU_LIBRARY_FAILED;
-    }
+static pqa_status absorb(pqa_engine *engine, pqa_batch *batch, pqa_bytes piece) {
+    const cpu_key *key = batch->key->state;
+    return status_in(engine, batch,
+                     key->scheme->hash->absorb(key->hash_state, piece.data, piece.len));
 }
 
-static pqa_status finish(pqa_engine *engine, const pqa_job *job) {
+static pqa_cpu_result sign_or_verify(const pqa_batch *batch, const pqa_item *item) {
+    const cpu_key *key = batch->key->state;
+    const pqa_cpu_scheme *scheme = key->scheme;
     uint8_t digest[PQA_CPU_MOST_DIGEST_BYTES];
-    pqa_cpu_result result = PQA_CPU_OK;
-    if (pqa_shape_of(job->opcode)->has_message) {
-        const cpu_key *key = job->key->state;
-        result = key->scheme->hash->finish(key->hash_state, digest);
-    }
-    if (result == PQA_CPU_OK)
-        result = compute(engine, job, digest);
-    if (job->coins->failed)
-        return pqa_coins_fail(job->coins, &engine->context->error);
-    return pqa_cpu_status(&engine->context->error, result, job->set, job->opcode);
+    const pqa_cpu_result result = scheme->hash->finish(key->hash_state, digest);
+    if (result != PQA_CPU_OK)
+        return result;
+    if (batch->opcode == PQA_OPCODE_VERIFY)
+        return scheme->verify(key->loaded, item->input.data, digest);
+    if (scheme->sign_with_coins)
+        return scheme->sign_with_coins(key->loaded, item->public_out.data, digest,
+                                       &batch->coins->source);
+    return scheme->sign(key->loaded, item->public_out.data, digest);
 }
 
+static pqa_cpu_result compute(const pqa_engine *engine, const pqa_batch *batch,
+                              const pqa_item *item) {
+    const cpu_key *state = batch->key ? batch->key->state : NULL;
+    const pqa_cpu_scheme *scheme = state ? state->scheme : pqa_cpu_scheme_of(engine, batch->set);
+    const void *key = state ? state->loaded : item->key.data;
+    pqa_coin_source *coins = &batch->coins->source;
+    uint8_t *public_out = item->public_out.data, *secret_out = item->secret_out.data;
+    switch (batch->opcode) {
+    case PQA_OPCODE_KEYGEN:
+        return scheme->keygen(public_out, secret_out, coins);
+    case PQA_OPCODE_ENCAPS:
+        if (item->count > 1)
+            return scheme->encaps_batch(key, item->count, public_out, secret_out, coins);
+        return scheme->encaps(key, public_out, secret_out, coins);
+    case PQA_OPCODE_DECAPS:
+        return scheme->decaps(key, secret_out, item->input.data);
+    case PQA_OPCODE_ENCRYPT:
+        return scheme->encrypt(key, public_out, item->input.data, item->input.len, coins);
+    case PQA_OPCODE_DECRYPT:
+        return scheme->decrypt(key, secret_out, item->input.data);
+    default:
+        return sign_or_verify(batch, item);
+    }
+}
+
+// Runs the batch's next item, whose message, if it has one, has been absorbed.
+static pqa_status finish(pqa_engine *engine, pqa_batch *batch) {
+    const size_t coins_before = batch->coins->used;
+    pqa_item item;
+    pqa_batch_item(batch, &item, batch->done);
+    const pqa_status status = status_in(engine, batch, compute(engine, batch, &item));
+    // As on a core, a bad key does not move the coins of later items.
+    if (status == PQA_ERR_KEY)
+        batch->coins->used = coins_before + pqa_fixed_coin_bytes(batch->set, batch->opcode);
+    return pqa_batch_record(batch, &item, status, &engine->context->error);
+}
+
+static pqa_status run(pqa_engine *engine, pqa_batch *batch) {
+    const bool has_message = pqa_shape_of(batch->opcode)->has_message;
+    pqa_status status = PQA_OK;
+    while (status == PQA_OK && batch->done < batch->count) {
+        status = pqa_check_interrupt(engine->context);
+        if (status == PQA_OK && has_message)
+            status = begin(engine, batch);
+        if (status == PQA_OK && has_message)
+            status = absorb(engine, batch, batch->messages[batch->done]);
+        if (status == PQA_OK)
+            status = finish(engine, batch);
+    }
+    return status;
+}
+
+// The next `begin` drops what was absorbed.
 static void cancel(pqa_engine *engine) {
     (void)engine;
 }
@@ -162,10 +198,19 @@ const pqa_cpu_scheme *pqa_cpu_scheme_of_key(const pqa_key *key, const void **loa
 
 pqa_engine *pqa_cpu_engine_new(pqa_context *context, bool portable) {
     static const pqa_engine_calls calls = {
-        PQA_RAN_ON_CPU, load, forget, begin, absorb, finish, cancel, close_engine,
+        .place = PQA_RAN_ON_CPU,
+        .takes_own_keys = takes_own_keys,
+        .load = load,
+        .forget = forget,
+        .run = run,
+        .begin = begin,
+        .absorb = absorb,
+        .finish = finish,
+        .cancel = cancel,
+        .close = close_engine,
     };
     cpu_engine *cpu = malloc(sizeof *cpu);
     if (cpu)
-        *cpu = (cpu_engine){{&calls, context}, portable, NULL};
+        *cpu = (cpu_engine){{.calls = &calls, .context = context}, portable};
     return cpu ? &cpu->engine : NULL;
 }

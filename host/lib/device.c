@@ -1,13 +1,13 @@
 #include "device.h"
 
-#include "driver.h"
-#include "mmio.h"
+#include "cpu_engine.h"
+#include "mmio_device.h"
 #include "serial.h"
 #include "sets.h"
 #include "sim.h"
 #include "wipe.h"
 
-#define KNOWN_FLAGS (PQA_REQUIRE_RTL | PQA_PORTABLE_CPU)
+#define KNOWN_FLAGS (PQA_REQUIRE_RTL | PQA_PORTABLE_CPU | PQA_SKIP_KEY_CHECK | PQA_ALLOW_INSECURE)
 
 const char *pqa_version(void) {
     return PQA_VERSION;
@@ -61,18 +61,13 @@ static pqa_status create(pqa_device **created, pqa_error *error, const pqa_optio
     return PQA_OK;
 }
 
-static pqa_status add_core(pqa_device *device, pqa_transport *transport, const char *model) {
-    pqa_core *core = malloc(sizeof *core);
-    if (!core) {
-        transport->close(transport);
-        return PQA_FAIL_MEMORY(&device->context.error);
-    }
-    *core = (pqa_core){.next = device->cores, .model = model};
-    pqa_status status = pqa_driver_open(&core->driver, &device->context, transport);
-    if (status == PQA_OK)
+static pqa_status add_core(pqa_device *device, pqa_transport *transport) {
+    pqa_core *core;
+    pqa_status status = pqa_core_open(&core, &device->context, transport);
+    if (status == PQA_OK) {
+        core->next = device->cores;
         device->cores = core;
-    else
-        free(core);
+    }
     return status;
 }
 
@@ -84,7 +79,7 @@ pqa_status pqa_device_attach(pqa_device **device, pqa_error *error, pqa_transpor
         transport->close(transport);
         return status;
     }
-    status = add_core(*device, transport, NULL);
+    status = add_core(*device, transport);
     if (status != PQA_OK) {
         *error = (*device)->context.error;
         pqa_device_close(*device);
@@ -125,7 +120,8 @@ static pqa_status open_named(pqa_device **device, pqa_error *error, const char *
     if (strncmp(name, "serial:", strlen("serial:")) == 0)
         return open_board(device, error, name + strlen("serial:"), options);
     if (strncmp(name, "mmio:", strlen("mmio:")) == 0)
-        return pqa_mmio_open_file(device, error, name + strlen("mmio:"), options);
+        return pqa_mmio_open_file(device, error, name + strlen("mmio:"), PQA_CHARACTER_DEVICES,
+                                  options);
     if (strcmp(name, "cpu") == 0)
         return create(device, error, options, false);
     if (strcmp(name, "sim") == 0 && pqa_sim_is_built())
@@ -158,8 +154,7 @@ void pqa_device_close(pqa_device *device) {
     while (device->cores) {
         pqa_core *core = device->cores;
         device->cores = core->next;
-        core->driver->calls->close(core->driver);
-        free(core);
+        core->engine.calls->close(&core->engine);
     }
     if (device->cpu)
         device->cpu->calls->close(device->cpu);
@@ -173,6 +168,8 @@ pqa_status pqa_device_enter(pqa_device *device, const pqa_set *set) {
     if (!device)
         return PQA_ERR_ARGUMENT;
     pqa_error *error = &device->context.error;
+    if (device->context.interrupted)
+        return pqa_device_stop(device);
     if (device->message.key)
         return PQA_FAIL(error, PQA_ERR_BUSY, "a message is still open: finish or cancel it first");
     error->text[0] = '\0';
@@ -183,67 +180,89 @@ pqa_status pqa_device_enter(pqa_device *device, const pqa_set *set) {
     return PQA_OK;
 }
 
-static pqa_status start_model(pqa_device *device, const char *name) {
-    if (!pqa_sim_has_core(name))
-        return PQA_OK;
-    for (const pqa_core *core = device->cores; core; core = core->next)
-        if (strcmp(core->model, name) == 0)
-            return PQA_OK;
-    pqa_transport *transport;
-    pqa_status status = pqa_sim_open(&transport, &device->context.error, name, device->trace);
-    device->trace = NULL;
-    return status == PQA_OK ? add_core(device, transport, name) : status;
+pqa_status pqa_device_leave(pqa_device *device, pqa_status status) {
+    if (status != PQA_ERR_INTERRUPTED)
+        return status;
+    pqa_message_cancel(device->message.key);
+    for (pqa_core *core = device->cores; core; core = core->next) {
+        core->wipe_due |= core->has_worked;
+        pqa_core_try_to_settle(core);
+    }
+    return status;
 }
 
-// Sets *driver to NULL if no core has the set.
-static pqa_status find_driver(pqa_device *device, pqa_engine **driver, const pqa_set *set) {
+static pqa_core *core_with(const pqa_device *device, const pqa_set *set) {
+    pqa_core *core = device->cores;
+    while (core && !pqa_core_has_set(core, set))
+        core = core->next;
+    return core;
+}
+
+// Sets *core to NULL if none has the set.
+static pqa_status find_core(pqa_device *device, pqa_core **core, const pqa_set *set) {
     const char *model = device->only_model ? device->only_model : set->core;
-    pqa_status status = device->simulates ? start_model(device, model) : PQA_OK;
-    *driver = NULL;
-    for (const pqa_core *core = device->cores; core; core = core->next)
-        if (pqa_driver_has_set(core->driver, set))
-            *driver = core->driver;
+    const bool may_start = device->simulates && !(device->only_model && device->cores);
+    *core = core_with(device, set);
+    if (*core || !may_start || !pqa_sim_has_core(model))
+        return PQA_OK;
+    pqa_transport *transport;
+    pqa_status status = pqa_sim_open(&transport, &device->context.error, model, device->trace);
+    device->trace = NULL;
+    if (status == PQA_OK)
+        status = add_core(device, transport);
+    *core = core_with(device, set);
     return status;
 }
 
 pqa_status pqa_device_choose(pqa_device *device, pqa_engine **engine, const pqa_set *set,
                              unsigned operations) {
-    pqa_status status = find_driver(device, engine, set);
+    pqa_core *core;
+    pqa_status status = find_core(device, &core, set);
     if (status != PQA_OK)
         return status;
     bool needs_a_core = *set->core && operations & pqa_set_entry_of(set)->rtl_operations;
-    if (device->is_board && !*engine && needs_a_core)
+    if (device->is_board && !core && needs_a_core)
         return PQA_FAIL(&device->context.error, PQA_ERR_WRONG_CORE,
                         "wrong bitstream: the board's core lacks %s. Load the %s core with `make "
                         "program CORE=%s`, or use the cpu device",
                         set->name, set->core, set->core);
-    unsigned missing = operations & ~(*engine ? pqa_driver_operations(*engine, set) : 0);
+    unsigned missing = operations & ~(core ? pqa_core_operations(core, set) : 0);
     if (missing && device->flags & PQA_REQUIRE_RTL)
         return PQA_FAIL(&device->context.error, PQA_ERR_NOT_IN_RTL,
                         "RTL is required, but on this device %s of %s would run on the CPU%s%s",
                         pqa_operation_name((pqa_operation)(missing & -missing)), set->name,
                         set->no_core_note ? ": " : "", set->no_core_note ? set->no_core_note : "");
-    if (missing)
-        *engine = device->cpu;
+    *engine = missing || !core ? device->cpu : &core->engine;
     return PQA_OK;
 }
 
 const char *pqa_device_core_of(const pqa_device *device, const pqa_set *set) {
-    for (const pqa_core *core = device->cores; core; core = core->next)
-        if (pqa_driver_has_set(core->driver, set))
-            return pqa_driver_core_name(core->driver, set);
-    return set->core;
+    const pqa_core *core = core_with(device, set);
+    return core ? core->info.name : set->core;
+}
+
+static pqa_status ask_about(pqa_device *device, pqa_core **core, const pqa_set *set,
+                            const void *result) {
+    const pqa_status status = pqa_device_enter(device, set);
+    if (status == PQA_OK && !result)
+        return PQA_FAIL(&device->context.error, PQA_ERR_ARGUMENT, "the result pointer is NULL");
+    return status == PQA_OK ? find_core(device, core, set) : status;
 }
 
 pqa_status pqa_device_rtl_operations(pqa_device *device, unsigned *operations, const pqa_set *set) {
-    pqa_engine *driver = NULL;
-    pqa_status status = pqa_device_enter(device, set);
-    if (status == PQA_OK && !operations)
-        return PQA_FAIL(&device->context.error, PQA_ERR_ARGUMENT, "the result pointer is NULL");
-    if (status == PQA_OK)
-        status = find_driver(device, &driver, set);
+    pqa_core *core = NULL;
+    const pqa_status status = ask_about(device, &core, set, operations);
     if (operations)
-        *operations = driver ? pqa_driver_operations(driver, set) : 0;
+        *operations = core ? pqa_core_operations(core, set) : 0;
+    return status;
+}
+
+pqa_status pqa_device_core_info(pqa_device *device, const pqa_core_info **info,
+                                const pqa_set *set) {
+    pqa_core *core = NULL;
+    const pqa_status status = ask_about(device, &core, set, (const void *)info);
+    if (info)
+        *info = core ? &core->info : NULL;
     return status;
 }
 
@@ -255,11 +274,21 @@ pqa_status pqa_device_zeroise(pqa_device *device) {
     pqa_message_cancel(device->message.key);
     device->context.error.text[0] = '\0';
     pqa_status status = PQA_OK;
-    for (const pqa_core *core = device->cores; core; core = core->next) {
-        pqa_status wiped = pqa_driver_zeroise(core->driver);
+    for (pqa_core *core = device->cores; core; core = core->next) {
+        pqa_status wiped = pqa_core_zeroise(core);
         status = wiped == PQA_OK ? status : wiped;
     }
     return status;
+}
+
+void pqa_device_interrupt(pqa_device *device) {
+    if (device)
+        device->context.interrupted = true;
+}
+
+void pqa_device_resume(pqa_device *device) {
+    if (device)
+        device->context.interrupted = false;
 }
 
 void pqa_device_set_timeout(pqa_device *device, uint32_t timeout_ms) {

@@ -2,14 +2,7 @@
 #ifndef PQA_DEVICE_H
 #define PQA_DEVICE_H
 
-#include "engine.h"
-#include "transport.h"
-
-typedef struct pqa_core {
-    struct pqa_core *next;
-    const char *model; // its name in the simulator, or NULL
-    pqa_engine *driver;
-} pqa_core;
+#include "core.h"
 
 struct pqa_device {
     pqa_context context;
@@ -23,7 +16,7 @@ struct pqa_device {
     pqa_core *cores;
     pqa_key *keys;
     pqa_pool *pool;
-    pqa_job message; // open when its key is not NULL
+    pqa_batch message; // open when its key is not NULL
     pqa_coins message_coins;
 };
 
@@ -35,12 +28,26 @@ pqa_status pqa_device_attach(pqa_device **device, pqa_error *error, pqa_transpor
 // device is free and the set real.
 pqa_status pqa_device_enter(pqa_device *device, const pqa_set *set);
 
+// The end of every call that has done work. If that was interrupted, it zeroises the hardware.
+pqa_status pqa_device_leave(pqa_device *device, pqa_status status);
+
+// The same for a call that has just seen the interrupt.
+static inline pqa_status pqa_device_stop(pqa_device *device) {
+    return pqa_device_leave(device, pqa_fail_interrupted(&device->context));
+}
+
 // Picks the hardware if it has all these operations of the set, or else the CPU if that is allowed.
 pqa_status pqa_device_choose(pqa_device *device, pqa_engine **engine, const pqa_set *set,
                              unsigned operations);
 
 // The name of the core that this device has used for a set.
 const char *pqa_device_core_of(const pqa_device *device, const pqa_set *set);
+
+// Puts the cycles that a key has cost into its device's report.
+static inline void pqa_report_key(const pqa_key *key) {
+    key->device->context.report.key_load_cycles = key->load_cycles;
+    key->device->context.report.key_check_cycles = key->check_cycles;
+}
 
 // Wipes a key and parts it from its device.
 void pqa_key_detach(pqa_key *key);

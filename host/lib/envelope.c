@@ -8,7 +8,9 @@
 static const uint8_t magic[] = {'P', 'Q', 'A', 'E'};
 enum { VERSION_AT = sizeof magic, NAME_LEN_AT, NAME_AT };
 enum {
-    FORMAT_VERSION = 1,
+    // Version 1 is the same but for its cipher, AES-128-GCM. It is only read.
+    FIRST_VERSION = 1,
+    FORMAT_VERSION = 2,
     NONCE_BYTES = 12,
     BLOCK_BYTES = 16,
     LOOP_BYTES = 256,
@@ -43,10 +45,10 @@ static pqa_status find_named_set(const pqa_set **set, pqa_error *error, pqa_byte
                         "this is not a sealed file: it does not start with PQAE");
     if (start.len < NAME_AT)
         return fail_short_header(error);
-    if (start.data[VERSION_AT] != FORMAT_VERSION)
+    if (start.data[VERSION_AT] < FIRST_VERSION || start.data[VERSION_AT] > FORMAT_VERSION)
         return PQA_FAIL(error, PQA_REFUSED,
-                        "the sealed file has format version %u, and this library reads version %d",
-                        start.data[VERSION_AT], FORMAT_VERSION);
+                        "the sealed file has format version %u, and this library reads %d and %d",
+                        start.data[VERSION_AT], FIRST_VERSION, FORMAT_VERSION);
     size_t len = start.data[NAME_LEN_AT];
     if (start.len < NAME_AT + len)
         return fail_short_header(error);
@@ -81,22 +83,35 @@ pqa_status pqa_sealed_set(const pqa_set **set, char *error, size_t error_len, co
 // ---- The file's key ----
 
 static pqa_status fail_openssl(const pqa_envelope *self) {
-    return PQA_FAIL(self->error, PQA_ERR_SYSTEM, "OpenSSL failed in SHA-256 or AES-128-GCM");
+    return PQA_FAIL(self->error, PQA_ERR_SYSTEM, "OpenSSL failed in SHA-256 or AES-GCM");
 }
 
 static pqa_status start_cipher(pqa_envelope *self, const pqa_set *set, const uint8_t *secret,
                                const uint8_t *header, bool seals) {
     uint8_t digest[SHA256_DIGEST_LENGTH]; // AES-128 takes the first half
+    const EVP_CIPHER *aes =
+        header[VERSION_AT] == FIRST_VERSION ? EVP_aes_128_gcm() : EVP_aes_256_gcm();
     EVP_MD_CTX *hash = EVP_MD_CTX_new();
     self->cipher = EVP_CIPHER_CTX_new();
     bool done = hash && self->cipher && EVP_DigestInit_ex2(hash, EVP_sha256(), NULL) &&
                 EVP_DigestUpdate(hash, secret, set->secret_bytes) &&
                 EVP_DigestUpdate(hash, header, pqa_header_bytes(set)) &&
                 EVP_DigestFinal_ex(hash, digest, NULL) &&
-                EVP_CipherInit_ex2(self->cipher, EVP_aes_128_gcm(), digest, NULL, seals, NULL);
+                EVP_CipherInit_ex2(self->cipher, aes, digest, NULL, seals, NULL);
     EVP_MD_CTX_free(hash);
     pqa_clear(digest, sizeof digest);
     return done ? PQA_OK : fail_openssl(self);
+}
+
+static pqa_status check_fit_to_seal(const pqa_key *key) {
+    const pqa_set *set = key->set;
+    const bool is_unfit =
+        set->security == PQA_SECURITY_BROKEN || set->security == PQA_SECURITY_RESEARCH;
+    if (!is_unfit || key->device->flags & PQA_ALLOW_INSECURE)
+        return PQA_OK;
+    return PQA_FAIL(&key->device->context.error, PQA_ERR_INSECURE,
+                    "%s is labelled %s: %s. PQA_ALLOW_INSECURE seals with it all the same",
+                    set->name, pqa_security_label(set->security), set->security_note);
 }
 
 pqa_status pqa_envelope_begin_sealing(pqa_envelope *self, pqa_key *key, uint8_t *header,
@@ -104,13 +119,17 @@ pqa_status pqa_envelope_begin_sealing(pqa_envelope *self, pqa_key *key, uint8_t 
     const pqa_set *set = key->set;
     size_t name_len = strlen(set->name);
     uint8_t secret[MOST_SECRET_BYTES];
+    self->device = key->device;
     self->error = &key->device->context.error;
+    pqa_status status = check_fit_to_seal(key);
+    if (status != PQA_OK)
+        return status;
     memcpy(header, magic, sizeof magic);
     header[VERSION_AT] = FORMAT_VERSION;
     header[NAME_LEN_AT] = (uint8_t)name_len;
     memcpy(header + NAME_AT, set->name, name_len);
-    pqa_status status = pqa_encaps(key, header + NAME_AT + name_len, set->ciphertext_bytes, secret,
-                                   set->secret_bytes, coins.data, coins.len);
+    status = pqa_encaps(key, header + NAME_AT + name_len, set->ciphertext_bytes, secret,
+                        set->secret_bytes, coins.data, coins.len);
     if (status == PQA_OK)
         status = start_cipher(self, set, secret, header, true);
     pqa_clear(secret, sizeof secret);
@@ -119,6 +138,7 @@ pqa_status pqa_envelope_begin_sealing(pqa_envelope *self, pqa_key *key, uint8_t 
 
 pqa_status pqa_envelope_begin_opening(pqa_envelope *self, pqa_key *key, pqa_bytes start) {
     const pqa_set *set;
+    self->device = key->device;
     self->error = &key->device->context.error;
     pqa_status status = find_named_set(&set, self->error, start);
     if (status != PQA_OK)
@@ -171,6 +191,8 @@ static bool finish_cipher(pqa_envelope *self) {
 }
 
 pqa_status pqa_envelope_seal(pqa_envelope *self, uint8_t *out, pqa_bytes chunk, bool is_last) {
+    if (self->device->context.interrupted)
+        return pqa_device_stop(self->device);
     bool done = run_cipher(self, out, chunk.data, chunk.len, is_last) && finish_cipher(self) &&
                 EVP_CIPHER_CTX_ctrl(self->cipher, EVP_CTRL_AEAD_GET_TAG, PQA_TAG_BYTES,
                                     out + chunk.len) == 1;
@@ -178,6 +200,8 @@ pqa_status pqa_envelope_seal(pqa_envelope *self, uint8_t *out, pqa_bytes chunk, 
 }
 
 pqa_status pqa_envelope_open(pqa_envelope *self, uint8_t *out, pqa_bytes chunk, bool is_last) {
+    if (self->device->context.interrupted)
+        return pqa_device_stop(self->device);
     if (chunk.len == 0)
         return PQA_FAIL(self->error, PQA_REFUSED,
                         "the sealed file is cut short: nothing follows its header");

@@ -15,6 +15,7 @@ enum {
 
 // Starts as all zeros. Call pqa_envelope_end() however it goes.
 typedef struct pqa_envelope {
+    pqa_device *device;
     pqa_error *error;
     EVP_CIPHER_CTX *cipher;
     uint64_t chunk;

@@ -15,13 +15,16 @@ const char *pqa_status_text(pqa_status status) {
         [PQA_ERR_BAD_COINS] = "the coins are not random",
         [PQA_ERR_UNSUPPORTED] = "not supported",
         [PQA_ERR_NOT_IN_RTL] = "not available in hardware",
-        [PQA_ERR_BUSY] = "a message is still open",
+        [PQA_ERR_BUSY] = "the device is occupied",
         [PQA_ERR_UNKNOWN_DEVICE] = "unknown device",
         [PQA_ERR_WRONG_CORE] = "wrong core",
         [PQA_ERR_TIMEOUT] = "the device timed out",
         [PQA_ERR_DEVICE] = "the device failed",
         [PQA_ERR_SYSTEM] = "system failure",
         [PQA_ERR_STREAM] = "reading or writing failed",
+        [PQA_ERR_INSECURE] = "the set is not safe to use",
+        [PQA_ERR_INTERRUPTED] = "interrupted",
+        [PQA_ERR_KEY_LOST] = "the key is lost",
     };
     return (size_t)status < sizeof texts / sizeof *texts ? texts[status] : "unknown status";
 }

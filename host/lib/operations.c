@@ -1,34 +1,32 @@
 // The operations that take all their input at once. A single call is a batch of one.
 #include "checks.h"
-#include "cpu/public.h"
+#include "run.h"
 #include "wipe.h"
 
-typedef struct {
-    uint8_t *data;
-    size_t len;
-} output;
-
-typedef struct {
-    pqa_wire_opcode opcode;
-    pqa_key *key;
-    size_t count;
-    const pqa_bytes *messages;
-    pqa_bytes input;
-    pqa_bytes coins;
-    output public_out;
-    output secret_out;
-    size_t *lengths; // of decrypted messages
-    pqa_status *verdicts;
-} batch;
-
-// The caller receives the message alone, and its length apart.
-static unsigned secret_result(const pqa_shape *shape) {
-    return shape->secret_out == PQA_SEGMENT_PLAINTEXT ? PQA_SEGMENT_MESSAGE : shape->secret_out;
+static pqa_status check_overlaps(pqa_device *device, const pqa_batch *batch, pqa_input coins) {
+    enum { OUTPUTS = 4, BUFFERS = OUTPUTS + 4 };
+    pqa_span buffers[BUFFERS] = {
+        {batch->public_out.data, batch->public_out.len},
+        {batch->secret_out.data, batch->secret_out.len},
+        {batch->verdicts, batch->count * sizeof *batch->verdicts},
+        {batch->lengths, batch->count * sizeof *batch->lengths},
+        {batch->input.data, batch->input.len},
+        {batch->keys.data, batch->keys.len},
+        {coins.data, coins.len},
+        {batch->messages, batch->count * sizeof *batch->messages},
+    };
+    pqa_status status = pqa_check_apart(device, buffers, BUFFERS, OUTPUTS);
+    for (size_t i = 0; status == PQA_OK && batch->messages && i < batch->count; i++) {
+        buffers[OUTPUTS] = (pqa_span){batch->messages[i].data, batch->messages[i].len};
+        status = pqa_check_apart(device, buffers, OUTPUTS + 1, OUTPUTS);
+    }
+    return status;
 }
 
-static pqa_status check_message(pqa_device *device, const pqa_set *set, const batch *call,
+static pqa_status check_message(pqa_device *device, const pqa_batch *batch,
                                 const pqa_bytes *message) {
-    if (call->opcode == PQA_OPCODE_ENCRYPT && message->len > set->max_message_bytes)
+    const pqa_set *set = batch->set;
+    if (batch->opcode == PQA_OPCODE_ENCRYPT && message->len > set->max_message_bytes)
         return PQA_FAIL(
             &device->context.error, PQA_ERR_LENGTH,
             "the message has %zu bytes, but %s encrypts at most %zu; pqa_seal() takes any length",
@@ -36,129 +34,68 @@ static pqa_status check_message(pqa_device *device, const pqa_set *set, const ba
     return pqa_check_bytes(device, "message", message->data, message->len);
 }
 
-static pqa_status check(pqa_device *device, const pqa_set *set, const batch *call) {
-    const pqa_shape *shape = pqa_shape_of(call->opcode);
-    pqa_status status = pqa_check_bytes(device, "coin", call->coins.data, call->coins.len);
-    if (status == PQA_OK && shape->public_in)
-        status = pqa_check_buffer(device, set, shape->public_in, call->count, call->input.data,
-                                  call->input.len);
-    if (status == PQA_OK && shape->public_out)
-        status = pqa_check_buffer(device, set, shape->public_out, call->count,
-                                  call->public_out.data, call->public_out.len);
-    if (status == PQA_OK && shape->secret_out)
-        status = pqa_check_buffer(device, set, secret_result(shape), call->count,
-                                  call->secret_out.data, call->secret_out.len);
-    if (status == PQA_OK && call->opcode == PQA_OPCODE_DECRYPT)
-        status = pqa_check_bytes(device, "length", call->lengths, call->count);
-    if (status != PQA_OK || !(shape->has_message || call->opcode == PQA_OPCODE_ENCRYPT))
-        return status;
-    if (!call->messages && call->count > 0)
-        return PQA_FAIL(&device->context.error, PQA_ERR_ARGUMENT, "the list of messages is NULL");
-    for (size_t i = 0; status == PQA_OK && i < call->count; i++)
-        status = check_message(device, set, call, &call->messages[i]);
-    return status;
-}
-
-static pqa_status run_job(pqa_engine *engine, const pqa_job *job, const pqa_bytes *message) {
-    pqa_status status = engine->calls->begin(engine, job);
-    if (status == PQA_OK && message)
-        status = engine->calls->absorb(engine, message->data, message->len);
-    return status == PQA_OK ? engine->calls->finish(engine, job) : status;
-}
-
-static pqa_status run_encryption(pqa_engine *engine, pqa_job job, const pqa_bytes *message) {
-    job.input = message->data;
-    job.message_len = message->len;
-    return run_job(engine, &job, NULL);
-}
-
-static pqa_status run_decryption(pqa_engine *engine, pqa_job job, size_t *length) {
-    uint8_t plaintext[1 + UINT8_MAX], *message = job.secret_out;
-    job.secret_out = plaintext;
-    pqa_status status = run_job(engine, &job, NULL);
-    if (status == PQA_OK && pqa_make_public(plaintext[0] > job.set->max_message_bytes))
-        status = PQA_FAIL(&engine->context->error, PQA_ERR_DEVICE,
-                          "the core's answer breaks the protocol: its message is too long");
-    *length = status == PQA_OK ? plaintext[0] : 0;
-    // A set that decrypts has a message size, so the job has an output.
-    if (status == PQA_OK) // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker)
-        memcpy(message, plaintext + 1, job.set->max_message_bytes);
-    pqa_clear(plaintext, sizeof plaintext);
-    return status;
-}
-
-// Returns PQA_OK if every item reached a verdict, and counts the refusals.
-static pqa_status run_items(pqa_device *device, pqa_engine *engine, const pqa_set *set,
-                            const batch *call, size_t *refusals) {
-    const pqa_shape *shape = pqa_shape_of(call->opcode);
-    size_t input_bytes = pqa_segment_bytes(set, shape->public_in);
-    size_t public_bytes = pqa_segment_bytes(set, shape->public_out);
-    size_t secret_bytes = pqa_segment_bytes(set, secret_result(shape));
-    pqa_coins coins;
-    pqa_coins_init(&coins, device->pool, call->coins.data, call->coins.len);
-
-    // An encapsulation is never refused, so a job of several needs no verdict for each.
-    size_t per_job = call->opcode == PQA_OPCODE_ENCAPS ? call->key->encaps_batch : 1;
+static pqa_status check_buffers(pqa_device *device, const pqa_batch *batch) {
+    const pqa_shape *shape = pqa_shape_of(batch->opcode);
+    const struct {
+        unsigned segment;
+        pqa_span buffer;
+    } fields[] = {
+        {batch->has_own_keys ? pqa_key_segment(shape->key) : 0,
+         {batch->keys.data, batch->keys.len}},
+        {shape->public_in, {batch->input.data, batch->input.len}},
+        {shape->public_out, {batch->public_out.data, batch->public_out.len}},
+        {pqa_batch_secret_segment(batch), {batch->secret_out.data, batch->secret_out.len}},
+    };
     pqa_status status = PQA_OK;
-    for (size_t i = 0; status == PQA_OK && i < call->count; i += per_job) {
-        const pqa_job job = {
-            .opcode = call->opcode,
-            .set = set,
-            .key = call->key,
-            .coins = &coins,
-            .input = input_bytes ? call->input.data + i * input_bytes : NULL,
-            .public_out = public_bytes ? call->public_out.data + i * public_bytes : NULL,
-            .secret_out = secret_bytes ? call->secret_out.data + i * secret_bytes : NULL,
-            .further_items = (call->count - i < per_job ? call->count - i : per_job) - 1,
-        };
-        if (call->opcode == PQA_OPCODE_ENCRYPT)
-            status = run_encryption(engine, job, &call->messages[i]);
-        else if (call->opcode == PQA_OPCODE_DECRYPT)
-            status = run_decryption(engine, job, &call->lengths[i]);
-        else
-            status = run_job(engine, &job, call->messages ? &call->messages[i] : NULL);
-        if (call->verdicts)
-            call->verdicts[i] = status;
-        if (status == PQA_REFUSED) {
-            pqa_clear(job.public_out, public_bytes);
-            pqa_clear(job.secret_out, secret_bytes);
-            ++*refusals;
-            status = PQA_OK;
-        }
-    }
-    pqa_report *report = &device->context.report;
-    report->ran_on = engine->calls->place;
-    report->key_load_cycles = call->key ? call->key->load_cycles : 0;
-    report->coin_bytes = status == PQA_OK ? coins.used : 0;
+    for (size_t i = 0; status == PQA_OK && i < sizeof fields / sizeof *fields; i++)
+        if (fields[i].segment)
+            status = pqa_check_buffer(device, batch->set, fields[i].segment, batch->count,
+                                      fields[i].buffer.data, fields[i].buffer.len);
+    if (status == PQA_OK && batch->opcode == PQA_OPCODE_DECRYPT)
+        status = pqa_check_bytes(device, "length", batch->lengths, batch->count);
+    if (status != PQA_OK || !(shape->has_message || batch->opcode == PQA_OPCODE_ENCRYPT))
+        return status;
+    if (!batch->messages && batch->count > 0)
+        return PQA_FAIL(&device->context.error, PQA_ERR_ARGUMENT, "the list of messages is NULL");
+    for (size_t i = 0; status == PQA_OK && i < batch->count; i++)
+        status = check_message(device, batch, &batch->messages[i]);
     return status;
 }
 
-static pqa_status fail(const batch *call, pqa_status status) {
-    pqa_clear(call->public_out.data, call->public_out.len);
-    pqa_clear(call->secret_out.data, call->secret_out.len);
-    for (size_t i = 0; call->verdicts && i < call->count; i++)
-        call->verdicts[i] = status;
-    for (size_t i = 0; call->lengths && i < call->count; i++)
-        call->lengths[i] = 0;
+static pqa_status fail(const pqa_batch *batch, pqa_status status) {
+    pqa_clear(batch->public_out.data, batch->public_out.len);
+    pqa_clear(batch->secret_out.data, batch->secret_out.len);
+    for (size_t i = 0; batch->verdicts && i < batch->count; i++)
+        batch->verdicts[i] = status;
+    for (size_t i = 0; batch->lengths && i < batch->count; i++)
+        batch->lengths[i] = 0;
     return status;
 }
 
-static pqa_status run(pqa_device *device, const pqa_set *set, const batch *call) {
-    pqa_engine *engine = call->key ? call->key->engine : NULL;
-    size_t refusals = 0;
-    pqa_status status = check(device, set, call);
-    if (status == PQA_OK && !engine)
-        status = pqa_device_choose(device, &engine, set, PQA_OP_KEYGEN);
-    if (status == PQA_OK)
-        status = run_items(device, engine, set, call, &refusals);
+// The device is that of the batch's key, if it has one.
+static pqa_status run(pqa_device *device, pqa_batch *batch, pqa_input coins) {
+    pqa_status status = check_overlaps(device, batch, coins);
     if (status != PQA_OK)
-        return fail(call, status);
-    return refusals ? PQA_REFUSED : PQA_OK;
+        return status;
+    status = batch->key ? pqa_enter_with_key(batch->key, batch->opcode)
+                        : pqa_enter_with_set(device, batch->set, batch->opcode);
+    if (status == PQA_OK)
+        status = pqa_check_bytes(device, "coin", coins.data, coins.len);
+    if (status == PQA_OK)
+        status = check_buffers(device, batch);
+    if (status == PQA_OK)
+        status = pqa_run(device, batch, coins);
+    if (status == PQA_OK && batch->has_own_keys && batch->opcode == PQA_OPCODE_DECAPS)
+        status = pqa_check_own_keys(device, batch);
+    if (status != PQA_OK)
+        return fail(batch, status);
+    return batch->failures ? PQA_REFUSED : PQA_OK;
 }
 
-static pqa_status run_with_key(const batch *call) {
-    pqa_status status = call->key ? pqa_enter_with_key(call->key, call->opcode) : PQA_ERR_ARGUMENT;
-    return status == PQA_OK ? run(call->key->device, call->key->set, call) : fail(call, status);
+static pqa_status run_with_key(pqa_key *key, pqa_batch *batch, pqa_input coins) {
+    batch->key = key;
+    batch->set = key ? key->set : NULL;
+    return run(pqa_device_of(key), batch, coins);
 }
 
 // The linter cannot see that these outputs are written through the struct.
@@ -167,75 +104,101 @@ static pqa_status run_with_key(const batch *call) {
 pqa_status pqa_keygen_batch(pqa_device *device, size_t count, uint8_t *pk, size_t pk_len,
                             uint8_t *sk, size_t sk_len, const pqa_set *set, const uint8_t *coins,
                             size_t coins_len) {
-    const batch call = {.opcode = PQA_OPCODE_KEYGEN,
-                        .count = count,
-                        .coins = {coins, coins_len},
-                        .public_out = {pk, pk_len},
-                        .secret_out = {sk, sk_len}};
-    pqa_status status = pqa_device_enter(device, set);
-    return status == PQA_OK ? run(device, set, &call) : fail(&call, status);
+    pqa_batch batch = {.opcode = PQA_OPCODE_KEYGEN,
+                       .set = set,
+                       .count = count,
+                       .public_out = {pk, pk_len},
+                       .secret_out = {sk, sk_len}};
+    return run(device, &batch, (pqa_input){coins, coins_len});
 }
 
 pqa_status pqa_encaps_batch(pqa_key *public_key, size_t count, uint8_t *ct, size_t ct_len,
                             uint8_t *ss, size_t ss_len, const uint8_t *coins, size_t coins_len) {
-    return run_with_key(&(batch){.opcode = PQA_OPCODE_ENCAPS,
-                                 .key = public_key,
-                                 .count = count,
-                                 .coins = {coins, coins_len},
-                                 .public_out = {ct, ct_len},
-                                 .secret_out = {ss, ss_len}});
+    pqa_batch batch = {.opcode = PQA_OPCODE_ENCAPS,
+                       .count = count,
+                       .public_out = {ct, ct_len},
+                       .secret_out = {ss, ss_len}};
+    return run_with_key(public_key, &batch, (pqa_input){coins, coins_len});
 }
 
 pqa_status pqa_decaps_batch(pqa_key *private_key, size_t count, pqa_status *verdicts, uint8_t *ss,
                             size_t ss_len, const uint8_t *ct, size_t ct_len) {
-    return run_with_key(&(batch){.opcode = PQA_OPCODE_DECAPS,
-                                 .key = private_key,
-                                 .count = count,
-                                 .input = {ct, ct_len},
-                                 .secret_out = {ss, ss_len},
-                                 .verdicts = verdicts});
+    pqa_batch batch = {.opcode = PQA_OPCODE_DECAPS,
+                       .count = count,
+                       .input = {ct, ct_len},
+                       .secret_out = {ss, ss_len},
+                       .verdicts = verdicts};
+    return run_with_key(private_key, &batch, (pqa_input){0});
+}
+
+pqa_status pqa_encaps_with_key_batch(pqa_device *device, size_t count, pqa_status *verdicts,
+                                     uint8_t *ct, size_t ct_len, uint8_t *ss, size_t ss_len,
+                                     const pqa_set *set, const uint8_t *pk, size_t pk_len,
+                                     const uint8_t *coins, size_t coins_len) {
+    pqa_batch batch = {.opcode = PQA_OPCODE_ENCAPS,
+                       .set = set,
+                       .count = count,
+                       .has_own_keys = true,
+                       .keys = {pk, pk_len},
+                       .public_out = {ct, ct_len},
+                       .secret_out = {ss, ss_len},
+                       .verdicts = verdicts};
+    return run(device, &batch, (pqa_input){coins, coins_len});
+}
+
+pqa_status pqa_decaps_with_key_batch(pqa_device *device, size_t count, pqa_status *verdicts,
+                                     uint8_t *ss, size_t ss_len, const pqa_set *set,
+                                     const uint8_t *sk, size_t sk_len, const uint8_t *ct,
+                                     size_t ct_len) {
+    pqa_batch batch = {.opcode = PQA_OPCODE_DECAPS,
+                       .set = set,
+                       .count = count,
+                       .has_own_keys = true,
+                       .keys = {sk, sk_len},
+                       .input = {ct, ct_len},
+                       .secret_out = {ss, ss_len},
+                       .verdicts = verdicts};
+    return run(device, &batch, (pqa_input){0});
 }
 
 pqa_status pqa_encrypt_batch(pqa_key *public_key, size_t count, uint8_t *ct, size_t ct_len,
                              const pqa_bytes *messages, const uint8_t *coins, size_t coins_len) {
-    return run_with_key(&(batch){.opcode = PQA_OPCODE_ENCRYPT,
-                                 .key = public_key,
-                                 .count = count,
-                                 .messages = messages,
-                                 .coins = {coins, coins_len},
-                                 .public_out = {ct, ct_len}});
+    pqa_batch batch = {.opcode = PQA_OPCODE_ENCRYPT,
+                       .count = count,
+                       .messages = messages,
+                       .public_out = {ct, ct_len}};
+    return run_with_key(public_key, &batch, (pqa_input){coins, coins_len});
 }
 
 pqa_status pqa_decrypt_batch(pqa_key *private_key, size_t count, pqa_status *verdicts,
                              uint8_t *messages, size_t messages_len, size_t *lengths,
                              const uint8_t *ct, size_t ct_len) {
-    return run_with_key(&(batch){.opcode = PQA_OPCODE_DECRYPT,
-                                 .key = private_key,
-                                 .count = count,
-                                 .input = {ct, ct_len},
-                                 .secret_out = {messages, messages_len},
-                                 .lengths = lengths,
-                                 .verdicts = verdicts});
+    pqa_batch batch = {.opcode = PQA_OPCODE_DECRYPT,
+                       .count = count,
+                       .input = {ct, ct_len},
+                       .secret_out = {messages, messages_len},
+                       .lengths = lengths,
+                       .verdicts = verdicts};
+    return run_with_key(private_key, &batch, (pqa_input){0});
 }
 
 pqa_status pqa_sign_batch(pqa_key *private_key, size_t count, uint8_t *sig, size_t sig_len,
                           const pqa_bytes *messages, const uint8_t *coins, size_t coins_len) {
-    return run_with_key(&(batch){.opcode = PQA_OPCODE_SIGN,
-                                 .key = private_key,
-                                 .count = count,
-                                 .messages = messages,
-                                 .coins = {coins, coins_len},
-                                 .public_out = {sig, sig_len}});
+    pqa_batch batch = {.opcode = PQA_OPCODE_SIGN,
+                       .count = count,
+                       .messages = messages,
+                       .public_out = {sig, sig_len}};
+    return run_with_key(private_key, &batch, (pqa_input){coins, coins_len});
 }
 
 pqa_status pqa_verify_batch(pqa_key *public_key, size_t count, pqa_status *verdicts,
                             const pqa_bytes *messages, const uint8_t *sig, size_t sig_len) {
-    return run_with_key(&(batch){.opcode = PQA_OPCODE_VERIFY,
-                                 .key = public_key,
-                                 .count = count,
-                                 .messages = messages,
-                                 .input = {sig, sig_len},
-                                 .verdicts = verdicts});
+    pqa_batch batch = {.opcode = PQA_OPCODE_VERIFY,
+                       .count = count,
+                       .messages = messages,
+                       .input = {sig, sig_len},
+                       .verdicts = verdicts};
+    return run_with_key(public_key, &batch, (pqa_input){0});
 }
 
 // NOLINTEND(readability-non-const-parameter)
@@ -255,6 +218,23 @@ pqa_status pqa_decaps(pqa_key *private_key, uint8_t *ss, size_t ss_len, const ui
     return pqa_decaps_batch(private_key, 1, NULL, ss, ss_len, ct, ct_len);
 }
 
+pqa_status pqa_encaps_with_key(pqa_device *device, uint8_t *ct, size_t ct_len, uint8_t *ss,
+                               size_t ss_len, const pqa_set *set, const uint8_t *pk, size_t pk_len,
+                               const uint8_t *coins, size_t coins_len) {
+    pqa_status verdict = PQA_OK;
+    const pqa_status status = pqa_encaps_with_key_batch(device, 1, &verdict, ct, ct_len, ss, ss_len,
+                                                        set, pk, pk_len, coins, coins_len);
+    return status == PQA_REFUSED ? verdict : status;
+}
+
+pqa_status pqa_decaps_with_key(pqa_device *device, uint8_t *ss, size_t ss_len, const pqa_set *set,
+                               const uint8_t *sk, size_t sk_len, const uint8_t *ct, size_t ct_len) {
+    pqa_status verdict = PQA_OK;
+    const pqa_status status =
+        pqa_decaps_with_key_batch(device, 1, &verdict, ss, ss_len, set, sk, sk_len, ct, ct_len);
+    return status == PQA_REFUSED ? verdict : status;
+}
+
 pqa_status pqa_encrypt(pqa_key *public_key, uint8_t *ct, size_t ct_len, const uint8_t *message,
                        size_t message_len, const uint8_t *coins, size_t coins_len) {
     const pqa_bytes one = {message, message_len};
@@ -264,6 +244,11 @@ pqa_status pqa_encrypt(pqa_key *public_key, uint8_t *ct, size_t ct_len, const ui
 pqa_status pqa_decrypt(pqa_key *private_key, uint8_t *message, size_t message_room,
                        size_t *message_len, const uint8_t *ct, size_t ct_len) {
     const pqa_set *set = private_key ? private_key->set : NULL;
+    const pqa_status status =
+        PQA_CHECK_APART(pqa_device_of(private_key), 2, {message, message_room},
+                        {message_len, sizeof *message_len}, {ct, ct_len});
+    if (status != PQA_OK)
+        return status;
     pqa_clear(message, message_room);
     if (set && message_room > set->max_message_bytes)
         message_room = set->max_message_bytes;

@@ -31,8 +31,11 @@ pqa_status pqa_seal(pqa_key *public_key, uint8_t *sealed, size_t sealed_len, con
                     size_t message_len, const uint8_t *coins, size_t coins_len) {
     const pqa_bytes plain = {message, message_len};
     pqa_envelope envelope = {0};
-    pqa_status status =
-        check_buffers(public_key, PQA_OPCODE_ENCAPS, (pqa_bytes){sealed, sealed_len}, plain);
+    pqa_status status = PQA_CHECK_APART(pqa_device_of(public_key), 1, {sealed, sealed_len},
+                                        {message, message_len}, {coins, coins_len});
+    if (status != PQA_OK)
+        return status;
+    status = check_buffers(public_key, PQA_OPCODE_ENCAPS, (pqa_bytes){sealed, sealed_len}, plain);
     size_t needed = status == PQA_OK ? pqa_sealed_bytes(public_key->set, message_len) : 0;
     if (status == PQA_OK && (needed == 0 || sealed_len != needed))
         status = PQA_FAIL(&public_key->device->context.error, PQA_ERR_LENGTH,
@@ -74,7 +77,11 @@ pqa_status pqa_open(pqa_key *private_key, uint8_t *message, size_t message_room,
     const pqa_bytes file = {sealed, sealed_len};
     pqa_envelope envelope = {0};
     size_t len = 0;
-    pqa_status status =
+    pqa_status status = PQA_CHECK_APART(pqa_device_of(private_key), 2, {message, message_room},
+                                        {message_len, sizeof *message_len}, {sealed, sealed_len});
+    if (status != PQA_OK)
+        return status;
+    status =
         check_buffers(private_key, PQA_OPCODE_DECAPS, file, (pqa_bytes){message, message_room});
     if (status == PQA_OK && !message_len)
         status = PQA_FAIL(&private_key->device->context.error, PQA_ERR_ARGUMENT,
@@ -101,7 +108,7 @@ enum { BUFFER_BYTES = PQA_SEALED_CHUNK_BYTES + 1 };
 
 typedef struct {
     const pqa_io *io;
-    pqa_error *error;
+    pqa_device *device;
     pqa_envelope envelope;
     uint8_t *buffer;
     size_t held;
@@ -111,18 +118,25 @@ static pqa_status start_stream(stream *self, pqa_key *key, pqa_wire_opcode opcod
     pqa_status status = pqa_enter_with_key(key, opcode);
     if (status != PQA_OK)
         return status;
-    self->error = &key->device->context.error;
+    pqa_error *error = &key->device->context.error;
+    self->device = key->device;
     if (!self->io || !self->io->read || !self->io->write)
-        return PQA_FAIL(self->error, PQA_ERR_ARGUMENT,
-                        "the pqa_io or one of its functions is NULL");
+        return PQA_FAIL(error, PQA_ERR_ARGUMENT, "the pqa_io or one of its functions is NULL");
     self->buffer = malloc(BUFFER_BYTES);
-    return self->buffer ? PQA_OK : PQA_FAIL_MEMORY(self->error);
+    return self->buffer ? PQA_OK : PQA_FAIL_MEMORY(error);
 }
 
 static pqa_status end_stream(stream *self, pqa_status status) {
     pqa_envelope_end(&self->envelope);
     pqa_clear_and_free(self->buffer, BUFFER_BYTES);
     return status;
+}
+
+// A signal that interrupts the device often fails the caller's read or write too.
+static pqa_status fail_io(const stream *self, const char *message) {
+    if (self->device->context.interrupted)
+        return pqa_device_stop(self->device);
+    return PQA_FAIL(&self->device->context.error, PQA_ERR_STREAM, "%s", message);
 }
 
 // Stops short of `wanted` only at the end of the input.
@@ -132,7 +146,7 @@ static pqa_status fill(stream *self, size_t wanted) {
         got = 0;
         if (self->io->read(self->io->context, self->buffer + self->held, room, &got) != 0 ||
             got > room)
-            return PQA_FAIL(self->error, PQA_ERR_STREAM, "the input could not be read");
+            return fail_io(self, "the input could not be read");
     }
     return PQA_OK;
 }
@@ -140,7 +154,7 @@ static pqa_status fill(stream *self, size_t wanted) {
 static pqa_status emit(const stream *self, size_t len) {
     if (len == 0 || self->io->write(self->io->context, self->buffer, len) == 0)
         return PQA_OK;
-    return PQA_FAIL(self->error, PQA_ERR_STREAM, "the output could not be written");
+    return fail_io(self, "the output could not be written");
 }
 
 static pqa_status pump(stream *self, bool seals) {

@@ -1,15 +1,10 @@
 // Each exchange is one request and its reply, or a part of the wait for that reply.
 #include "serial.h"
 
-#include "framing.h"
 #include "serial_line.h"
 #include "wipe.h"
 
-enum {
-    // Time for three tries at the slowest rate. No core has work to finish before it answers.
-    GREETING_MS = 3000,
-    MOST_SPOILT_REPLIES = 8,
-};
+enum { MOST_SPOILT_REPLIES = 8 };
 
 _Static_assert(PQA_REQUEST_PDI == PQA_PDI && PQA_REQUEST_SDI == PQA_SDI &&
                    PQA_REQUEST_RDI == PQA_RDI && PQA_REQUEST_KDI == PQA_KDI,
@@ -37,13 +32,17 @@ static void ask(serial *self, const pqa_lane lanes[PQA_STREAMS]) {
     for (unsigned stream = 0; pqa_stream_is_input(stream); stream++) {
         const pqa_lane *lane = &lanes[stream];
         const size_t left = lane->count - lane->moved;
-        if (left == 0 || !(free_ports >> stream & 1) || (stream == PQA_RDI && lanes[PQA_PDO].last))
+        if (left == 0 || !(free_ports >> stream & 1))
             continue;
         self->stream = stream;
         self->offered = left < PQA_FRAME_MOST_WORDS ? left : PQA_FRAME_MOST_WORDS;
         const bool last = lane->last && self->offered == left;
+        uint64_t words[PQA_FRAME_MOST_WORDS];
+        for (size_t i = 0; i < self->offered; i++)
+            words[i] = pqa_lane_word(lane, lane->moved + i);
         pqa_line_ask(&self->line, PQA_PUT(REQUEST_KIND, stream) | PQA_PUT(REQUEST_LAST, last),
-                     lane->words + lane->moved, self->offered);
+                     words, self->offered);
+        pqa_clear(words, sizeof words);
         return;
     }
     self->offered = 0;
@@ -53,8 +52,10 @@ static void ask(serial *self, const pqa_lane lanes[PQA_STREAMS]) {
 static pqa_status accept_reply(serial *self, pqa_lane lanes[PQA_STREAMS], pqa_error *error) {
     const size_t taken = PQA_GET(REPLY_TAKEN, self->reply.header);
     if (PQA_GET(REPLY_WAS_RESET, self->reply.header))
-        return PQA_FAIL(error, PQA_ERR_DEVICE, "%s: the board was reset while in use",
-                        self->line.port.name);
+        return PQA_FAIL(
+            error, PQA_ERR_KEY_LOST,
+            "%s: the board was reset while in use, or wiped itself because its host was silent",
+            self->line.port.name);
     if (taken > self->offered || taken % pqa_stream_words(self->stream) != 0)
         return PQA_FAIL(error, PQA_ERR_DEVICE, "%s: the board took %zu words of the %zu sent",
                         self->line.port.name, taken, self->offered);
@@ -65,12 +66,14 @@ static pqa_status accept_reply(serial *self, pqa_lane lanes[PQA_STREAMS], pqa_er
 
 static pqa_status deliver(serial *self, pqa_lane lanes[PQA_STREAMS], pqa_error *error) {
     const uint64_t header = self->reply.header;
-    pqa_lane *lane = &lanes[PQA_GET(REPLY_SECRET, header) ? PQA_SDO : PQA_PDO];
-    if (self->end_word > 0 && lane->last)
+    const pqa_stream stream = PQA_GET(REPLY_SECRET, header) ? PQA_SDO : PQA_PDO;
+    pqa_lane *lane = &lanes[stream];
+    // Replies keep the order in which words left the core, so the driver must be ready for these.
+    if (self->end_word > 0 && !pqa_lane_is_open(lane, stream))
         return PQA_FAIL(error, PQA_ERR_DEVICE, "%s: the core's answer goes on after its end",
                         self->line.port.name);
     while (self->next_word < self->end_word && lane->moved < lane->count) {
-        lane->words[lane->moved++] = self->reply.words[self->next_word++];
+        pqa_lane_set_word(lane, lane->moved++, self->reply.words[self->next_word++]);
         lane->last = self->next_word == self->end_word && PQA_GET(REPLY_LAST, header);
     }
     if (self->next_word == self->end_word)
@@ -78,11 +81,11 @@ static pqa_status deliver(serial *self, pqa_lane lanes[PQA_STREAMS], pqa_error *
     return PQA_OK;
 }
 
-static pqa_status exchange(pqa_transport *transport, pqa_lane lanes[PQA_STREAMS], bool *busy,
-                           pqa_error *error) {
+static pqa_status exchange(pqa_transport *transport, pqa_lane lanes[PQA_STREAMS],
+                           pqa_core_state *state, pqa_error *error) {
     serial *self = (serial *)transport;
     pqa_line *line = &self->line;
-    *busy = true;
+    *state = PQA_CORE_IS_UNHEARD;
     if (self->end_word == 0) {
         if (!line->waiting)
             ask(self, lanes);
@@ -93,10 +96,14 @@ static pqa_status exchange(pqa_transport *transport, pqa_lane lanes[PQA_STREAMS]
             status = PQA_FAIL(error, PQA_ERR_DEVICE,
                               "%s: the line is too noisy: %u replies in a row were damaged",
                               line->port.name, line->spoilt);
+        // A repeat of an earlier reply shows that the board is alive, and working through retries.
+        if (line->repeats > 0)
+            *state = PQA_CORE_IS_BUSY;
+        line->repeats = 0;
         if (status != PQA_OK || line->waiting)
             return status;
     }
-    *busy = PQA_GET(REPLY_BUSY, self->reply.header);
+    *state = PQA_GET(REPLY_BUSY, self->reply.header) ? PQA_CORE_IS_BUSY : PQA_CORE_IS_IDLE;
     return deliver(self, lanes, error);
 }
 
@@ -157,10 +164,10 @@ pqa_status pqa_serial_open(pqa_transport **transport, pqa_error *error, const ch
         free(self);
         return status;
     }
-    status = greet(self, error, timeout_ms ? timeout_ms : GREETING_MS);
+    status = greet(self, error, timeout_ms ? timeout_ms : PQA_DEFAULT_TIMEOUT_MS);
     if (status == PQA_OK)
         *transport = &self->transport;
     else
-        close_serial(&self->transport);
+        close_serial((pqa_transport *)self);
     return status;
 }

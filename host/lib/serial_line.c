@@ -3,7 +3,7 @@
 #include <sys/random.h>
 #include <time.h>
 
-#include "framing.h"
+#include "driver/link.h"
 #include "wipe.h"
 
 enum {
@@ -67,41 +67,74 @@ void pqa_line_ask(pqa_line *line, uint64_t fields, const uint64_t *words, size_t
     line->waiting = true;
     line->strays = line->spoilt = 0;
     line->active_ms = line->sent_ms = now_ms();
-    drop_input(line, line->in_len);
 }
 
 static void set_retry(pqa_line *line, uint64_t wait_ms) {
     line->retry_ms = wait_ms < LONGEST_RETRY_MS ? (unsigned)wait_ms : LONGEST_RETRY_MS;
 }
 
+typedef enum { NO_FRAME, PART_OF_FRAME, WHOLE_FRAME } finding;
+
+// What starts at this byte of the input. A frame's length goes to *frame_len.
+static finding look_at(const pqa_line *line, size_t at, size_t *frame_len) {
+    uint64_t header;
+    uint32_t sum;
+    if (line->in_len - at < WORD)
+        return PART_OF_FRAME;
+    memcpy(&header, line->in + at, WORD);
+    const size_t count = PQA_GET(REPLY_WORDS, header), len = (1 + count) * WORD;
+    if (PQA_GET(REPLY_SYNC, header) != PQA_FRAME_REPLY_SYNC || count > PQA_FRAME_MOST_WORDS)
+        return NO_FRAME;
+    *frame_len = len + sizeof sum;
+    if (line->in_len - at < *frame_len)
+        return PART_OF_FRAME;
+    memcpy(&sum, line->in + at + len, sizeof sum);
+    return sum == checksum(line->in + at, len) ? WHOLE_FRAME : NO_FRAME;
+}
+
+static void take_frame(pqa_line *line, pqa_reply *reply, size_t frame_len) {
+    uint64_t header;
+    memcpy(&header, line->in, WORD);
+    if (PQA_GET(REPLY_NUMBER, header) == line->number) {
+        reply->header = header;
+        memcpy(reply->words, line->in + WORD, (size_t)PQA_GET(REPLY_WORDS, header) * WORD);
+        pqa_clear(line->out + PQA_FRAME_FILLER_BYTES, PQA_FRAME_MOST_BYTES);
+        const uint64_t fitting = SHORTEST_RETRY_MS + 3 * (now_ms() - line->sent_ms);
+        const uint64_t shrunk = line->retry_ms - line->retry_ms / 4;
+        set_retry(line, fitting > shrunk ? fitting : shrunk);
+        line->waiting = false;
+    } else {
+        line->repeats++;
+    }
+    drop_input(line, frame_len);
+}
+
 // Passes over strays and replies to earlier requests, until the input holds no whole frame.
 static void find_reply(pqa_line *line, pqa_reply *reply) {
-    while (line->waiting && line->in_len >= WORD) {
-        uint64_t header;
-        uint32_t sum = 0;
-        memcpy(&header, line->in, WORD);
-        const size_t count = PQA_GET(REPLY_WORDS, header), len = (1 + count) * WORD;
-        const bool plausible =
-            PQA_GET(REPLY_SYNC, header) == PQA_FRAME_REPLY_SYNC && count <= PQA_FRAME_MOST_WORDS;
-        if (plausible && line->in_len < len + sizeof sum)
+    while (line->waiting) {
+        size_t frame_len;
+        const finding found = look_at(line, 0, &frame_len);
+        if (found == PART_OF_FRAME)
             return;
-        if (plausible)
-            memcpy(&sum, line->in + len, sizeof sum);
-        if (!plausible || sum != checksum(line->in, len)) {
+        if (found == WHOLE_FRAME) {
+            take_frame(line, reply, frame_len);
+        } else {
             line->strays++;
             drop_input(line, 1);
-            continue;
         }
-        if (PQA_GET(REPLY_NUMBER, header) == line->number) {
-            reply->header = header;
-            memcpy(reply->words, line->in + WORD, count * WORD);
-            pqa_clear(line->out + PQA_FRAME_FILLER_BYTES, PQA_FRAME_MOST_BYTES);
-            const uint64_t fitting = SHORTEST_RETRY_MS + 3 * (now_ms() - line->sent_ms);
-            const uint64_t shrunk = line->retry_ms - line->retry_ms / 4;
-            set_retry(line, fitting > shrunk ? fitting : shrunk);
-            line->waiting = false;
+    }
+}
+
+// A frame that has stopped short is kept, since its board may only be slow. It is noise if a whole
+// frame lies within what it claims.
+static void look_past_unfinished_frame(pqa_line *line, pqa_reply *reply) {
+    for (size_t at = 1; line->waiting && at < line->in_len; at++) {
+        size_t frame_len;
+        if (look_at(line, at, &frame_len) == WHOLE_FRAME) {
+            drop_input(line, at);
+            find_reply(line, reply);
+            at = 0;
         }
-        drop_input(line, len + sizeof sum);
     }
 }
 
@@ -112,13 +145,12 @@ static bool is_overdue(const pqa_line *line) {
 }
 
 static void send_again(pqa_line *line) {
-    if (line->strays + line->in_len > 0)
+    if (line->strays > 0)
         line->spoilt++;
     else
         set_retry(line, 2 * (uint64_t)line->retry_ms);
     line->sent_ms = now_ms();
     line->strays = line->out_next = 0;
-    drop_input(line, line->in_len);
 }
 
 pqa_status pqa_line_wait(pqa_line *line, pqa_error *error, pqa_reply *reply, unsigned limit_ms) {
@@ -134,6 +166,8 @@ pqa_status pqa_line_wait(pqa_line *line, pqa_error *error, pqa_reply *reply, uns
         if (written + received > 0)
             line->active_ms = now_ms();
         find_reply(line, reply);
+        if (line->waiting && is_overdue(line))
+            look_past_unfinished_frame(line, reply);
         if (line->waiting && is_overdue(line))
             send_again(line);
     } while (line->waiting && now_ms() - began + POLL_MS <= limit_ms);

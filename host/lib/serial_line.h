@@ -18,6 +18,7 @@ typedef struct pqa_line {
     uint16_t number;    // of that request
     uint64_t strays;    // bytes that were part of no intact reply, since it was last sent
     unsigned spoilt;    // the times that it was sent and only strays came back
+    unsigned repeats;   // intact replies to earlier requests; the caller resets it
     unsigned retry_ms;  // the silence after which it is sent again, on top of its time on the wire
     uint64_t sent_ms;   // when its latest try began
     uint64_t active_ms; // when a byte last moved

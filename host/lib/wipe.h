@@ -1,4 +1,4 @@
-// pqa_wipe(), inline for the library's own short buffers.
+// pqa_wipe(), for the library's own buffers. Both take NULL.
 #ifndef PQA_WIPE_H
 #define PQA_WIPE_H
 
@@ -6,11 +6,8 @@
 #include <string.h>
 
 static inline void pqa_clear(void *data, size_t len) {
-    if (!data)
-        return;
-    memset(data, 0, len);
-    // The compiler must assume that this reads the memory, so it cannot drop the stores.
-    __asm__ volatile("" : : "r"(data) : "memory");
+    if (data)
+        explicit_bzero(data, len);
 }
 
 static inline void pqa_clear_and_free(void *data, size_t len) {

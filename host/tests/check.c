@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_CASES = 128 };
+enum { MOST_CASES = 256 };
 
 static struct {
     const char *name;
@@ -41,7 +41,7 @@ bool error_has(const pqa_device *device, const char *words) {
 
 pqa_device *open_device(const char *name, uint32_t flags) {
     pqa_options options = PQA_OPTIONS_INIT;
-    options.flags = flags | (strcmp(name, "sim") == 0 ? PQA_REQUIRE_RTL : 0);
+    options.flags = flags | PQA_ALLOW_INSECURE | (strcmp(name, "sim") == 0 ? PQA_REQUIRE_RTL : 0);
     pqa_device *device;
     SUCCEED(pqa_device_open(&device, NULL, 0, name, &options));
     return device;
@@ -49,7 +49,8 @@ pqa_device *open_device(const char *name, uint32_t flags) {
 
 party make_party(pqa_device *device, const char *set_name) {
     party who = {.device = device, .set = pqa_set_find(set_name)};
-    CHECK(who.set);
+    CHECK(who.set && who.set->public_key_bytes <= sizeof who.pk &&
+          who.set->private_key_bytes <= sizeof who.sk);
     SUCCEED(pqa_keygen(device, PK(who), SK(who), who.set, NULL, 0));
     SUCCEED(pqa_key_load_public(device, &who.public_key, who.set, PK(who)));
     SUCCEED(pqa_key_load_private(device, &who.private_key, who.set, SK(who)));

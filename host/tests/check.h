@@ -50,7 +50,7 @@ typedef struct {
     pqa_key *public_key;
     pqa_key *private_key;
     uint8_t pk[BUFFER_BYTES];
-    uint8_t sk[BUFFER_BYTES];
+    uint8_t sk[2 * BUFFER_BYTES];
     uint8_t ct[BUFFER_BYTES];
     uint8_t sig[BUFFER_BYTES];
     uint8_t ss[SECRET_BYTES];

@@ -1,7 +1,6 @@
 // The protocol driver: its key slots, its wiping, and a core or link that misbehaves.
 #include "bench.h"
 #include "device.h"
-#include "framing.h"
 #include "sets.h"
 #include "tap.h"
 
@@ -183,8 +182,8 @@ TEST(a_core_that_lost_its_keys_gets_them_again) {
     pqa_error error;
     party who = make_party(open_tapped(&link), KEM);
     SUCCEED(link.sim->signal(link.sim, PQA_SIGNAL_ZEROISE, &error));
-    EXPECT(PQA_ERR_DEVICE, pqa_encaps(who.public_key, CT(who), SS(who), NULL, 0));
-    CHECK(error_has(who.device, "no longer holds the key"));
+    SUCCEED(pqa_encaps(who.public_key, CT(who), SS(who), NULL, 0));
+    CHECK(pqa_last_report(who.device)->key_loads == 1 && !*pqa_last_error(who.device));
     check_round_trip(&who);
     dismiss(&who);
 }
@@ -235,20 +234,4 @@ TEST(the_benchmark_fails_on_a_wrong_output) {
     EXPECT(PQA_ERR_DEVICE, bench_measure_set(&results, &error, device, pqa_set_find(KEM)));
     CHECK(strstr(error.text, "mismatch: keygen of " KEM " on rtl"));
     pqa_device_close(device);
-}
-
-TEST(a_long_field_takes_several_segments) {
-    enum { LEN = 2 * PQA_WIRE_SEGMENT_BYTES + 3 };
-    static uint8_t sent[LEN];
-    static uint8_t received[LEN];
-    static uint64_t words[LEN / 8 + 4];
-    pqa_lane lane = {.words = words};
-    random_bytes(sent, LEN);
-    pqa_frame(&lane, PQA_SEGMENT_PUBLIC_KEY, sent, LEN, PQA_END_OF_PACKET);
-    CHECK(lane.last && lane.count == sizeof words / 8 && lane.count <= pqa_framed_words(LEN));
-    CHECK(words[lane.count - 1] >> 24 == 0);
-    CHECK(pqa_unframe(received, LEN, PQA_SEGMENT_PUBLIC_KEY, words, lane.count));
-    CHECK(memcmp(sent, received, LEN) == 0);
-    CHECK(!pqa_unframe(received, LEN, PQA_SEGMENT_PUBLIC_KEY, words, lane.count - 1));
-    CHECK(!pqa_unframe(received, LEN - 1, PQA_SEGMENT_PUBLIC_KEY, words, lane.count));
 }

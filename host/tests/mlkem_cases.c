@@ -194,9 +194,10 @@ TEST_EACH_DEVICE(mlkem_checks_every_word_of_the_stored_hash) {
     pqa_device_close(device);
 }
 
-// The standard checks only the hash, and every device follows it.
-TEST_EACH_DEVICE(the_standard_takes_any_private_key_whose_hash_is_right) {
-    pqa_device *device = open_device(device_name, 0);
+// The standard checks only the hash. Without the pairwise check, every device follows it.
+TEST_EACH_DEVICE(only_the_pairwise_check_refuses_a_private_key_whose_hash_is_right) {
+    pqa_device *device = open_device(device_name, PQA_SKIP_KEY_CHECK);
+    pqa_device *checking = open_device(device_name, 0);
     const answers good = random_answers("ml-kem-768");
     const size_t t_start = coefficients(good.set);
     const struct {
@@ -210,7 +211,13 @@ TEST_EACH_DEVICE(the_standard_takes_any_private_key_whose_hash_is_right) {
         golden_receive(known.ss, &known, known.ct);
         golden_receive(known.rejection, &known, known.changed_ct);
         check_decaps(device, &known);
+
+        pqa_key *key;
+        EXPECT(PQA_ERR_KEY, pqa_key_load_private(checking, &key, known.set, SK(known)));
+        CHECK(!key && error_has(checking, faults[i].index < t_start ? "does not belong"
+                                                                    : "not below the prime"));
     }
+    pqa_device_close(checking);
     pqa_device_close(device);
 }
 

@@ -148,3 +148,29 @@ TEST(sealing_checks_its_arguments) {
     SUCCEED(pqa_open(who.private_key, NULL, 0, &opened_len, sealed, len - 10));
     dismiss(&who);
 }
+
+TEST(only_a_flag_lets_an_unfit_set_seal) {
+    pqa_device *device;
+    SUCCEED(pqa_device_open(&device, NULL, 0, "cpu", NULL));
+    party broken = make_party(device, KEM), fit = make_party(device, "ml-kem-512");
+    const size_t len = pqa_sealed_bytes(broken.set, 10);
+    pipes ends = {{message, 10}, changed, 0, SIZE_MAX};
+    EXPECT(PQA_ERR_INSECURE, pqa_seal(broken.public_key, sealed, len, message, 10, NULL, 0));
+    CHECK(is_zero(sealed, len) && error_has(device, "labelled broken"));
+    EXPECT(PQA_ERR_INSECURE, pqa_seal_stream(broken.public_key, IO(ends), NULL, 0));
+    CHECK(ends.written == 0);
+    seal(&fit, 10);
+    CHECK(memcmp(sealed, "PQAE\2", 5) == 0);
+
+    // Opening needs no flag.
+    pqa_device *allowing = open_device("cpu", PQA_ALLOW_INSECURE);
+    pqa_key *key;
+    size_t opened_len;
+    SUCCEED(pqa_key_load_public(allowing, &key, broken.set, PK(broken)));
+    SUCCEED(pqa_seal(key, sealed, len, message, 10, NULL, 0));
+    SUCCEED(pqa_open(broken.private_key, opened, 10, &opened_len, sealed, len));
+    pqa_key_free(key);
+    pqa_device_close(allowing);
+    free_keys(&fit);
+    dismiss(&broken);
+}

@@ -11,6 +11,12 @@ typedef struct {
     const char *core; // NULL for that of KEM
     unsigned aborts;
     unsigned zeroises;
+    unsigned statuses;
+    void (*on_status)(void); // unless NULL, called after each
+    size_t sdo_words;
+    // By the simulator's clock. The first is set by the next instruction word that finds it 0.
+    uint64_t first_instruction_at;
+    uint64_t last_status_at;
     bool closed;
     bool unplugged;
     // Unless `flip` is 0, it changes the word of this stream that follows `skip` others, once.

@@ -83,8 +83,8 @@ def test_the_mapping_reads_and_writes_the_file(cli):
     assert b"did not answer" in cli.run(OPEN + "bar", status=3).stderr
     expected = bytearray(window())
     identify = INSTRUCTION.pack(opcode=Opcode.IDENTIFY, batch=1)
-    abort = registers.BY_NAME["CONTROL"].layout.pack(abort=1)
-    for name, value in (("CONTROL", abort), ("PDI_LAST", identify >> 32)):
+    zeroise = registers.BY_NAME["CONTROL"].layout.pack(zeroise=1)
+    for name, value in (("CONTROL", zeroise), ("PDI_LAST", identify >> 32)):
         struct.pack_into("<I", expected, registers.BY_NAME[name].offset, value)
     assert cli["bar"] == expected
 

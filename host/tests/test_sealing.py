@@ -57,7 +57,7 @@ def test_known_files(cli, device):
 def test_pipes(cli, length):
     first, second = (cli.run(f"{SEAL} --in - --out -", input=TEXT[:length]) for _ in range(2))
     assert first.stdout != second.stdout
-    assert first.stderr == f"{KEM} seal: ok, ran on cpu; AES-128-GCM ran on cpu\n".encode()
+    assert first.stderr == f"{KEM} seal: ok, ran on cpu; AES-GCM ran on cpu\n".encode()
     assert cli.run(f"{OPEN} --in - --out -", input=first.stdout).stdout == TEXT[:length]
 
 
@@ -66,7 +66,8 @@ def test_pipes(cli, length):
     [
         (lambda s: b"", "found an empty one"),
         (lambda s: TEXT, "does not start with PQAE"),
-        (lambda s: s[:4] + b"\2" + s[5:], "format version 2"),
+        (lambda s: s[:4] + b"\3" + s[5:], "format version 3"),
+        (lambda s: s[:4] + b"\1" + s[5:], "does not open"),
         (lambda s: s.replace(b"hppk-", b"HPPK\33", 1), "names 'HPPK?kem-64-m2'"),
         (lambda s: s.replace(b"hppk", b"HPPK", 1), "no KEM of this library"),
         (lambda s: s[: HEADER - 1], "ends inside its header"),

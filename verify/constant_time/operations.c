@@ -231,7 +231,7 @@ static void run_steps(void) {
 
 static void check_set(bool portable) {
     pqa_options options = PQA_OPTIONS_INIT;
-    options.flags = portable ? PQA_PORTABLE_CPU : 0;
+    options.flags = PQA_ALLOW_INSECURE | (portable ? PQA_PORTABLE_CPU : 0);
     variant = portable ? "portable" : "native";
     pk = malloc(set->public_key_bytes);
     sk = malloc(set->private_key_bytes);

@@ -3,7 +3,7 @@
 #ifndef PQA_VERIFY_FAKE_PORT_H
 #define PQA_VERIFY_FAKE_PORT_H
 
-#include "framing.h"
+#include "driver/link.h"
 #include "fuzz.h"
 #include "pqa_frames.h"
 #include "pqa_protocol.h"

@@ -106,7 +106,7 @@ buffer take_edited(pqa_bytes *input, buffer original) {
 pqa_device *cpu_device(bool portable) {
     static pqa_device *devices[2];
     pqa_options options = PQA_OPTIONS_INIT;
-    options.flags = portable ? PQA_PORTABLE_CPU : 0;
+    options.flags = PQA_ALLOW_INSECURE | (portable ? PQA_PORTABLE_CPU : 0);
     if (!devices[portable])
         CHECK(pqa_device_open(&devices[portable], NULL, 0, "cpu", &options) == PQA_OK);
     return devices[portable];

@@ -26,7 +26,7 @@ const char *call_name(pqa_wire_opcode opcode) {
         return "load-public";
     if (opcode == PQA_OPCODE_LOAD_PRIVATE)
         return "load-private";
-    return pqa_operation_name(pqa_shape_of(opcode)->operation);
+    return pqa_operation_name((pqa_operation)pqa_operation_of(opcode));
 }
 
 static buffer new_output(const request *asked, unsigned segment) {

@@ -46,10 +46,10 @@ static uint64_t draw_cut_cycle(const tally *like) {
     return 1 + random_below(one_in(8) ? EDGE_CYCLES : like->usual_cycles + EDGE_CYCLES);
 }
 
+// The library believes that the key is in its slot, so it loads it only if the core says otherwise.
 static void check_key_is_gone(contest *self, pqa_key *key, const request *asked) {
     answer given = make_call(self->rig.device, key, asked);
-    require(self, given.status == PQA_ERR_DEVICE && strstr(given.error.text, "no longer holds"),
-            "still found its key after a wipe", asked, &given);
+    require(self, given.report.key_loads == 1, "still found its key after a wipe", asked, &given);
     self->keys_seen_gone++;
     free_answer(&given);
 }
@@ -58,11 +58,12 @@ static void check_key_is_gone(contest *self, pqa_key *key, const request *asked)
 static void check_ran_on_rtl(const contest *self, const request *asked, const answer *given,
                              uint64_t cycles) {
     const pqa_report *report = &given->report;
-    bool is_load = !pqa_shape_of(asked->opcode)->operation;
+    bool is_load = !pqa_operation_of(asked->opcode);
     uint64_t counted = is_load ? report->key_load_cycles : report->cycles;
-    // A core that starves for coins is aborted, and gives no count.
+    // A core that starves for coins is aborted, and gives no count. It is not even asked if the set
+    // takes a fixed number.
     bool has_count = counted > 0 || given->status == PQA_ERR_FEW_COINS;
-    require(self, report->ran_on == PQA_RAN_ON_RTL && cycles > 0 && has_count && counted <= cycles,
+    require(self, report->ran_on == PQA_RAN_ON_RTL && has_count && counted <= cycles,
             "did not run on the RTL", asked, given);
 }
 
@@ -87,7 +88,7 @@ static void count_outcome(contest *self, const request *asked, const answer *giv
     default:
         require(self, false, "failed on both devices", asked, given);
     }
-    self->operations += pqa_shape_of(asked->opcode)->operation != 0;
+    self->operations += pqa_operation_of(asked->opcode) != 0;
 }
 
 // Returns the cycles of the call.

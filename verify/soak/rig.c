@@ -8,8 +8,6 @@
 enum {
     // A hang ends the soak after this long. An instrumented model on a busy machine is slow.
     TIMEOUT_MS = 120000,
-    // An output begins with its header.
-    FIRST_DATA_WORD = 1,
     LONGEST_ECHO_CYCLES = 64,
 };
 
@@ -22,15 +20,15 @@ static pqa_status cut_short(rig *self, pqa_error *error) {
     return PQA_FAIL(error, keeps_slots ? PQA_ERR_STREAM : PQA_ERR_DEVICE, "cut short");
 }
 
-static pqa_status exchange(pqa_transport *transport, pqa_lane lanes[PQA_STREAMS], bool *busy,
-                           pqa_error *error) {
+static pqa_status exchange(pqa_transport *transport, pqa_lane lanes[PQA_STREAMS],
+                           pqa_core_state *state, pqa_error *error) {
     rig *self = (rig *)transport;
     pqa_lane *lane = &lanes[self->corrupted];
     size_t before = lane->moved;
-    pqa_status status = self->sim->exchange(self->sim, lanes, busy, error);
-    if (self->in_call && self->corrupted != PQA_PDI && before <= FIRST_DATA_WORD &&
-        lane->moved > FIRST_DATA_WORD)
-        lane->words[FIRST_DATA_WORD] ^= 1;
+    pqa_status status = self->sim->exchange(self->sim, lanes, state, error);
+    if (self->in_call && self->corrupted != PQA_PDI && lane->len > 0 && before == 0 &&
+        lane->moved > 0)
+        lane->target[0] ^= 1;
     bool is_due = self->planned != CUT_NONE && pqa_sim_cycles(self->sim) >= self->cut_at;
     return status == PQA_OK && is_due ? cut_short(self, error) : status;
 }
@@ -46,12 +44,12 @@ static pqa_status send_cut(rig *self, cut_kind cut, pqa_error *error) {
 static pqa_status send_cut_with_echo(rig *self, pqa_error *error) {
     const bool abort_first = one_in(2);
     pqa_lane at_rest[PQA_STREAMS] = {0};
-    bool busy;
+    pqa_core_state state;
     pqa_status status = send_cut(self, abort_first ? CUT_ABORT : self->made, error);
     pqa_sim_set_faults(self->sim,
                        (pqa_sim_faults){.freeze_after = 1 + random_below(LONGEST_ECHO_CYCLES)});
     if (status == PQA_OK)
-        status = self->sim->exchange(self->sim, at_rest, &busy, error);
+        status = self->sim->exchange(self->sim, at_rest, &state, error);
     pqa_sim_set_faults(self->sim, (pqa_sim_faults){0});
     return status == PQA_OK ? send_cut(self, abort_first ? self->made : CUT_ABORT, error) : status;
 }

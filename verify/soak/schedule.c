@@ -153,7 +153,7 @@ static pqa_key *load_on_cpu(const contest *match, key_pair *pair, pqa_key_kind k
 static pqa_wire_opcode draw_opcode(unsigned operations) {
     for (;;) {
         pqa_wire_opcode opcode = (pqa_wire_opcode)random_below(OPCODES);
-        if (pqa_shape_of(opcode)->operation & operations & ~(unsigned)PQA_OP_KEYGEN)
+        if (pqa_operation_of(opcode) & operations & ~(unsigned)PQA_OP_KEYGEN)
             return opcode;
     }
 }

@@ -43,6 +43,12 @@ static int open_sealed(run *self, const uint8_t *sealed, size_t sealed_len, cons
     return status;
 }
 
+// Nothing writes version 1 any more, so such a file can only be opened.
+static bool is_version_1(const rsp_value *sealed) {
+    static const char start[] = "PQAE\1";
+    return sealed->len >= strlen(start) && memcmp(sealed->data, start, strlen(start)) == 0;
+}
+
 static int seal_and_open(run *self) {
     size_t length = self->now.values[RSP_LENGTH].len;
     blob message, sealed = {0};
@@ -51,10 +57,14 @@ static int seal_and_open(run *self) {
         memset(message.data, 'a', length);
         status = blob_allocate(&sealed, pqa_sealed_bytes(self->set, length));
     }
-    if (status == EXIT_DONE)
+    const rsp_value *values = self->now.values;
+    if (status == EXIT_DONE && is_version_1(&values[RSP_SEALED])) {
+        status = open_sealed(self, GIVEN(SEALED), &message);
+    } else if (status == EXIT_DONE) {
         status = seal(self, &sealed, &message);
-    if (status == EXIT_DONE)
-        status = open_sealed(self, sealed.data, sealed.len, &message);
+        if (status == EXIT_DONE)
+            status = open_sealed(self, sealed.data, sealed.len, &message);
+    }
     blob_free(&message);
     blob_free(&sealed);
     return status;

@@ -10,9 +10,9 @@ $(MMIO_DIR)/Vpqa_axil_bridge__ALL.a: $(MMIO_BRIDGE) host/tests/mmio/mmio.mk $(TO
 	    --top-module pqa_axil_bridge "-GHasKdi=1'b1" -Mdir $(@D) $(MMIO_BRIDGE)
 	+@$(MAKE) -s -C $(@D) -f Vpqa_axil_bridge.mk CXX=$(TOOL_CXX) AR=$(TOOL_AR) OPT_FAST=-O1 $(@F) >/dev/null
 
-$(MMIO_DIR)/bus.o: host/tests/mmio/bus.cpp host/tests/mmio/bus.h sim/model.h host/lib/transport.h \
+$(MMIO_DIR)/bus.o: host/tests/mmio/bus.cpp host/tests/mmio/bus.h sim/model.h host/driver/link.h \
         $(MMIO_DIR)/Vpqa_axil_bridge__ALL.a
-	@$(TOOL_CXX) $(SIM_CXXFLAGS) $(SIM_WARNINGS) -iquote sim -iquote host/lib -Ihost/include -I$(GEN) \
+	@$(TOOL_CXX) $(SIM_CXXFLAGS) $(SIM_WARNINGS) -iquote sim -iquote host -iquote host/lib -Ihost/include -I$(GEN) \
 	    -isystem $(@D) -c $< -o $@
 
 $(call host_objects,sanitized,host/tests/mmio/wrapper_cases.c): $(wildcard rtl/*/sources.f)

@@ -167,14 +167,19 @@ TEST(opening_recovers_from_a_host_that_died) {
     bus_free(soc.bus);
 }
 
-TEST(zeroising_reaches_the_core) {
+TEST(opening_and_zeroising_wipe_the_keys_of_another_host) {
     system_bus soc = bus_for(KEM);
     party first = make_party(open_on(&soc), KEM);
+    const pqa_report *report = pqa_last_report(first.device);
+    check_round_trip(&first);
+    CHECK(report->key_loads == 0);
+    // The first host learns from the core that its key is gone.
     pqa_device *second = open_on(&soc);
     check_round_trip(&first);
+    CHECK(report->key_loads == 1);
     SUCCEED(pqa_device_zeroise(second));
-    EXPECT(PQA_ERR_DEVICE, pqa_decaps(first.private_key, SS(first), CT(first)));
-    CHECK(error_has(first.device, "no longer holds the key"));
+    SUCCEED(pqa_decaps(first.private_key, SS(first), CT(first)));
+    CHECK(report->key_loads == 1);
     pqa_device_close(second);
     dismiss(&first);
     bus_free(soc.bus);
@@ -222,7 +227,7 @@ static enum { TRUTHFUL, AWAITS_END, ADDS_WORD } extra_word;
 static int read_with_extra_word(void *context, uint32_t offset, uint32_t *value) {
     const int failed = read_register(context, offset, value);
     if (offset == PQA_REG_WAITING && extra_word == ADDS_WORD) {
-        *value |= 1u << PQA_REG_WAITING_SDO_LSB;
+        *value = 1u << PQA_REG_WAITING_SDO_LSB;
         extra_word = TRUTHFUL;
     } else if (offset == PQA_REG_WAITING && extra_word == AWAITS_END) {
         *value &= ~(uint32_t)PQA_REG_WAITING_PDO_MASK;

@@ -57,13 +57,15 @@ static void run_set(pqa_device *device, const pqa_set *set) {
     free(pk);
 }
 
+static const pqa_options options = {.size = sizeof options, .flags = PQA_ALLOW_INSECURE};
+
 static void *work(void *unused) {
     for (char **name = arguments + 2; *name; name++) {
         for (int round = 0; round < ROUNDS; round++) {
             pqa_device *device = shared;
             pthread_barrier_wait(&together);
             if (!shared)
-                succeed(NULL, pqa_device_open(&device, NULL, 0, arguments[1], NULL));
+                succeed(NULL, pqa_device_open(&device, NULL, 0, arguments[1], &options));
             run_set(device, pqa_set_find(*name));
             if (!shared)
                 pqa_device_close(device);
@@ -76,7 +78,7 @@ int main(int argc, char **argv) {
     require(argc > 2, "usage: threads DEVICE SET...");
     arguments = argv;
     if (strcmp(argv[1], "shared") == 0)
-        succeed(NULL, pqa_device_open(&shared, NULL, 0, "cpu", NULL));
+        succeed(NULL, pqa_device_open(&shared, NULL, 0, "cpu", &options));
     pthread_t threads[THREADS];
     require(pthread_barrier_init(&together, NULL, THREADS) == 0, "no barrier");
     for (int i = 0; i < THREADS; i++)

@@ -89,8 +89,8 @@ static void compare_public(const pqa_set *set, pqa_key *key, buffer pk) {
 static void compare_private(const pqa_set *set, pqa_key *key, buffer sk) {
     golden_private_key *golden;
     (void)golden_load_private(&golden, pqa_set_entry_of(set)->wire_id, sk.data);
-    // OpenSSL refuses more private keys of ML-KEM than the standard does.
-    CHECK(!key == !golden || (set->seed_bytes && !key));
+    // The golden model makes no pairwise check.
+    CHECK(!key == !golden || (pqa_set_entry_of(set)->needs_pairwise_check && !key));
     if (key && set->public_key_bytes <= SMALL_KEY_BYTES)
         use_private(set, key, golden);
     golden_free_private(golden);

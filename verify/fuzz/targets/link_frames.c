@@ -11,16 +11,15 @@ static void on_request(uint64_t header) {
     requests++;
 }
 
-// Returns no bytes if the reply is absent, or lies behind a frame that never ends.
+// Returns no bytes if the reply is absent.
 static pqa_bytes first_reply(pqa_bytes rest) {
     while (rest.len >= WORD) {
         pqa_bytes after = rest;
         const uint64_t header = take_number(&after, WORD);
         const size_t count = PQA_GET(REPLY_WORDS, header), len = (1 + count) * WORD;
-        const bool may_start =
-            rest.data[0] == PQA_FRAME_REPLY_SYNC && count <= PQA_FRAME_MOST_WORDS;
-        if (may_start && rest.len < len + PQA_FRAME_CRC_BYTES)
-            break;
+        const bool may_start = rest.data[0] == PQA_FRAME_REPLY_SYNC &&
+                               count <= PQA_FRAME_MOST_WORDS &&
+                               rest.len >= len + PQA_FRAME_CRC_BYTES;
         take_bytes(&after, count * WORD);
         if (!may_start ||
             take_number(&after, PQA_FRAME_CRC_BYTES) != frame_checksum(rest.data, len))
