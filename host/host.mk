@@ -158,4 +158,4 @@ install: all ## install the command, manual page, headers, library and pkg-confi
 install-lib: lib ## install what `make lib` builds; [PREFIX=] [DESTDIR=]
 	$(call install_library,$(SYSTEM_LIBRARY))
 
-include host/tests/tests.mk
+include host/driver/driver.mk host/tests/tests.mk
