@@ -77,6 +77,7 @@ module pqa_shell_control
   cause_e cause_d;
   logic cancel_d, zeroise_d, sends_q;
   logic stop, wiping, clean, settled, accepted, needs_core, waits, finished, status_push;
+  logic faulted, load_failed;
 
   assign stop = abort_i || zeroise_i;
   // wiping_i rises only in the cycle after a pulse.
@@ -87,7 +88,10 @@ module pqa_shell_control
   assign accepted = refusal_i == CauseNone;
   assign needs_core = accepted && !traits_i.zeroises && !traits_i.identifies;
   assign waits = (traits_i.runs_alone && !alone_i) || (Duplex && needs_core && !room_i);
-  assign finished = sends_q && verified_i && done_i;
+  // With Duplex, sends_q rises only once the input is verified.
+  assign finished = sends_q && (Duplex || verified_i) && done_i;
+  assign faulted = alone_i && fault_i != CauseNone;
+  assign load_failed = Duplex && traits_i.fills_a_slot && cause_o != CauseNone;
   assign hand_over_o = run_o && traits_i.overlaps && fed_i && queue_room_i;
   assign succeeded_o = state_q == StStatus && status_taken_i && cause_o == CauseNone;
 
@@ -117,7 +121,7 @@ module pqa_shell_control
         end
       end
       StRun: begin
-        cancel_d = alone_i && fault_i != CauseNone;
+        cancel_d = faulted;
         cause_d  = cancel_d ? fault_i : cause_i;
         if (cancel_d || finished) state_d = StFinish;
         if (hand_over_o) state_d = StIdle;
@@ -125,7 +129,7 @@ module pqa_shell_control
       StFinish: if (status_push) state_d = StStatus;
       StStatus: begin
         // What the core holds of a key that it may not use must not stay in its RAM.
-        cancel_d = Duplex && status_taken_i && traits_i.fills_a_slot && cause_o != CauseNone;
+        cancel_d = status_taken_i && load_failed;
         if (status_taken_i) state_d = cancel_d ? StWipe : StIdle;
       end
     endcase
@@ -138,9 +142,17 @@ module pqa_shell_control
     end
   end
 
-  assign idle_next_o = state_d == StIdle;
-  assign run_next_o = state_d == StRun;
-  assign sends_next_o = run_next_o && (!Duplex || (alone_i && verified_i && !traits_i.overlaps));
+  // The ports' ready signals follow from these three. Decoding them from state_d would put three more
+  // levels of logic on the shell's longest paths, so each is written from its own causes.
+  logic run_begins, run_lasts;
+
+  assign run_begins = state_q == StCheck && !waits && accepted && !traits_i.zeroises;
+  assign run_lasts = run_o && !faulted && !finished;
+  assign run_next_o = !stop && (run_begins || (run_lasts && !hand_over_o));
+  assign idle_next_o = !stop && ((state_q == StWipe && clean) || (idle_o && !offered_i) ||
+      hand_over_o || (state_q == StStatus && status_taken_i && !load_failed));
+  assign sends_next_o = !Duplex ? run_next_o :
+      !stop && alone_i && verified_i && !traits_i.overlaps && (run_begins || run_lasts);
   assign owes_o = !(state_q inside {StWipe, StIdle});
 
   always_ff @(posedge clk_i) begin
