@@ -18,6 +18,12 @@ ECP5_OPTIONS = ("-D PQA_ECP5", f"-v {YOSYS_SHARE / 'lattice' / 'cells_bb_ecp5.v'
 
 Netlist = dict[str, Any]  # Yosys's JSON format
 
+# Yosys's own mapping lets every path grow as deep as the deepest, and joins LUTs into wider ones
+# wherever that shortens the deepest. In a Keccak round that is every path, and the round grows from
+# 5,400 LUT4 to 13,000. This mapping uses plain LUT4s, and gives each register its least depth.
+SHALLOW_MAPPING = "abc -lut 4 -script +&get,-n;&dc2;&dch;&if,-K,4,-t;&put"
+SHALLOW_CORES = ("mlkem", "hqc")
+
 # For each family and resource, how much of it each cell takes.
 AREA = {
     "ecp5": {
@@ -52,10 +58,13 @@ def read_command(design: Design, folder: Path, options: Sequence[str] = ()) -> s
     return " ".join(["read_slang", *files, "--top", design.top, "--unroll-limit=100000", *options])
 
 
-def ecp5_commands(top: str, wide_luts: bool = True) -> list[str]:
+def ecp5_commands(top: str, wide_luts: bool = True, shallow: bool = False) -> list[str]:
     # Stopping before `check` skips `autoname`, which stalls on wide designs.
-    synthesis = f"synth_ecp5 -top {top} -run :check" + ("" if wide_luts else " -nowidelut")
-    return [synthesis, "hierarchy -check", "check -noinit -assert"]
+    synthesis = [f"synth_ecp5 -top {top} -run :check" + ("" if wide_luts else " -nowidelut")]
+    if shallow:
+        before, after = f"synth_ecp5 -top {top} -run :map_luts", "synth_ecp5 -run map_cells:check"
+        synthesis = [f"{before} -nowidelut", SHALLOW_MAPPING, after]
+    return [*synthesis, "hierarchy -check", "check -noinit -assert"]
 
 
 def run_yosys(step: str, commands: list[str], stem: Path) -> Netlist:
@@ -83,7 +92,7 @@ def synthesise(
             read_command(design, folder, [*options, *ECP5_OPTIONS]),
             # Before mapping: `check` cannot follow a loop through mapped cells.
             "check -assert",
-            *ecp5_commands(design.top, wide_luts),
+            *ecp5_commands(design.top, wide_luts, design.name in SHALLOW_CORES),
         ]
     else:
         commands = [
