@@ -1,4 +1,4 @@
-"""Runs differential.c, and checks that it met every kind of case."""
+"""Runs the C programs beside this file, and checks that they met every kind of case."""
 
 import os
 
@@ -37,3 +37,7 @@ def test_cpu_agrees_with_golden(entry, part, build):
     report = run(program, entry.name, part, ROUNDS[part][build], seed or entry.id).stdout.decode()
     reached = {(what, int(value)) for what, value in map(str.split, report.splitlines())}
     assert reached == cases_of(entry, part)
+
+
+def test_work_memory_is_wiped_and_its_lack_is_reported():
+    run(BUILD / "cpu-tests/plain/hqc_memory")
