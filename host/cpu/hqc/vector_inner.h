@@ -46,12 +46,12 @@ INLINE TARGET void hadamard_transform(vector_s16 *f) {
 // Step 3.
 INLINE TARGET vector_s16 first_peak(const vector_s16 *transform) {
     vector_s16 byte = {0}, height = byte - 1;
-    for (int16_t b = 0; b < INNER_BITS; b++) {
+    for (int b = 0; b < INNER_BITS; b++) {
         const vector_s16 negative = transform[b] >> 15;
         const vector_s16 size = (transform[b] ^ negative) - negative;
         const vector_s16 higher = size > height;
         height = SELECT(higher, size, height);
-        byte = SELECT(higher, (negative & 128) | b, byte);
+        byte = SELECT(higher, (negative & 128) | (int16_t)b, byte);
     }
     return byte;
 }
