@@ -43,7 +43,7 @@ LINT_CORE := $(firstword $(sort $(CORES)))
 LINT_MODEL := $(BUILD)/lint/Vpqa_$(LINT_CORE).h
 LINT_TARGET := x86_64-conda-linux-gnu
 LINT_FLAGS = --target=$(LINT_TARGET) --sysroot=$(TOOL_PREFIX)/$(LINT_TARGET)/sysroot \
-    --gcc-toolchain=$(TOOL_PREFIX) -isystem $(TOOL_PREFIX)/include -Wall -Wextra -I$(GEN) \
+    --gcc-toolchain=$(TOOL_PREFIX) -isystem $(TOOL_PREFIX)/include $(JSON_CFLAGS) -Wall -Wextra -I$(GEN) \
     $(addprefix -iquote ,$(sort $(dir $(LINT_HEADERS)))) -Ihost -Ihost/include \
     $(call sim_defines,$(LINT_CORE)) -DPQA_CORE=$(LINT_CORE) '-DPQA_CORE_NAME="$(LINT_CORE)"' \
     '-DPQA_CORE_HEADER="$(notdir $(LINT_MODEL))"'

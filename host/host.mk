@@ -14,10 +14,17 @@ host_objects = $(patsubst %,$(BUILD)/obj/$(1)/%.o,$(basename $(2)))
 # $(call library_objects,flavour): with the simulator
 library_objects = $(SIM_OBJECTS) $(call host_objects,$(1),$(LIBRARY_SOURCES) sim/harness.c)
 
+# Jansson writes JSON. JSON_LDLIBS is for programs that stay in the checkout.
+TOOLS_JSON := $(TOOLS)/json.done
+JSON_CFLAGS := -isystem $(TOOLS)/json/include
+JSON_LIBRARY := $(TOOLS)/json/lib/libjansson.so.4
+JSON_LDLIBS := $(JSON_LIBRARY) -Wl,-rpath,$(dir $(JSON_LIBRARY))
+tools: $(TOOLS_JSON)
+
 HOST_CFLAGS := -std=gnu11 -O2 -fPIC -fvisibility=hidden -Wall -Wextra $(if $(CI),-Werror) -MMD -MP \
     -Ihost/include -I$(GEN) $(addprefix -iquote ,host host/lib sim bench golden)
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
-PINNED_CC := $(TOOL_CC) $(HOST_CFLAGS) -isystem $(TOOL_PREFIX)/include $(SIM_DEFINES)
+PINNED_CC := $(TOOL_CC) $(HOST_CFLAGS) -isystem $(TOOL_PREFIX)/include $(JSON_CFLAGS) $(SIM_DEFINES)
 HOST_CC_release = $(PINNED_CC)
 HOST_CC_sanitized = $(PINNED_CC) -O1 -g1 $(SANITIZERS)
 HOST_CC_system = $(CC) $(HOST_CFLAGS) $(CPPFLAGS) $(CFLAGS)
@@ -50,6 +57,8 @@ $(eval $(call host_flavour_rules,system,$(SYSTEM_SETTINGS)))
 # $(call built_from,source): what must wait for a header that only this source includes
 built_from = $(foreach flavour,release sanitized,$(call host_objects,$(flavour),$(1))) lint-tidy/$(1)
 $(call built_from,sim/harness.c): $(wildcard rtl/*/sources.f)
+$(foreach flavour,release sanitized coverage,$(call host_objects,$(flavour),$(COMMAND_SOURCES))) \
+    $(COMMAND_SOURCES:%=lint-tidy/%): $(TOOLS_JSON)
 $(call built_from,host/cli/kat/kat.c): $(GEN)/pqa_builtin_answers.h
 
 $(GEN)/pqa_builtin_answers.h: host/cli/kat/embed_answers.py $(API_SOURCES) $(wildcard vectors/*/*.rsp)
@@ -78,15 +87,15 @@ $(LIBRARY): $(call library_objects,release) host/lib/exports.map $(RELOCATABLE_S
 
 link_names = ln -sf libpqaccel.so.$(VERSION) "$(1)/$(SONAME)" && ln -sf $(SONAME) "$(1)/libpqaccel.so"
 
-# The command brings its own OpenSSL, and GMP for the benchmark's golden model.
-BUNDLED := $(addprefix $(BUILD)/lib/pqaccel/,libcrypto.so.3 libgmp.so.10)
-$(BUNDLED): | $(TOOLS_BUILD)
+# The command brings its own OpenSSL and Jansson, and GMP for the benchmark's golden model.
+BUNDLED := $(addprefix $(BUILD)/lib/pqaccel/,libcrypto.so.3 libgmp.so.10 $(notdir $(JSON_LIBRARY)))
+$(BUNDLED): | $(TOOLS_BUILD) $(TOOLS_JSON)
 	@mkdir -p $(@D)
-	@ln -sf $(TOOL_PREFIX)/lib/$(@F) $@
+	@ln -sf $(or $(filter %/$(@F),$(JSON_LIBRARY)),$(TOOL_PREFIX)/lib/$(@F)) $@
 
 # For a folder beside lib/.
-LINK_COMMAND = $(RELOCATABLE_LINK) $(LINK_FLAGS) $(filter %.o %.a,$^) -lgmp -lcrypto $(SIM_LDLIBS) \
-    -Wl,--enable-new-dtags,-rpath,'$$ORIGIN/../lib/pqaccel' -o $@
+LINK_COMMAND = $(RELOCATABLE_LINK) $(LINK_FLAGS) $(filter %.o %.a,$^) -lgmp -lcrypto $(JSON_LIBRARY) \
+    $(SIM_LDLIBS) -Wl,--enable-new-dtags,-rpath,'$$ORIGIN/../lib/pqaccel' -o $@
 
 COMMAND := $(BUILD)/bin/pqaccel
 $(COMMAND): $(call library_objects,release) $(call host_objects,release,$(COMMAND_SOURCES)) \
@@ -149,7 +158,7 @@ endef
 .PHONY: install install-lib
 install: all ## install the command, manual page, headers, library and pkg-config file; [PREFIX=] [DESTDIR=]
 	@install -D -m 755 -t "$(INSTALL_ROOT)/lib/pqaccel" $(BUNDLED)
-	@for package in gmp openssl; do for text in $(TOOLS)/cache/packages/$$package-*/info/licenses/*; do \
+	@for package in gmp jansson openssl; do for text in $(TOOLS)/cache/packages/$$package-*/info/licenses/*; do \
 	    install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/pqaccel/$$package" $$text || exit; done; done
 	@install -D -m 755 -t "$(INSTALL_ROOT)/bin" $(COMMAND)
 	@install -D -m 644 -t "$(INSTALL_ROOT)/share/man/man1" $(MANUAL)

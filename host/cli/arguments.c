@@ -1,7 +1,9 @@
 // Reads the command line. Options may stand anywhere, and are never abbreviated, so that adding one
 // cannot change what an existing script means.
+#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "cli.h"
 
@@ -31,30 +33,29 @@ static int with_usage(const arguments *args, int exit_status) {
     return exit_status;
 }
 
-// Takes the option at argv[*at], and its value.
-static int take_option(arguments *args, int argc, char **argv, int *at) {
-    const char *word = strcmp(argv[*at], "-h") == 0 ? "--help" : argv[*at];
-    size_t len = strcspn(word, "=");
-    size_t id = 0;
-    while (id < OPTIONS &&
-           (strlen(option_name_at(id)) != len || strncmp(option_name_at(id), word, len) != 0))
-        id++;
-    if (id == OPTIONS)
+// What getopt_long() returns: for an operand, and for the first option of the table.
+enum { OPERAND = 1, FIRST_OPTION = 256 };
+
+// `word` is the option as it was typed, and `code` what getopt_long() made of it.
+static int take_option(arguments *args, const char *word, int code) {
+    const bool is_faulty = code == '?' || code == ':';
+    const int id = strcmp(word, "-h") == 0 ? OPT_HELP : (is_faulty ? optopt : code) - FIRST_OPTION;
+    const bool is_abbreviated =
+        code != 'h' && id >= 0 && strcspn(word, "=") != strlen(option_name(id));
+    if (id < 0 || is_abbreviated)
         return unknown("option", word, option_name_at, "--help");
 
-    const char *name = option_name_at(id);
-    const char *value = word[len] ? word + len + 1 : NULL;
-    if (!option_takes_value((option_id)id)) {
+    const char *name = option_name(id);
+    if (!option_at(id)->value) {
         args->values[id] = name;
-        return value ? COMPLAIN(EXIT_USAGE, "%s takes no value", name) : EXIT_DONE;
+        return is_faulty ? COMPLAIN(EXIT_USAGE, "%s takes no value", name) : EXIT_DONE;
     }
-    if (!value && *at + 1 < argc && strncmp(argv[*at + 1], "--", 2) != 0)
-        value = argv[++*at];
-    if (!value || !*value)
+    // After a forgotten value, the next option must not be taken for a file's name.
+    if (is_faulty || !*optarg || (!strchr(word, '=') && strncmp(optarg, "--", 2) == 0))
         return COMPLAIN(EXIT_USAGE, "%s needs a value", name);
     if (args->values[id])
         return COMPLAIN(EXIT_USAGE, "%s is given twice", name);
-    args->values[id] = value;
+    args->values[id] = optarg;
     return EXIT_DONE;
 }
 
@@ -82,6 +83,27 @@ static int take_operand(arguments *args, const char *word) {
     return with_usage(args, COMPLAIN(EXIT_USAGE, "unexpected argument '%s'", word));
 }
 
+static int take_words(arguments *args, int argc, char **argv) {
+    struct option table[OPTIONS + 1] = {{0}};
+    for (int id = 0; id < OPTIONS; id++)
+        table[id] =
+            (struct option){.name = option_name(id) + strlen("--"),
+                            .has_arg = option_at(id)->value ? required_argument : no_argument,
+                            .val = FIRST_OPTION + id};
+    int status = EXIT_DONE;
+    while (status == EXIT_DONE) {
+        const char *word = argv[optind];
+        // The - keeps the words in their order, and the : leaves the messages to us.
+        const int code = getopt_long(argc, argv, "-:h", table, NULL);
+        if (code == -1)
+            break;
+        status = code == OPERAND ? take_operand(args, word) : take_option(args, word, code);
+    }
+    for (int at = optind; at < argc && status == EXIT_DONE; at++) // these follow a --
+        status = take_operand(args, argv[at]);
+    return status;
+}
+
 static int check_operands(const arguments *args) {
     const command *chosen = args->command;
     if ((chosen->operands == ONE_SET || chosen->operands == SET_AND_FILE) && args->set_count == 0)
@@ -106,6 +128,8 @@ static int check_options(const arguments *args) {
     if (chosen->run == run_seal && args->values[OPT_COINS])
         return COMPLAIN(EXIT_USAGE, "seal does not take --coins: two files that were sealed with "
                                     "the same coins would reveal each other");
+    if (chosen->run == run_convert && !args->values[OPT_PK] == !args->values[OPT_SK])
+        return with_usage(args, COMPLAIN(EXIT_USAGE, "convert needs either --pk or --sk"));
     for (size_t id = 0; id < OPTIONS; id++) {
         if (args->values[id] && !((needed | chosen->optional) >> id & 1))
             return with_usage(args, COMPLAIN(EXIT_USAGE, "%s does not take %s", chosen->name,
@@ -133,22 +157,23 @@ static int read_number(uint32_t *number, const arguments *args, option_id id, do
     return EXIT_DONE;
 }
 
+static int read_format(arguments *args) {
+    static const char *const names[] = {
+        [FORMAT_PEM] = "pem", [FORMAT_DER] = "der", [FORMAT_RAW] = "raw"};
+    const char *text = args->values[OPT_FORMAT] ? args->values[OPT_FORMAT] : names[FORMAT_PEM];
+    for (args->format = 0; args->format < FORMATS; args->format++)
+        if (strcasecmp(text, names[args->format]) == 0)
+            return EXIT_DONE;
+    return COMPLAIN(EXIT_USAGE, "--format expects pem, der or raw, not '%s'", text);
+}
+
 int arguments_parse(arguments *args, int argc, char **argv) {
     enum { MS_PER_DAY = 86400000, MOST_RUNS = 1000000 };
     *args = (arguments){.sets = calloc((size_t)argc + 1, sizeof(const pqa_set *))};
     if (!args->sets)
-        return COMPLAIN(EXIT_DEVICE, "out of memory");
+        return OUT_OF_MEMORY();
 
-    int status = EXIT_DONE;
-    bool options_ended = false;
-    for (int at = 1; at < argc && status == EXIT_DONE; at++) {
-        if (options_ended || argv[at][0] != '-' || argv[at][1] == '\0')
-            status = take_operand(args, argv[at]);
-        else if (strcmp(argv[at], "--") == 0)
-            options_ended = true;
-        else
-            status = take_option(args, argc, argv, &at);
-    }
+    int status = take_words(args, argc, argv);
     if (status != EXIT_DONE || args->values[OPT_HELP] || args->values[OPT_VERSION])
         return status;
     if (!args->command)
@@ -161,7 +186,7 @@ int arguments_parse(arguments *args, int argc, char **argv) {
         status = read_number(&args->timeout_ms, args, OPT_TIMEOUT, 1000, MS_PER_DAY);
     if (status == EXIT_DONE)
         status = read_number(&args->runs, args, OPT_RUNS, 1, MOST_RUNS);
-    return status;
+    return status == EXIT_DONE ? read_format(args) : status;
 }
 
 void arguments_free(arguments *args) {

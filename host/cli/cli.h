@@ -22,6 +22,7 @@ typedef enum {
     OPT_SIG,
     OPT_COINS,
     OPT_TRACE,
+    OPT_FORMAT,
     OPT_DEVICE,
     OPT_TIMEOUT,
     OPT_RUNS,
@@ -38,6 +39,8 @@ typedef enum {
 } option_id;
 
 #define OPT(name) (1u << OPT_##name)
+
+typedef enum { FORMAT_PEM, FORMAT_DER, FORMAT_RAW, FORMATS } key_format;
 
 typedef struct arguments arguments;
 
@@ -62,12 +65,21 @@ struct arguments {
     const char *file; // the operand of `kat`
     uint32_t timeout_ms;
     uint32_t runs;
+    key_format format;
 };
+
+typedef struct {
+    const char *name;
+    const char *value; // its name in the help, or NULL for a flag
+    const char *meaning;
+} option_spec;
 
 // commands.c
 const command *command_at(size_t index);
+const option_spec *option_at(size_t index);
 const char *option_name(option_id option);
-bool option_takes_value(option_id option);
+
+// help.c
 void print_usage(FILE *stream, const command *chosen);
 void print_help(const command *chosen);
 
@@ -81,15 +93,18 @@ const pqa_set *chosen_set(const arguments *args, size_t index);
 // suggest.c. The candidate nearest to a mistyped word, or NULL if none is near.
 const char *suggest(const char *typed, const char *(*candidate_at)(size_t index));
 
-// messages.c
+// messages.c. Once a signal has asked the command to stop, failures are its doing, and go unsaid.
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 #define COMPLAIN(exit_status, ...) (say(__VA_ARGS__), exit_status)
+#define OUT_OF_MEMORY() COMPLAIN(EXIT_DEVICE, "out of memory")
 int exit_status_of(pqa_status status);
 // Reports a failed call of the library. `about`, unless NULL, is the file that it concerns.
 int complain_of_device(const pqa_device *device, pqa_status status, const char *about);
 
 int run_list(const arguments *args);
 int run_keygen(const arguments *args);
+int run_pubkey(const arguments *args);
+int run_convert(const arguments *args);
 int run_encaps(const arguments *args);
 int run_decaps(const arguments *args);
 int run_encrypt(const arguments *args);

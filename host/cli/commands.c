@@ -1,6 +1,4 @@
-// The tables of commands and options, and the help that is printed from them.
-#include <string.h>
-
+// The tables of commands and options.
 #include "cli.h"
 
 #define ON_A_DEVICE (OPT(DEVICE) | OPT(TIMEOUT) | OPT(REQUIRE_RTL) | OPT(PORTABLE) | OPT(JSON))
@@ -10,8 +8,12 @@
 static const command commands[] = {
     {"list", "sets, sizes, security labels, operations in hardware", NO_OPERANDS, 0, 0, 0,
      ON_A_DEVICE, run_list},
-    {"keygen", "make a key pair", ONE_SET, PQA_OP_KEYGEN, 0, OPT(PK) | OPT(SK), ONE_OPERATION,
-     run_keygen},
+    {"keygen", "make a key pair", ONE_SET, PQA_OP_KEYGEN, 0, OPT(PK) | OPT(SK),
+     ONE_OPERATION | OPT(FORMAT), run_keygen},
+    {"pubkey", "recover the public key of a private key", ONE_SET, 0, OPT(SK), OPT(PK),
+     TRACEABLE | OPT(FORMAT), run_pubkey},
+    {"convert", "write the key of --pk or --sk in another format", ONE_SET, 0, 0, OPT(OUT),
+     TRACEABLE | OPT(FORMAT) | OPT(PK) | OPT(SK), run_convert},
     {"encaps", "make a shared secret and its ciphertext", ONE_SET, PQA_OP_ENCAPS, OPT(PK),
      OPT(CT) | OPT(SS), ONE_OPERATION, run_encaps},
     {"decaps", "recover the shared secret of a ciphertext", ONE_SET, PQA_OP_DECAPS,
@@ -34,20 +36,17 @@ static const command commands[] = {
     {"selftest", "run the built-in known answers", ANY_SETS, 0, 0, 0, TRACEABLE, run_selftest},
 };
 
-static const struct {
-    const char *name;
-    const char *value;
-    const char *meaning;
-} options[OPTIONS] = {
-    [OPT_PK] = {"--pk", "F", "the public key"},
-    [OPT_SK] = {"--sk", "F", "the private key; for ML-KEM also its seed, PEM or DER"},
+static const option_spec options[OPTIONS] = {
+    [OPT_PK] = {"--pk", "F", "the public key, or a certificate for it"},
+    [OPT_SK] = {"--sk", "F", "the private key, or its seed"},
     [OPT_CT] = {"--ct", "F", "the ciphertext"},
     [OPT_SS] = {"--ss", "F", "the shared secret"},
     [OPT_IN] = {"--in", "F", "the message, or the file to decrypt, seal or open"},
-    [OPT_OUT] = {"--out", "F", "the encrypted, decrypted, sealed or opened file"},
+    [OPT_OUT] = {"--out", "F", "the encrypted, decrypted, sealed, opened or converted file"},
     [OPT_SIG] = {"--sig", "F", "the signature"},
-    [OPT_COINS] = {"--coins", "F", "take the random bytes from the front of F"},
+    [OPT_COINS] = {"--coins", "F", "take the random bytes, raw, from the front of F"},
     [OPT_TRACE] = {"--trace", "F", "write a VCD waveform of the run; it holds the secrets"},
+    [OPT_FORMAT] = {"--format", "FORMAT", "how keys are written: pem (default), der or raw"},
     [OPT_DEVICE] = {"--device", "NAME",
                     "sim (the simulated RTL; default), sim:CORE, cpu, serial:PATH or mmio:PATH"},
     [OPT_TIMEOUT] = {"--timeout", "SECONDS", "how long the device may stay silent (10)"},
@@ -56,7 +55,7 @@ static const struct {
     [OPT_REQUIRE_RTL] = {"--require-rtl", NULL, "fail rather than use the CPU"},
     [OPT_PORTABLE] = {"--portable", NULL, "on the CPU, use no optional instructions"},
     [OPT_JSON] = {"--json", NULL, "print the result as JSON"},
-    [OPT_FORCE] = {"--force", NULL, "replace a file that may be a key"},
+    [OPT_FORCE] = {"--force", NULL, "replace output files that exist"},
     [OPT_INSECURE] = {"--insecure", NULL, "let seal use a broken or research set"},
     [OPT_HELP] = {"--help", NULL, "print this help, or a command's"},
     [OPT_VERSION] = {"--version", NULL, "print the version"},
@@ -70,55 +69,6 @@ const char *option_name(option_id option) {
     return options[option].name;
 }
 
-bool option_takes_value(option_id option) {
-    return options[option].value != NULL;
-}
-
-static int print_synopsis(FILE *stream, const command *chosen) {
-    static const char *const operands[] = {[NO_OPERANDS] = "",
-                                           [ONE_SET] = " SET",
-                                           [OPTIONAL_SET] = " [SET]",
-                                           [SET_AND_FILE] = " SET FILE",
-                                           [ANY_SETS] = " [SET...]"};
-    int width = fprintf(stream, "%s%s", chosen->name, operands[chosen->operands]);
-    for (unsigned option = 0; option < FILE_OPTIONS; option++)
-        if ((chosen->reads | chosen->writes) >> option & 1)
-            width += fprintf(stream, " %s F", options[option].name);
-    return width;
-}
-
-void print_usage(FILE *stream, const command *chosen) {
-    fputs("usage: pqaccel ", stream);
-    if (chosen)
-        print_synopsis(stream, chosen);
-    else
-        fputs("COMMAND", stream);
-    fputs(" [OPTION...]\n", stream);
-}
-
-static void print_options(unsigned mask) {
-    puts("\noptions:");
-    for (unsigned option = 0; option < OPTIONS; option++)
-        if (mask >> option & 1)
-            printf("  %s %-*s %s\n", options[option].name, 18 - (int)strlen(options[option].name),
-                   options[option].value ? options[option].value : "", options[option].meaning);
-}
-
-void print_help(const command *chosen) {
-    print_usage(stdout, chosen);
-    if (chosen) {
-        printf("  %s\n", chosen->summary);
-        print_options(chosen->reads | chosen->writes | chosen->optional);
-    } else {
-        puts("\ncommands:");
-        for (size_t i = 0; i < COUNT_OF(commands); i++) {
-            fputs("  ", stdout);
-            int width = print_synopsis(stdout, &commands[i]);
-            printf("%*s%s\n", 35 - width, "", commands[i].summary);
-        }
-        print_options(~0u << OPT_COINS);
-    }
-    puts("\nFiles are raw bytes, and - is standard input or output. A key, ciphertext or\n"
-         "signature may also be hex text. `pqaccel list` says which sets are broken.\n\n"
-         "exit status: 0 done, 1 refused, 2 wrong usage or an unusable file, 3 the device failed");
+const option_spec *option_at(size_t index) {
+    return index < OPTIONS ? &options[index] : NULL;
 }

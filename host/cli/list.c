@@ -1,31 +1,37 @@
 // The table of sets, with what the chosen device runs in hardware.
 #include <string.h>
 
-#include "session.h"
+#include "result.h"
 
-static void print_operations(unsigned mask, const char *quote, const char *separator) {
-    for (unsigned left = mask; left; left &= left - 1)
-        printf("%s%s%s%s", left == mask ? "" : separator, quote,
-               pqa_operation_name((pqa_operation)(left & -left)), quote);
+static const char *first_operation(unsigned mask) {
+    return pqa_operation_name((pqa_operation)(mask & -mask));
 }
 
-static void print_object(const pqa_set *set, unsigned in_rtl) {
-    printf("  {\"name\": \"%s\", \"scheme\": \"%s\", ", set->name, set->scheme);
-    if (set->no_core_note)
-        printf("\"core\": null, \"no_core_note\": \"%s\", ", set->no_core_note);
-    else
-        printf("\"core\": \"%s\", ", set->core);
-    printf("\"security\": \"%s\", "
-           "\"security_note\": \"%s\", \"public_key_bytes\": %zu, \"private_key_bytes\": %zu, "
-           "\"ciphertext_bytes\": %zu, \"secret_bytes\": %zu, \"signature_bytes\": %zu, "
-           "\"max_message_bytes\": %zu, \"seed_bytes\": %zu, \"operations\": [",
-           pqa_security_label(set->security), set->security_note, set->public_key_bytes,
-           set->private_key_bytes, set->ciphertext_bytes, set->secret_bytes, set->signature_bytes,
-           set->max_message_bytes, set->seed_bytes);
-    print_operations(set->operations, "\"", ", ");
-    fputs("], \"rtl_operations\": [", stdout);
-    print_operations(in_rtl, "\"", ", ");
-    fputs("]}", stdout);
+static json_t *json_operations(unsigned mask) {
+    json_t *names = json_array();
+    for (; mask; mask &= mask - 1)
+        json_array_append_new(names, json_string(first_operation(mask)));
+    return names;
+}
+
+#define SIZE_MEMBER(field) #field, (json_int_t)set->field
+
+static json_t *json_set(const pqa_set *set, unsigned in_rtl) {
+    // clang-format off
+    return json_pack("{s:s, s:s, s:s?, s:s*, s:s, s:s, s:s?, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:o}",
+        "name", set->name,
+        "scheme", set->scheme,
+        "core", set->no_core_note ? NULL : set->core,
+        "no_core_note", set->no_core_note,
+        "security", pqa_security_label(set->security),
+        "security_note", set->security_note,
+        "oid", set->oid,
+        SIZE_MEMBER(public_key_bytes), SIZE_MEMBER(private_key_bytes),
+        SIZE_MEMBER(ciphertext_bytes), SIZE_MEMBER(secret_bytes), SIZE_MEMBER(signature_bytes),
+        SIZE_MEMBER(max_message_bytes), SIZE_MEMBER(seed_bytes),
+        "operations", json_operations(set->operations),
+        "rtl_operations", json_operations(in_rtl));
+    // clang-format on
 }
 
 static void print_row(const pqa_set *set, unsigned in_rtl) {
@@ -38,8 +44,9 @@ static void print_row(const pqa_set *set, unsigned in_rtl) {
         else
             printf(" %7s", "-");
     }
-    fputs(in_rtl ? "  " : "  none", stdout);
-    print_operations(in_rtl, "", " ");
+    fputs(in_rtl ? " " : "  none", stdout);
+    for (; in_rtl; in_rtl &= in_rtl - 1)
+        printf(" %s", first_operation(in_rtl));
     if (set->no_core_note)
         printf(": %s", set->no_core_note);
     putchar('\n');
@@ -59,33 +66,38 @@ static void print_security_notes(void) {
     }
 }
 
-static int print_sets(pqa_device *device, bool json) {
+// Adds each set to `objects`, or prints its row if that is NULL.
+static int list_sets(pqa_device *device, json_t *objects) {
     for (size_t i = 0; pqa_set_at(i); i++) {
         unsigned in_rtl;
         pqa_status status = pqa_device_rtl_operations(device, &in_rtl, pqa_set_at(i));
         if (status != PQA_OK)
             return complain_of_device(device, status, NULL);
-        if (json) {
-            puts(i == 0 ? "[" : ",");
-            print_object(pqa_set_at(i), in_rtl);
+        if (objects && json_array_append_new(objects, json_set(pqa_set_at(i), in_rtl)) != 0)
+            return OUT_OF_MEMORY();
+        if (objects)
             continue;
-        }
         if (i == 0)
             printf("%-20s %-8s %7s %7s %7s %7s %7s  in hardware\n", "set", "security", "pk", "sk",
                    "ct", "ss", "sig");
         print_row(pqa_set_at(i), in_rtl);
     }
-    if (json)
-        puts("\n]");
-    else
-        print_security_notes();
     return EXIT_DONE;
 }
 
 int run_list(const arguments *args) {
+    json_t *objects = args->values[OPT_JSON] ? json_array() : NULL;
+    if (args->values[OPT_JSON] && !objects)
+        return OUT_OF_MEMORY();
     session self;
     int status = session_open(&self, args);
     if (status == EXIT_DONE)
-        status = print_sets(self.device, args->values[OPT_JSON] != NULL);
-    return session_close(&self, status);
+        status = list_sets(self.device, objects);
+    status = session_close(&self, status);
+    if (status == EXIT_DONE && objects)
+        print_json(json_incref(objects), JSON_INDENT(2));
+    else if (status == EXIT_DONE)
+        print_security_notes();
+    json_decref(objects);
+    return status;
 }

@@ -2,10 +2,13 @@
 #include <fcntl.h>
 #include <openssl/crypto.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "cli.h"
-#include "cli/files/output.h"
+#include "session.h"
+#include "signals.h"
 
 // A file that took the number of a closed standard stream would receive its messages. Opened the
 // wrong way round, the stand-in still fails whenever it is used.
@@ -15,6 +18,12 @@ static bool fill_standard_streams(void) {
             open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) != fd)
             return false;
     return true;
+}
+
+// A core file would hold the keys. The limit alone does not stop one that is piped to a program.
+static void forbid_core_files(void) {
+    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    (void)prctl(PR_SET_DUMPABLE, 0);
 }
 
 static int run(const arguments *args) {
@@ -35,14 +44,22 @@ static int run(const arguments *args) {
 int main(int argc, char **argv) {
     if (!fill_standard_streams())
         return EXIT_USAGE;
-    output_catch_signals();
+    forbid_core_files();
 
     arguments args;
     int status = arguments_parse(&args, argc, argv);
     if (status == EXIT_DONE)
         status = run(&args);
     arguments_free(&args);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE)
+    const bool has_printed = fflush(stdout) == 0 && !ferror(stdout);
+    // Scripts read the status as a word about the files. Once they are in place, it stands.
+    if (session_has_placed_files()) {
+        if (!has_printed)
+            say("warning: the files are written, but standard output did not take the result");
+        return status;
+    }
+    signals_obey();
+    if (!has_printed && status == EXIT_DONE)
         return COMPLAIN(EXIT_USAGE, "cannot write to standard output: %s", strerror(errno));
     return status;
 }

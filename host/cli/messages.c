@@ -1,9 +1,11 @@
 // Messages on standard error, and the exit status that goes with each failure of the library.
 #include <stdarg.h>
 
-#include "cli.h"
+#include "signals.h"
 
 void say(const char *format, ...) {
+    if (signals_ask_to_stop())
+        return;
     va_list values;
     va_start(values, format);
     fflush(stdout);

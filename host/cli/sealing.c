@@ -1,11 +1,15 @@
 // `seal` and `open`: a file of any size, through the library's streams.
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/files/object.h"
 #include "cli/files/progress.h"
-#include "session.h"
+#include "cli/files/text.h"
+#include "result.h"
+
+#define CIPHER "AES-256-GCM"
+// Of a sealed file's version byte, which follows the four letters PQAE.
+enum { VERSION_AT = 4 };
 
 typedef struct {
     const arguments *args;
@@ -14,6 +18,7 @@ typedef struct {
     session session;
     pqa_key *key;
     pqa_report report;
+    const char *cipher; // NULL until a file's header has been read
     input in;
     // The start of the input, which is read early to find the set and to meet an unreadable file
     // before any output.
@@ -22,10 +27,10 @@ typedef struct {
     size_t start_used;
     progress progress;
     int read_error;
-    int write_error;
+    int write_status;
 } transfer;
 
-static const output *output_of(const transfer *self) {
+static output *output_of(transfer *self) {
     return &self->session.outputs[OPT_OUT];
 }
 
@@ -36,11 +41,8 @@ static int read_some(void *context, uint8_t *data, size_t room, size_t *got) {
     memcpy(data, self->start + self->start_used, (size_t)len);
     self->start_used += (size_t)len;
     // A short start means that the end has been seen, and a terminal reports its end only once.
-    if (left == 0 && self->start_len == sizeof self->start) {
-        do
-            len = read(self->in.fd, data, room);
-        while (len < 0 && errno == EINTR);
-    }
+    if (left == 0 && self->start_len == sizeof self->start)
+        len = input_read_some(&self->in, data, room);
     if (len < 0)
         return self->read_error = errno;
     *got = (size_t)len;
@@ -50,9 +52,7 @@ static int read_some(void *context, uint8_t *data, size_t room, size_t *got) {
 
 static int write_all(void *context, const uint8_t *data, size_t len) {
     transfer *self = context;
-    if (fwrite(data, 1, len, output_of(self)->stream) != len)
-        self->write_error = errno ? errno : EIO;
-    return self->write_error;
+    return self->write_status = output_write(output_of(self), data, len);
 }
 
 static int check(transfer *self, pqa_status status) {
@@ -63,28 +63,35 @@ static int check(transfer *self, pqa_status status) {
     if (self->read_error)
         return COMPLAIN(EXIT_USAGE, "%s: cannot read it: %s", self->in.name,
                         strerror(self->read_error));
-    if (self->write_error)
-        return COMPLAIN(EXIT_USAGE, "%s: cannot write it: %s", output_of(self)->name,
-                        strerror(self->write_error));
+    if (self->write_status != EXIT_DONE)
+        return self->write_status;
     return complain_of_device(self->session.device, status,
                               status == PQA_ERR_KEY   ? input_name(key_path)
                               : status == PQA_REFUSED ? self->in.name
                                                       : NULL);
 }
 
+static bool is_sealed_file_in_utf16(const uint8_t *start, size_t len) {
+    enum { MARK_BYTES = 2, MAGIC_BYTES = 4 };
+    uint8_t text[MARK_BYTES + 2 * MAGIC_BYTES];
+    return len >= sizeof text && has_utf16_mark(start, len) &&
+           text_normalise(text, start, sizeof text) == MAGIC_BYTES &&
+           memcmp(text, "PQAE", MAGIC_BYTES) == 0;
+}
+
 static int choose_set(transfer *self) {
     const pqa_set *named;
     char error[PQA_ERROR_BYTES];
+    if (is_sealed_file_in_utf16(self->start, self->start_len))
+        return COMPLAIN(EXIT_REFUSED, "%s: this was a sealed file, but " UTF16_CAUSE,
+                        self->in.name);
     if (pqa_sealed_set(&named, error, sizeof error, self->start, self->start_len) != PQA_OK)
         return COMPLAIN(EXIT_REFUSED, "%s: %s", self->in.name, error);
     if (self->set && self->set != named)
         return COMPLAIN(EXIT_REFUSED, "%s: the file was sealed with %s, not %s", self->in.name,
                         named->name, self->set->name);
     self->set = named;
-    const char *out = self->args->values[OPT_OUT];
-    // The session could not check this before the set was known.
-    if (output_of(self)->target && !self->args->values[OPT_FORCE] && may_be_key(named, out))
-        return COMPLAIN(EXIT_USAGE, "%s: it may be a key; --force overwrites it", out);
+    self->cipher = self->start[VERSION_AT] == 1 ? "AES-128-GCM" : CIPHER;
     return EXIT_DONE;
 }
 
@@ -102,8 +109,8 @@ static int load_key(transfer *self) {
 
 static int stream_file(transfer *self) {
     const pqa_io io = {self, read_some, write_all};
-    self->progress = progress_begin(self->seals ? "sealing" : "opening", self->in.fd,
-                                    fileno(output_of(self)->stream));
+    self->progress =
+        progress_begin(self->seals ? "sealing" : "opening", self->in.fd, output_of(self)->fd);
     pqa_status status =
         self->seals ? pqa_seal_stream(self->key, &io, NULL, 0) : pqa_open_stream(self->key, &io);
     progress_end(&self->progress);
@@ -111,15 +118,20 @@ static int stream_file(transfer *self) {
 }
 
 static void report(const transfer *self, int status) {
-    bool refused = status == EXIT_REFUSED;
-    if (self->report.ran_on != PQA_RAN_NOWHERE && (status == EXIT_DONE || refused))
-        print_result(&self->session, self->args, self->set, &self->report, refused);
-    else if (refused && self->args->values[OPT_JSON]) // at its header, before anything ran
-        puts("{\"set\": null, \"op\": \"open\", \"result\": \"refused\", \"ran_on\": null}");
+    const outcome result = {.set = self->cipher ? self->set : NULL,
+                            .report = self->report,
+                            .is_refused = status == EXIT_REFUSED,
+                            .cipher = self->cipher};
+    if (status == EXIT_DONE || status == EXIT_REFUSED)
+        print_outcome(&self->session, self->args, &result);
 }
 
 static int perform(const arguments *args, bool seals) {
-    transfer self = {.args = args, .seals = seals, .set = args->sets[0], .in.fd = -1};
+    transfer self = {.args = args,
+                     .seals = seals,
+                     .set = args->sets[0],
+                     .cipher = seals ? CIPHER : NULL,
+                     .in.fd = -1};
     int status = session_open(&self.session, args);
     if (status == EXIT_DONE)
         status = input_open(&self.in, args->values[OPT_IN]);

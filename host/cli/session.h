@@ -17,20 +17,13 @@ int session_open(session *self, const arguments *args);
 // waveform is kept after a refusal or a device's failure too, for that is when it is wanted.
 int session_close(session *self, int status);
 
-// Whether this file has the size of one of the set's raw keys. The set may be NULL.
-bool may_be_key(const pqa_set *set, const char *path);
-
-// Says how one operation ended and where it ran, as a line of text or of JSON.
-void print_result(const session *self, const arguments *args, const pqa_set *set,
-                  const pqa_report *report, bool refused);
+// Whether some session has put a file in its place.
+bool session_has_placed_files(void);
 
 // False if no --device was given.
 bool device_starts_with(const arguments *args, const char *prefix);
 
 // Only on `sim` does a core never wait for its host.
 bool cycles_include_waits(const arguments *args);
-
-// "rtl" or "cpu".
-const char *place_name(pqa_ran_on place);
 
 #endif

@@ -9,6 +9,8 @@ from api.sets import SETS
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("PQA_BUILD", "build")
+TOOLS = ROOT / ".tools/build"
+COMPILER = TOOLS / "bin/x86_64-conda-linux-gnu-gcc"
 VECTORS = ROOT / "vectors"
 FLAVOURS = tuple(os.environ.get("PQA_FLAVOURS", "release sanitized").split())
 DEVICES = ("sim", "cpu")
@@ -57,6 +59,12 @@ class Workspace:
 
     def run(self, line: str, **options: Any) -> subprocess.CompletedProcess[bytes]:
         return run(self.command, *line.split(), cwd=self.folder, **options)
+
+    def start(self, line: str, **options: Any) -> subprocess.Popen[bytes]:
+        """Start a command, with a pipe as its standard input."""
+        defaults: dict[str, Any] = {"env": ENVIRONMENT, "stdin": subprocess.PIPE}
+        words = [str(self.command), *line.split()]
+        return subprocess.Popen(words, cwd=self.folder, **(defaults | options))
 
     def fail(self, line: str, *words: str, status: int = 2, **options: Any) -> None:
         """Check that a command fails with these words, and that no file appears or changes."""

@@ -1,15 +1,11 @@
 """Bad input gets a message that names the cause, the right status, and no output file."""
 
-import os
 import resource
-import signal
-import subprocess
-import time
 
 import pytest
 
 from api.sets import BY_NAME
-from host.tests.support import DEVICES, ENVIRONMENT, KEM, SIGNER
+from host.tests.support import DEVICES, KEM, SIGNER
 
 ENCAPS = f"encaps {KEM} --pk pk --ct new.ct --ss new.ss"
 DECAPS = f"decaps {KEM} --sk sk --ct ct --ss new.ss"
@@ -87,7 +83,7 @@ def test_bad_coins(cli, device):
 
 @pytest.mark.parametrize("device", DEVICES)
 def test_encapsulation_warns_of_constant_coins(cli, device):
-    line = f"{ENCAPS} --device {device}"
+    line = f"{ENCAPS} --force --device {device}"
     assert b"/dev/zero: the coins are constant" in cli.run(f"{line} --coins /dev/zero").stderr
     assert cli.run(f"{line} --coins coins").stderr == cli.run(line).stderr == b""
 
@@ -103,7 +99,7 @@ def test_refusals(cli, device):
         cli.fail(verify, "does not verify", status=1)
     assert b'"result": "refused"' in cli.run(f"{verify} --json", status=1).stdout
     cli["ct"], cli["new.ss"] = bytes(len(cli["ct"])), b"an older secret"
-    cli.fail(f"{DECAPS} --device {device}", "ct: ", "does not decapsulate", status=1)
+    cli.fail(f"{DECAPS} --force --device {device}", "ct: ", "does not decapsulate", status=1)
 
 
 def test_a_silent_device_times_out(cli):
@@ -127,6 +123,14 @@ def test_a_silent_device_times_out(cli):
         (f"{KEYGEN} --pk again", "--pk is given twice"),
         (f"{KEYGEN} extra", "unexpected argument 'extra'"),
         (f"{KEYGEN} --forc", "Did you mean --force?"),
+        (f"{KEYGEN} --js", "unknown option '--js'"),
+        (f"{KEYGEN} --dev=cpu", "Did you mean --device?"),
+        (f"{KEYGEN} -hx", "unknown option '-hx'"),
+        (f"{KEYGEN} --device", "--device needs a value"),
+        (f"{KEYGEN} --device=", "--device needs a value"),
+        (f"{KEYGEN} -- --force", "unexpected argument '--force'"),
+        (f"{KEYGEN} --format hex", "--format expects pem, der or raw"),
+        (f"{ENCAPS} --format raw", "does not take --format"),
         (f"{KEYGEN} --json=yes", "takes no value"),
         (f"{KEYGEN} --timeout soon", "--timeout expects a number"),
         (f"{KEYGEN} --device gpu", "unknown device 'gpu'"),
@@ -167,47 +171,8 @@ def test_a_key_is_safe_under_any_other_name(cli):
         cli.fail(DECAPS.replace("new.ss", "-"), "same file as --sk", stdout=key)
 
 
-def test_a_key_that_the_command_does_not_read_needs_force(cli):
-    cli.fail(ENCAPS.replace("new.ss", "sk"), "sk: ", "may be a key", "--force")
-    cli.fail(SIGN.replace("new.sig", "ds.pk"), "ds.pk: ", "may be a key")
-    cli.run(f"encaps {KEM} --pk pk --ct ct --ss ss")
-    cli.run(f"encaps {KEM} --pk pk --ct ct --ss sk --force")
-    assert len(cli["sk"]) == len(cli["ss"])
-
-
 def test_a_write_that_fails_half_way_keeps_both_old_keys(cli):
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
     cli.fail(f"keygen {KEM} --pk pk --sk sk --force", "too large", preexec_fn=limit_files)
-
-
-def start_waiting_for_input(cli, line, outputs):
-    """Start a command, and return once it has opened its outputs."""
-    count = len(cli.contents()) + outputs
-    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
-    process = subprocess.Popen(
-        [cli.command, *line.split()], cwd=cli.folder, env=ENVIRONMENT, **pipes
-    )
-    while len(os.listdir(cli.folder)) < count and process.poll() is None:
-        time.sleep(0.005)
-    return process
-
-
-def test_an_interrupt_leaves_nothing(cli):
-    before = cli.contents()
-    with start_waiting_for_input(cli, SIGN.replace("msg", "-") + " --trace new.vcd", 2) as process:
-        process.send_signal(signal.SIGTERM)
-        assert process.wait(60) == -signal.SIGTERM
-    assert cli.contents() == before
-
-
-@pytest.mark.parametrize("public_key", ["new.pk", "pk --force"])
-def test_the_first_output_is_taken_back_when_the_second_cannot_be_placed(cli, public_key):
-    before = cli.contents()
-    line = f"keygen {KEM} --sk new.sk --coins - --pk {public_key}"
-    with start_waiting_for_input(cli, line, 2) as process:
-        (cli.folder / "new.sk").mkdir()
-        assert b"new.sk: " in process.communicate(os.urandom(1024), timeout=60)[1]
-    assert process.returncode == 2
-    assert cli.contents() == before | {"new.sk": None}

@@ -27,7 +27,7 @@ def check_report(done, set_name, operation, device):
 @pytest.mark.parametrize("device", DEVICES)
 def test_each_operation_matches_the_golden_model(cli, device):
     for set_name, operation, files, outputs in [
-        (KEM, "keygen", "--pk pk.new --sk sk.new --coins coins", ["pk", "sk"]),
+        (KEM, "keygen", "--pk pk.new --sk sk.new --coins coins --format raw", ["pk", "sk"]),
         (KEM, "encaps", "--pk pk --ct ct.new --ss ss.new --coins coins", ["ct", "ss"]),
         (KEM, "decaps", "--sk sk --ct ct --ss ss.new", ["ss"]),
         (SIGNER, "sign", "--sk ds.sk --in msg --sig sig.new", ["sig"]),
@@ -42,7 +42,7 @@ def test_each_operation_matches_the_golden_model(cli, device):
 
 def test_sim_is_the_default_and_the_result_says_where_it_ran(cli):
     assert b"ran on rtl in " in cli.run(f"decaps {KEM} --sk sk --ct ct --ss out").stdout
-    assert b"ran on cpu" in cli.run(f"decaps {KEM} --sk sk --ct ct --ss out --device cpu").stdout
+    assert b"ran on cpu" in cli.run(f"decaps {KEM} --sk sk --ct ct --ss again --device cpu").stdout
 
 
 @pytest.mark.parametrize(("set_name", "label"), [(KEM, b"broken"), ("mppk-115", b"research")])
@@ -60,7 +60,7 @@ def test_keygen_takes_fresh_coins_and_warns_in_one_line(cli, set_name, label):
 def test_secrets_are_private_whatever_the_umask_or_the_old_file(cli):
     cli["old"] = b"readable"
     cli.run(f"keygen {KEM} --pk a.pk --sk a.sk --trace a.vcd", umask=0)
-    cli.run(f"encaps {KEM} --pk a.pk --ct a.ct --ss old", umask=0o022)
+    cli.run(f"encaps {KEM} --pk a.pk --ct a.ct --ss old --force", umask=0o022)
     modes = [cli.mode(name) for name in ("a.pk", "a.ct", "a.sk", "a.vcd", "old")]
     assert modes == [0o666, 0o644, 0o600, 0o600, 0o600]
 
@@ -84,7 +84,7 @@ def test_standard_streams_and_devices(cli):
 def test_a_symbolic_link_is_followed_and_kept(cli):
     cli["real"] = b"old"
     (cli.folder / "link").symlink_to("real")
-    cli.run(f"decaps {KEM} --sk sk --ct ct --ss link")
+    cli.run(f"decaps {KEM} --sk sk --ct ct --ss link --force")
     assert (cli.folder / "link").is_symlink() and cli["real"] == cli["ss"]
 
 
@@ -120,7 +120,7 @@ def test_a_ciphertext_that_reads_as_text_is_still_raw(cli):
 @pytest.mark.parametrize("device", DEVICES)
 def test_messages_of_any_length(cli, device, length):
     cli["msg"] = os.urandom(length)
-    cli.run(f"sign {SIGNER} --sk ds.sk --in msg --sig sig --device {device}")
+    cli.run(f"sign {SIGNER} --sk ds.sk --in msg --sig sig --force --device {device}")
     assert cli["sig"] == model.sign(SIGNER, cli["ds.sk"], cli["msg"]).sig
     cli.run(f"verify {SIGNER} --pk ds.pk --in msg --sig sig --device {device}")
 
@@ -163,5 +163,5 @@ def test_a_closed_standard_stream_never_becomes_a_key_file(cli):
         os.close(2)
 
     streams = {"stdout": subprocess.DEVNULL, "preexec_fn": close_streams}
-    cli.run(f"keygen {KEM} --pk a.pk --sk a.sk --coins coins", status=2, **streams)
+    cli.run(f"keygen {KEM} --pk a.pk --sk a.sk --coins coins --format raw", **streams)
     assert (cli["a.pk"], cli["a.sk"]) == (cli["pk"], cli["sk"])

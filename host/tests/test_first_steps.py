@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 
-from host.tests.support import BUILD, ENVIRONMENT, ROOT, run
+from host.tests.support import BUILD, ENVIRONMENT, ROOT, TOOLS, run
 
 
 def blocks(page, language):
@@ -39,3 +39,13 @@ def test_a_first_result(tmp_path):
     printed = run_in_checkout(tmp_path, "".join(blocks("docs/start/first-result.md", "sh")))
     assert (printed.count("ok, ran on rtl"), printed.count("ok, ran on cpu")) == (5, 1)
     assert (tmp_path / "again.txt").read_text() == "meet at noon\n"
+
+
+def test_the_examples_of_the_commands_pages(tmp_path):
+    """OpenSSL and pqaccel each decapsulate for the other, and every `cmp` must agree."""
+    path = os.pathsep.join([f"{BUILD}/bin", f"{TOOLS}/bin", os.environ["PATH"]])
+    scripts = blocks("docs/use/command-line.md", "sh") + blocks("docs/use/key-files.md", "sh")
+    assert sum(script.count("\ncmp ") for script in scripts) >= 4
+    for number, script in enumerate(scripts):
+        (tmp_path / str(number)).mkdir()
+        run("sh", "-ec", script, cwd=tmp_path / str(number), env=ENVIRONMENT | {"PATH": path})

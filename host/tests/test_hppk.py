@@ -12,7 +12,8 @@ every_device = pytest.mark.parametrize("device", DEVICES)
 
 
 def keygen(entry, device):
-    return f"keygen {entry.name} --pk pk --sk sk --coins coins --force --device {device}"
+    files = "--pk pk --sk sk --coins coins --format raw --force"
+    return f"keygen {entry.name} {files} --device {device}"
 
 
 def check_keys(space, entry, device, rejections):

@@ -51,4 +51,4 @@ def test_the_example_runs(tmp_path):
     space = Workspace(tmp_path, COMMANDS["release"])
     for line in re.findall(r"^pqaccel (.*)", section("EXAMPLES"), re.MULTILINE):
         space.run(f"{line} --device cpu")
-    assert space["sent.bin"] == space["received.bin"]
+    assert space["sent.bin"] == space["received.bin"] == space["opened.bin"]

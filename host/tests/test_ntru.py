@@ -21,7 +21,7 @@ every_device = pytest.mark.parametrize("device", DEVICES)
 
 
 def report_of(space, line, **options):
-    return json.loads(space.run(f"{line} --json", **options).stdout)
+    return json.loads(space.run(f"{line} --json --force", **options).stdout)
 
 
 def with_known_case(space, entry):
@@ -51,7 +51,7 @@ def test_cryptography_rs_in_both_directions(release, entry, device):
 
     source = random.Random(f"{os.environ.get('SEED')} {entry.name} {device}")
     release["seed"] = source.randbytes(4 * entry.b_bytes)
-    release.run(f"keygen {entry.name} --pk pk --sk sk --coins seed --device {device}")
+    release.run(f"keygen {entry.name} --pk pk --sk sk --coins seed --format raw --device {device}")
     pairs = (release["pk"], release["sk"]), peer("keygen", source.randbytes(48))
     lengths = entry.message_bytes, source.randrange(entry.message_bytes)
     for (pk, sk), length in zip(pairs, lengths, strict=True):
@@ -120,7 +120,7 @@ def test_pipes_hex_and_modes(cli, device):
         first, second = (cli.run(f"encrypt {options} - --pk pk", input=msg).stdout for _ in "12")
         assert first != second
         assert cli.run(f"decrypt {options} - --sk sk", input=first).stdout == msg
-        cli.run(f"decrypt {options} out --sk sk", input=second.hex().upper().encode())
+        cli.run(f"decrypt {options} out --sk sk --force", input=second.hex().upper().encode())
         assert (cli["out"], cli.mode("out")) == (msg, 0o600)
 
 
@@ -193,8 +193,6 @@ def test_every_form_of_a_private_key(release, entry, device):
         space["sk"] = sk
         report = report_of(space, f"decrypt {entry.name} {DECRYPT} ct --device {device}")
         assert (space["out"], report["ran_on"]) == (space["msg"], PLACES[device])
-    space["trits"] = trits
-    space.fail(f"encrypt {entry.name} {ENCRYPT} trits --device {device}", "trits", "--force")
 
 
 @every_device

@@ -35,7 +35,7 @@ def test_encapsulation_takes_the_cycles_that_the_table_gives(cli):
     cli["key"] = pk = model.keygen(SET, cli["coins"]).pk
     expected, row = model.encaps(SET, pk, cli["coins"]), COMPARISONS["hppk-hls"]
     for side, depth in ((row.hls, BY_NAME[row.kernel].depth), (row.rtl, 0)):
-        options = f"--coins coins --device sim:{side.design} --require-rtl"
+        options = f"--coins coins --force --device sim:{side.design} --require-rtl"
         found = report(cli, f"encaps {SET} --pk key --ct c --ss s {options}")
         assert (found["ran_on"], found["cycles"]) == ("rtl", side.cycles(depth).latency)
         assert "cycles_include_waits" not in found

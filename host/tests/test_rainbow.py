@@ -73,14 +73,14 @@ def test_pqclean_in_both_directions(release, entry):
     peer = PQClean(entry)
     source = random.Random(os.environ.get("SEED") or entry.id)
     release["seed"] = seed = source.randbytes(entry.seed_bytes)
-    release.run(f"keygen {entry.name} --pk pk --sk sk --coins seed")
+    release.run(f"keygen {entry.name} --pk pk --sk sk --coins seed --format raw")
     pk, sk = peer.keygen(seed)
     keys = model.keygen(entry.name, seed)
     assert (release["pk"], release["sk"]) == (pk, sk) == (keys.pk, keys.sk)
 
     for device in "sim", "cpu", "cpu --portable":
         release["msg"] = msg = source.randbytes(source.randrange(300))
-        signed = report_of(release, f"sign {entry.name} {SIGN} ours --device {device}")
+        signed = report_of(release, f"sign {entry.name} {SIGN} ours --force --device {device}")
         assert peer.accepts(pk, msg, release["ours"]), release["ours"].hex()
         assert not peer.accepts(pk, msg + b"!", release["ours"])
         release["theirs"] = peer.sign(sk, msg)
@@ -131,8 +131,8 @@ def test_constant_coins_that_succeed_get_a_warning(cli):
     with_known_case(cli, SMALL)
     cli["ones"] = b"\xff" * 99
     for line in f"keygen {SMALL} --pk new.pk --sk new.sk", f"sign {SMALL} {SIGN} out":
-        assert b"ones: the coins are constant" in cli.run(f"{line} --coins ones").stderr
-    assert cli.run(f"sign {SMALL} {SIGN} out --coins coins").stderr == b""
+        assert b"ones: the coins are constant" in cli.run(f"{line} --coins ones --force").stderr
+    assert cli.run(f"sign {SMALL} {SIGN} out --coins coins --force").stderr == b""
 
 
 @every_device

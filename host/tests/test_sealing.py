@@ -5,15 +5,12 @@ import os
 import pty
 import random
 import resource
-import signal
-import subprocess
-import time
 
 import pytest
 
 from api.sets import SETS
 from golden import known_answers
-from host.tests.support import DEVICES, ENVIRONMENT, KEM, SIGNER
+from host.tests.support import DEVICES, KEM, SIGNER
 
 CHUNK, TAG = 65536, 16
 SEAL = f"seal {KEM} --insecure --pk pk --device cpu"
@@ -35,9 +32,9 @@ def test_every_kem_seals_on_one_device_and_opens_on_the_other(release, entry):
     release.run(f"keygen {entry.name} --pk pk --sk sk --device cpu")
     for sealer, opener in DEVICES, DEVICES[::-1]:
         line = f"seal {entry.name} --insecure --pk pk --in plain --out sealed --device {sealer}"
-        sealed = json.loads(release.run(f"{line} --json").stdout)
+        sealed = json.loads(release.run(f"{line} --json --force").stdout)
         line = f"open --sk sk --in sealed --out opened --device {opener}"
-        opened = json.loads(release.run(f"{line} --json").stdout)
+        opened = json.loads(release.run(f"{line} --json --force").stdout)
         assert release["opened"] == release["plain"] and release.mode("opened") == 0o600
         assert {sealed["ran_on"], opened["ran_on"]} == {"rtl" if entry.core else "cpu", "cpu"}
         assert (opened["set"], opened["cipher_ran_on"]) == (entry.name, "cpu")
@@ -57,7 +54,8 @@ def test_known_files(cli, device):
 def test_pipes(cli, length):
     first, second = (cli.run(f"{SEAL} --in - --out -", input=TEXT[:length]) for _ in range(2))
     assert first.stdout != second.stdout
-    assert first.stderr == f"{KEM} seal: ok, ran on cpu; AES-GCM ran on cpu\n".encode()
+    result = f"{KEM} seal: ok, ran on cpu; AES-256-GCM ran on cpu; security: broken\n"
+    assert first.stderr == result.encode()
     assert cli.run(f"{OPEN} --in - --out -", input=first.stdout).stdout == TEXT[:length]
 
 
@@ -70,6 +68,7 @@ def test_pipes(cli, length):
         (lambda s: s[:4] + b"\1" + s[5:], "does not open"),
         (lambda s: s.replace(b"hppk-", b"HPPK\33", 1), "names 'HPPK?kem-64-m2'"),
         (lambda s: s.replace(b"hppk", b"HPPK", 1), "no KEM of this library"),
+        (lambda s: s.decode("cp437").encode("utf-16"), "was turned into UTF-16"),
         (lambda s: s[: HEADER - 1], "ends inside its header"),
         (lambda s: s[:HEADER], "nothing follows its header"),
         (lambda s: s[: HEADER + 2 * (CHUNK + TAG)], "does not open"),
@@ -81,7 +80,7 @@ def test_pipes(cli, length):
 def test_a_damaged_file_leaves_no_output(files, damage, words):
     files["bad"] = damage(files["sealed"])
     for out in "new", "old":
-        files.fail(f"{OPEN} --in bad --out {out}", "bad: ", words, status=1)
+        files.fail(f"{OPEN} --in bad --out {out} --force", "bad: ", words, status=1)
     report = json.loads(files.run(f"{OPEN} --in bad --out new --json", status=1).stdout)
     assert report["result"] == "refused"
 
@@ -93,10 +92,10 @@ def test_a_pipe_receives_only_chunks_that_verified(files):
 
 def test_the_wrong_key_or_set(files):
     files.run(f"keygen {KEM} --pk other.pk --sk other.sk --device cpu")
-    files.fail("open --sk other.sk --in sealed --out old", "key is the wrong one", status=1)
-    files.fail("open mppk-115 --sk sk --in sealed --out old", f"with {KEM}, not mppk", status=1)
-    files.fail("open --sk pk --in sealed --out old", f"pk: expected a private key of {KEM}")
-    files.run(f"open {KEM.upper()} --sk sk --in sealed --out old")
+    files.fail("open --sk other.sk --in sealed --out new", "key is the wrong one", status=1)
+    files.fail("open mppk-115 --sk sk --in sealed --out new", f"with {KEM}, not mppk", status=1)
+    files.fail("open --sk pk --in sealed --out new", f"pk: expected a private key of {KEM}")
+    files.run(f"open {KEM.upper()} --sk sk --in sealed --out old --force")
     assert files["old"] == TEXT
 
 
@@ -119,8 +118,8 @@ def test_a_malformed_streamed_key_is_named_and_nothing_is_written(cli, device):
         (f"{OPEN} --in sealed --out sealed", "is the same file as --in"),
         (f"{OPEN} --in sealed --out sk", "is the same file as --sk"),
         (f"{OPEN} --in sealed --out pk", "--force overwrites it"),
-        (f"{SEAL} --in missing --out old", "missing: cannot open it"),
-        (f"{SEAL} --in . --out old", "Is a directory"),
+        (f"{SEAL} --in missing --out old --force", "missing: cannot open it"),
+        (f"{SEAL} --in . --out old --force", "Is a directory"),
         (f"{SEAL} --in plain --out - --json", "both write to standard output"),
         (f"{SEAL} --in plain --out /dev/full", "No space left"),
         (f"{OPEN} --in sealed --out /dev/full", "No space left"),
@@ -144,29 +143,7 @@ def test_room_that_runs_out_half_way(files, line, out):
     def confine():
         resource.setrlimit(resource.RLIMIT_FSIZE, (2 * CHUNK, 2 * CHUNK))
 
-    files.fail(f"{line} --out {out}", f"{out}: cannot write it", preexec_fn=confine)
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
-@pytest.mark.parametrize(("line", "source"), [(SEAL, "plain"), (OPEN, "sealed")])
-def test_an_interrupt_half_way(files, line, source, number):
-    before = files.contents()
-    with subprocess.Popen(
-        [files.command, *line.split(), "--in", "-", "--out", "old"],
-        cwd=files.folder,
-        env=ENVIRONMENT,
-        stdin=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),  # noqa: PLW1509
-    ) as process:
-        process.stdin.write(files[source])
-        process.stdin.flush()
-        deadline = time.monotonic() + 60
-        while not any(path.stat().st_size >= CHUNK for path in files.folder.glob(".pqaccel-*")):
-            assert time.monotonic() < deadline
-            time.sleep(0.01)
-        process.send_signal(number)
-        assert process.wait(60) == -number
-    assert files.contents() == before
+    files.fail(f"{line} --out {out} --force", f"{out}: cannot write it", preexec_fn=confine)
 
 
 def test_a_file_larger_than_memory(release):
@@ -186,7 +163,7 @@ def test_a_file_larger_than_memory(release):
 def test_progress_shows_only_on_a_terminal(files, line, words):
     assert files.run(f"{line} --out new").stderr == b""
     screen, terminal = pty.openpty()
-    files.run(f"{line} --out new", stderr=terminal)
+    files.run(f"{line} --out new --force", stderr=terminal)
     os.write(terminal, b"end")
     shown = b""
     while not shown.endswith(b"end"):

@@ -89,11 +89,11 @@ $(call coverage_objects,sim/virtual_board.c): HOST_CC_coverage += $(BOARD_SIM_FL
 define coverage_program
 $(COVERAGE_C)/$(1): $(2)
 	@mkdir -p $$(@D)
-	@$(TOOL_CXX) --coverage $(if $(filter %.so,$(1)),-shared -Xlinker -Bsymbolic) $$^ $(GOLDEN_LDLIBS) -pthread -o $$@
+	@$(TOOL_CXX) --coverage $(if $(filter %.so,$(1)),-shared -Xlinker -Bsymbolic) $$^ $(GOLDEN_LDLIBS) $(3) -pthread -o $$@
 COVERAGE_PROGRAMS += $(COVERAGE_C)/$(1)
 endef
 $(eval $(call coverage_program,lib/libpqa_golden.so,$(COVERAGE_GOLDEN)))
-$(eval $(call coverage_program,bin/pqaccel,$(COVERAGE_LIBRARY) $(call coverage_objects,$(COMMAND_SOURCES))))
+$(eval $(call coverage_program,bin/pqaccel,$(COVERAGE_LIBRARY) $(call coverage_objects,$(COMMAND_SOURCES)),$(JSON_LDLIBS)))
 $(eval $(call coverage_program,host-tests/release/cases,$(COVERAGE_LIBRARY) \
     $(call coverage_objects,$(HOST_TEST_SOURCES))))
 $(eval $(call coverage_program,host-tests/mmio/cases,$(MMIO_DIR)/bus.o $(MMIO_DIR)/Vpqa_axil_bridge__ALL.a \

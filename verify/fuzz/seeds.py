@@ -27,6 +27,7 @@ from api.protocol import (
 from api.sets import BY_NAME, SETS
 from golden import known_answers
 from host.cli.kat.embed_answers import chosen_lines
+from host.tests.key_formats import armoured, der, named_key
 
 Seeds = Iterator[bytes]
 
@@ -82,6 +83,13 @@ def openssl(line: str, given: bytes = b"") -> bytes:
     return subprocess.run(command, input=given, stdout=subprocess.PIPE, check=True).stdout
 
 
+def unsigned_certificate(public_key: bytes) -> bytes:
+    ed25519, no_name = der(0x30, der(6, bytes.fromhex("2b6570"))), der(0x30)
+    dates = der(0x30, der(0x17, b"260101000000Z") * 2)
+    body = der(0x30, der(2, b"\1"), ed25519, no_name, dates, no_name, public_key)
+    return der(0x30, body, ed25519, der(3, bytes(65)))
+
+
 def key_files() -> Seeds:
     public, private, ciphertext = 0, 1, 2
     entry = SETS[0]
@@ -90,6 +98,12 @@ def key_files() -> Seeds:
         assert data is not None
         forms = data, data.hex().encode(), data.hex(":").upper().encode("utf-16")
         yield from (bytes([entry.id, kind]) + form for form in forms)
+
+    for kind, word, key in (public, "public", case.pk), (private, "private", case.sk):
+        assert key is not None
+        named = named_key(entry.name, word, key)
+        label = f"pqaccel {entry.name} {word} key".upper().encode()
+        yield from (bytes([entry.id, kind]) + form for form in (named, armoured(label, named)))
 
     entry = BY_NAME["ml-kem-512"]
     pem = openssl(f"genpkey -algorithm {entry.name} -pkeyopt hexseed:{bytes(range(64)).hex()}")
@@ -101,6 +115,8 @@ def key_files() -> Seeds:
             files.append((private, openssl(line, pem)))
         files.append((private, openssl(f"pkey -inform DER -outform {form}", X25519_KEY)))
     files.append((private, ENCRYPTED_KEY))
+    certificate = unsigned_certificate(openssl("pkey -pubout -outform DER", pem))
+    files += [(public, certificate), (public, armoured(b"CERTIFICATE", certificate) * 2)]
     files.append((public, openssl("pkey -pubout -outform DER", pem).hex().encode()))
     yield from (bytes([entry.id, kind]) + file for kind, file in files)
 

@@ -1,16 +1,16 @@
 """Each parser's size limit, from both sides, and the files within it that cost the most."""
 
-import base64
 import resource
 
 import pytest
 
 from api.sets import BY_NAME
 from golden import known_answers
+from host.tests.key_formats import armoured, der
 from host.tests.support import COMMANDS, KEM, Workspace
 
 MLKEM = "ml-kem-768"
-DECAPS = f"decaps {MLKEM} --sk file --ct ct --ss ss --device cpu"
+DECAPS = f"decaps {MLKEM} --sk file --ct ct --ss ss --force --device cpu"
 # PKCS #8 up to the seed.
 SEED_WRAPPING = bytes.fromhex("3054020100300b060960864801650304040204428040")
 MIB = 1 << 20
@@ -29,16 +29,6 @@ def space(tmp_path):
     return space
 
 
-def pem(label, der):
-    return b"-----BEGIN %s-----\n%s-----END %s-----\n" % (label, base64.encodebytes(der), label)
-
-
-def der(tag, *parts):
-    body = b"".join(parts)
-    size = bytes([len(body)]) if len(body) < 128 else b"\x82" + len(body).to_bytes(2, "big")
-    return bytes([tag]) + size + body
-
-
 def test_a_key_may_take_32_times_its_size_and_64_kib(space):
     case, limit = known_answers.cases(MLKEM)[0], 32 * BY_NAME[MLKEM].private_key_bytes + 65536
     space["file"] = case.sk.hex().encode().ljust(limit)
@@ -48,14 +38,14 @@ def test_a_key_may_take_32_times_its_size_and_64_kib(space):
     space.fail(DECAPS, f"found {limit + 1} bytes")
 
 
-def test_pem_may_take_64_kib(space):
+def test_pem_may_have_16_keys_among_any_other_blocks(space):
     case = known_answers.cases(MLKEM)[0]
-    key = pem(b"PRIVATE KEY", SEED_WRAPPING + case.keygen_coins)
-    space["file"] = (b"-----BEGIN \n" * 5000).ljust(65535 - len(key), b"#") + b"\n" + key
+    key = armoured(b"PRIVATE KEY", SEED_WRAPPING + case.keygen_coins)
+    space["file"] = b"-----BEGIN \n" * 4000 + armoured(b"A", b"") * 2000 + key * 16
     space.run(DECAPS, preexec_fn=confine)
     assert space["ss"] == case.ss
-    space["file"] += b"#"
-    space.fail(DECAPS, "more than 64 KiB of PEM")
+    space["file"] += key
+    space.fail(DECAPS, "more than 16 keys")
 
 
 @pytest.mark.parametrize(
@@ -68,18 +58,8 @@ def test_a_foreign_key_is_named_and_not_computed_with(space, name, identifier, p
         0x30, der(6, bytes.fromhex(identifier)), der(0x30, huge, small * (parameters - 1))
     )
     key = der(0x30, der(2, b"\0"), algorithm, der(4, huge))
-    for space["file"] in key, pem(b"PRIVATE KEY", key):
+    for space["file"] in key, armoured(b"PRIVATE KEY", key):
         space.fail(DECAPS, f"found a private key of {name}", preexec_fn=confine)
-
-
-def test_the_sets_key_is_found_after_another(space):
-    case = known_answers.cases(MLKEM)[0]
-    other = pem(b"RSA PRIVATE KEY", der(0x30, der(2, b"\x01") * 9))
-    space["file"] = other
-    space.fail(DECAPS, "found a private key of RSA in PEM")
-    space["file"] = other + pem(b"PRIVATE KEY", SEED_WRAPPING + case.keygen_coins)
-    space.run(DECAPS)
-    assert space["ss"] == case.ss
 
 
 def test_known_answers_may_take_64_mib(space):

@@ -2,20 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-int blob_allocate(blob *bytes, size_t len) {
-    *bytes = (blob){.data = malloc(len + 1), .len = len, .capacity = len};
-    return bytes->data ? EXIT_DONE : COMPLAIN(EXIT_DEVICE, "out of memory");
-}
-
-void blob_free(blob *bytes) {
-    pqa_wipe(bytes->data, bytes->capacity);
-    free(bytes->data);
-    *bytes = (blob){0};
-}
+#include "cli/signals.h"
 
 const char *input_name(const char *path) {
     return path && strcmp(path, "-") == 0 ? "standard input" : path;
@@ -29,14 +19,24 @@ int input_open(input *file, const char *path) {
     return EXIT_DONE;
 }
 
+ssize_t input_read_some(input *file, uint8_t *data, size_t room) {
+    while (!signals_ask_to_stop()) {
+        ssize_t part = read(file->fd, data, room);
+        if (part >= 0 || errno != EINTR)
+            return part;
+    }
+    errno = EINTR;
+    return -1;
+}
+
 int input_read(input *file, uint8_t *data, size_t len, size_t *got) {
     for (*got = 0; *got < len;) {
-        ssize_t part = read(file->fd, data + *got, len - *got);
+        ssize_t part = input_read_some(file, data + *got, len - *got);
         if (part == 0)
             break;
-        if (part < 0 && errno != EINTR)
+        if (part < 0)
             return COMPLAIN(EXIT_USAGE, "%s: cannot read it: %s", file->name, strerror(errno));
-        *got += part > 0 ? (size_t)part : 0;
+        *got += (size_t)part;
     }
     return EXIT_DONE;
 }
@@ -56,8 +56,7 @@ static int grow(blob *bytes, size_t capacity) {
     larger.len = bytes->len;
     if (bytes->data)
         memcpy(larger.data, bytes->data, bytes->len);
-    blob_free(bytes);
-    *bytes = larger;
+    blob_move(bytes, &larger);
     return EXIT_DONE;
 }
 

@@ -2,17 +2,9 @@
 #ifndef PQA_CLI_INPUT_H
 #define PQA_CLI_INPUT_H
 
-#include "cli/cli.h"
+#include <sys/types.h>
 
-typedef struct {
-    uint8_t *data;
-    size_t len;
-    size_t capacity;
-} blob;
-
-int blob_allocate(blob *bytes, size_t len);
-// Wipes it first. Takes an empty blob.
-void blob_free(blob *bytes);
+#include "blob.h"
 
 typedef struct {
     const char *name; // for messages
@@ -22,6 +14,8 @@ typedef struct {
 // "standard input" for "-".
 const char *input_name(const char *path);
 int input_open(input *file, const char *path);
+// As read(), but it fails only for an error, or for a signal that stops the command.
+ssize_t input_read_some(input *file, uint8_t *data, size_t room);
 // Reads fewer than `len` bytes only at the end of the file.
 int input_read(input *file, uint8_t *data, size_t len, size_t *got);
 void input_close(input *file);

@@ -6,10 +6,13 @@
 #include "cli/keys/key_file.h"
 #include "text.h"
 
-static const char *const kind_names[] = {
-    [PUBLIC_KEY] = "public key", [PRIVATE_KEY] = "private key",     [CIPHERTEXT] = "ciphertext",
-    [SIGNATURE] = "signature",   [SHARED_SECRET] = "shared secret",
-};
+const char *object_name(object_kind kind) {
+    static const char *const names[] = {
+        [PUBLIC_KEY] = "public key", [PRIVATE_KEY] = "private key",     [CIPHERTEXT] = "ciphertext",
+        [SIGNATURE] = "signature",   [SHARED_SECRET] = "shared secret",
+    };
+    return names[kind];
+}
 
 size_t object_bytes(const pqa_set *set, object_kind kind) {
     const size_t sizes[] = {
@@ -33,7 +36,7 @@ static void name_sets_with_size(size_t size) {
             if (!object_fits(pqa_set_at(i), kind, size))
                 continue;
             if (!named)
-                fprintf(stderr, "  %zu bytes is the size of a %s of", size, kind_names[kind]);
+                fprintf(stderr, "  %zu bytes is the size of a %s of", size, object_name(kind));
             fprintf(stderr, "%s %s", named ? "," : "", pqa_set_at(i)->name);
             named = true;
         }
@@ -47,24 +50,14 @@ int complain_of_size(const char *place, const pqa_set *set, object_kind kind, co
     char seed[48] = "";
     if (kind == PRIVATE_KEY && set->seed_bytes > 0)
         snprintf(seed, sizeof seed, ", or its seed of %zu", set->seed_bytes);
-    say("%s: expected a %s of %s, which has %zu bytes%s, but found %s", place, kind_names[kind],
+    say("%s: expected a %s of %s, which has %zu bytes%s, but found %s", place, object_name(kind),
         set->name, object_bytes(set, kind), seed, found);
+    const size_t one = object_bytes(set, kind);
+    if (one > 0 && size > one && size % one == 0)
+        fprintf(stderr, "  %zu bytes is the size of %zu of them, and a file may hold only one\n",
+                size, size / one);
     name_sets_with_size(size);
     return EXIT_USAGE;
-}
-
-static bool is_printable(const blob *text) {
-    size_t odd = 0;
-    for (size_t i = 0; i < text->len; i++)
-        odd += text->data[i] != '\n' && (text->data[i] < ' ' || text->data[i] > '~');
-    return odd <= text->len / 16;
-}
-
-static size_t line_of(const blob *text, const uint8_t *at) {
-    size_t line = 1;
-    for (const uint8_t *character = text->data; character < at; character++)
-        line += *character == '\n';
-    return line;
 }
 
 // Describes a file that is no such object, and returns the number of bytes that it stands for.
@@ -78,55 +71,43 @@ static size_t describe(char *found, size_t room, const blob *raw, const blob *te
     } else if (!hex.stray && hex.digits > 0) {
         snprintf(found, room, "hex text of %zu bytes", hex.digits / 2);
         return hex.digits / 2;
-    } else if (hex.stray && is_printable(text)) {
+    } else if (hex.stray && is_mostly_text(raw->data, raw->len)) {
         snprintf(found, room, "%zu bytes of text that is not hex: line %zu has %s", raw->len,
-                 line_of(text, hex.stray), text_show(*hex.stray).text);
+                 text_line_of(text->data, hex.stray), text_show(*hex.stray).text);
+    } else if (has_utf16_mark(raw->data, raw->len)) {
+        snprintf(found, room, "%zu bytes: " UTF16_CAUSE, raw->len);
     } else {
         snprintf(found, room, "%zu byte%s", raw->len, raw->len == 1 ? "" : "s");
     }
     return raw->len;
 }
 
-// A real key is never all hex digits, so a file of its size that is must be hex text cut short.
-// This first look does not branch on the bytes, which may be secret.
-static bool may_be_text(const blob *raw) {
-    unsigned outside = 0;
-    for (size_t i = 0; i < raw->len; i++)
-        outside |= (unsigned)(raw->data[i] > 'x') | (unsigned)(raw->data[i] < '\t');
-    return !outside;
-}
-
-// A random seed is all text once in 2^87. A file that is must be a passphrase, or PEM cut short.
-static bool is_text_of_a_seeds_size(const blob *raw, const pqa_set *set, object_kind kind) {
-    if (kind != PRIVATE_KEY || raw->len != set->seed_bytes)
-        return false;
-    unsigned outside = 0;
-    for (size_t i = 0; i < raw->len; i++) {
-        const unsigned byte = raw->data[i];
-        outside |= (unsigned)(byte - ' ' > '~' - ' ') & (unsigned)(byte - '\t' > '\r' - '\t');
-    }
-    return !outside;
-}
-
-static bool fits_raw(const blob *raw, const pqa_set *set, object_kind kind) {
-    return object_fits(set, kind, raw->len) && !is_text_of_a_seeds_size(raw, set, kind);
-}
-
 static bool is_key(object_kind kind) {
     return kind == PUBLIC_KEY || kind == PRIVATE_KEY;
 }
 
-// `source` came from the file, and so is no longer than it.
-static void replace(blob *raw, const blob *source) {
-    raw->len = source->len;
-    memcpy(raw->data, source->data, source->len);
+// Every ciphertext or signature of the right size is legal, even one that reads as text. A key that
+// does is a passphrase, or hex or PEM that was cut short.
+static bool fits_raw(const blob *raw, const pqa_set *set, object_kind kind) {
+    return object_fits(set, kind, raw->len) &&
+           !(is_key(kind) && reads_as_text(raw->data, raw->len));
 }
 
-// Replaces the bytes of a file with those that its hex text, PEM or DER stands for.
-static int decode(blob *raw, const char *name, const pqa_set *set, object_kind kind) {
-    bool raw_fits = fits_raw(raw, set, kind);
-    blob text = {0};
-    blob decoded = {0};
+static int complain_of_content(const char *name, const pqa_set *set, object_kind kind,
+                               const blob *raw, const blob *text, hex_result hex) {
+    char found[256];
+    size_t size = describe(found, sizeof found, raw, text, hex);
+    int status = complain_of_size(name, set, kind, found, size);
+    // Raw bytes may read as hex by chance.
+    if (size != raw->len && !object_fits(set, kind, raw->len))
+        name_sets_with_size(raw->len);
+    return status;
+}
+
+// Replaces the bytes of a file with those that its hex text or PEM stands for.
+static int decode_text(blob *raw, const key_request *request) {
+    const object_kind kind = request->kind;
+    blob text = {0}, decoded = {0};
     int status = blob_allocate(&text, raw->len);
     if (status == EXIT_DONE)
         status = blob_allocate(&decoded, raw->len / 2);
@@ -134,19 +115,14 @@ static int decode(blob *raw, const char *name, const pqa_set *set, object_kind k
         text.len = text_normalise(text.data, raw->data, raw->len);
         hex_result hex = hex_decode(decoded.data, text.data, text.len);
         decoded.len = !hex.stray && hex.digits % 2 == 0 ? hex.digits / 2 : 0;
-        if (object_fits(set, kind, decoded.len)) {
-            replace(raw, &decoded);
-        } else if (is_key(kind) && (is_pem(&text) || is_der(&decoded))) {
-            replace(raw, is_pem(&text) ? &text : &decoded);
-            status = unwrap_key(raw, name, set, kind);
-        } else if (!raw_fits || !hex.stray) {
-            char found[128];
-            size_t size = describe(found, sizeof found, raw, &text, hex);
-            status = complain_of_size(name, set, kind, found, size);
-            // Raw bytes may read as hex by chance.
-            if (size != raw->len && !raw_fits)
-                name_sets_with_size(raw->len);
-        }
+        if (is_key(kind) && is_pem(&text))
+            status = read_pem_key(raw, &text, request);
+        else if (is_key(kind) && is_der_key(&decoded))
+            status = read_der_key(raw, &decoded, request);
+        else if (object_fits(request->set, kind, decoded.len))
+            blob_move(raw, &decoded);
+        else
+            status = complain_of_content(request->name, request->set, kind, raw, &text, hex);
     }
     blob_free(&text);
     blob_free(&decoded);
@@ -174,10 +150,9 @@ int read_object(blob *bytes, const char *path, const pqa_set *set, object_kind k
         return status;
     if (bytes->len > most)
         return complain_of_excess(path, set, kind, most);
-    // Every ciphertext or signature of the right size is legal, even one that reads as text.
-    if (fits_raw(bytes, set, kind) && !(is_key(kind) && may_be_text(bytes)))
-        return EXIT_DONE;
-    if (is_key(kind) && is_der(bytes))
-        return unwrap_key(bytes, input_name(path), set, kind);
-    return decode(bytes, input_name(path), set, kind);
+    const key_request request = {input_name(path), set, kind};
+    // DER comes first, since another algorithm's key may have the size of this set's raw key.
+    if (is_key(kind) && is_der_key(bytes))
+        return read_der_key(bytes, bytes, &request);
+    return fits_raw(bytes, set, kind) ? EXIT_DONE : decode_text(bytes, &request);
 }

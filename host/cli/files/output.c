@@ -1,51 +1,22 @@
-#define _GNU_SOURCE // for renameat2(), mkostemp() and asprintf()
+#define _GNU_SOURCE // for O_TMPFILE and O_PATH
 #include "output.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
+#include <inttypes.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
-                                    SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU};
+#include "cli/signals.h"
+#include "text.h"
 
-// What the signal handler removes. It changes only while signals are blocked.
-static const char *volatile partials[FILE_OPTIONS];
+#define OWN_DESCRIPTORS "/proc/self/fd"
 
-static void remove_partials_and_die(int number) {
-    for (size_t i = 0; i < COUNT_OF(partials); i++)
-        if (partials[i])
-            unlink(partials[i]);
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-void output_catch_signals(void) {
-    for (size_t i = 0; i < COUNT_OF(fatal_signals); i++)
-        if (signal(fatal_signals[i], remove_partials_and_die) == SIG_IGN)
-            signal(fatal_signals[i], SIG_IGN);
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-}
-
-static void mask_signals(int how) {
-    sigset_t set;
-    sigemptyset(&set);
-    for (size_t i = 0; i < COUNT_OF(fatal_signals); i++)
-        sigaddset(&set, fatal_signals[i]);
-    sigprocmask(how, &set, NULL);
-}
-
-static void swap_partial(const char *old, const char *new) {
-    for (size_t i = 0; i < COUNT_OF(partials); i++) {
-        if (partials[i] == old) {
-            partials[i] = new;
-            return;
-        }
-    }
+static bool is_secret(const output *file) {
+    return file->content == SECRET_BYTES || file->content == SECRET_MESSAGE;
 }
 
 bool is_standard_output(const char *path) {
@@ -57,152 +28,149 @@ bool is_standard_output(const char *path) {
             named.st_ino == standard.st_ino);
 }
 
-static int cannot_write(const output *file) {
+int output_complain(const output *file) {
     return COMPLAIN(EXIT_USAGE, "%s: cannot write it: %s", file->name, strerror(errno));
 }
 
-static int already_exists(const output *file) {
-    return COMPLAIN(EXIT_USAGE, "%s: it already exists, and may be a key; --force overwrites it",
-                    file->name);
+int output_complain_exists(const output *file) {
+    return COMPLAIN(EXIT_USAGE, "%s: it already exists; --force overwrites it", file->name);
 }
 
-// Returns the descriptor of a new hidden file beside the target, or -1.
-static int create_partial(output *file, bool is_secret) {
-    const char *slash = strrchr(file->target, '/');
-    int folder_len = slash ? (int)(slash - file->target) + 1 : 0;
-    char *name;
-    if (asprintf(&name, "%.*s.pqaccel-XXXXXX", folder_len, file->target) < 0)
-        return -1;
-    mask_signals(SIG_BLOCK);
-    int fd = mkostemp(name, O_CLOEXEC);
-    if (fd >= 0) {
+static int complain_of_terminal(const output *file) {
+    return COMPLAIN(EXIT_USAGE,
+                    "%s: it is a terminal, and this output is %s. Name a file, or use a pipe",
+                    file->name, file->content == SECRET_BYTES ? "secret" : "binary");
+}
+
+// The name is only ever created exclusively, so one that is not random costs an error at worst.
+hidden_name output_hidden_name(void) {
+    uint64_t random;
+    hidden_name name;
+    if (getentropy(&random, sizeof random) != 0)
+        random = (uint64_t)getpid();
+    snprintf(name.text, sizeof name.text, ".pqaccel-%016" PRIx64, random);
+    return name;
+}
+
+bool output_link(const output *file, const char *name) {
+    char path[32];
+    snprintf(path, sizeof path, OWN_DESCRIPTORS "/%d", file->fd);
+    return linkat(AT_FDCWD, path, file->folder, name, AT_SYMLINK_FOLLOW) == 0;
+}
+
+// NFS and FAT cannot hold a file without a name, and without /proc it could never get one. There it
+// has a hidden name, which only SIGKILL or a crash can leave behind.
+static void create_in_folder(output *file) {
+    const mode_t mode = is_secret(file) ? 0600 : 0666;
+    if (access(OWN_DESCRIPTORS, F_OK) == 0)
+        file->fd = openat(file->folder, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+    if (file->fd >= 0)
+        return;
+    const hidden_name name = output_hidden_name();
+    file->fd = openat(file->folder, name.text, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+    if (file->fd >= 0)
         file->partial = name;
-        swap_partial(NULL, name);
-    } else {
-        free(name);
-    }
-    mask_signals(SIG_UNBLOCK);
-
-    // A file system without modes refuses this, and the file is then as private as it can be.
-    mode_t mask = umask(0);
-    umask(mask);
-    if (fd >= 0)
-        (void)fchmod(fd, is_secret ? 0600 : 0666 & ~mask);
-    return fd;
 }
 
-static int open_descriptor(output *file, const char *path, bool is_secret, int *fd) {
+// Takes over `path`, which is NULL after a failure that set errno.
+static void create_beside(output *file, char *path) {
+    if (!path)
+        return;
+    const char *slash = strrchr(path, '/');
+    file->leaf = strdup(slash ? slash + 1 : path);
+    if (file->leaf && !*file->leaf) {
+        errno = ENOENT; // a folder that does not exist
+    } else if (file->leaf) {
+        const char *folder = dirname(path);
+        file->folder = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        // A drop box may be written but not read.
+        if (file->folder < 0 && errno == EACCES)
+            file->folder = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+        if (file->folder >= 0)
+            create_in_folder(file);
+    }
+    free(path);
+}
+
+static int open_descriptor(output *file, const char *path) {
     struct stat about;
     if (is_standard_output(path)) {
-        *fd = dup(STDOUT_FILENO);
+        file->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     } else if (stat(path, &about) != 0) {
         if (errno != ENOENT)
-            return cannot_write(file);
-        if (lstat(path, &about) == 0)
+            return output_complain(file);
+        if (lstat(path, &about) == 0 && S_ISLNK(about.st_mode))
             return COMPLAIN(EXIT_USAGE, "%s: it is a symbolic link to nothing", path);
-        file->target = strdup(path);
+        create_beside(file, strdup(path));
+    } else if (!file->may_replace && (S_ISREG(about.st_mode) || S_ISBLK(about.st_mode))) {
+        return output_complain_exists(file);
     } else if (!S_ISREG(about.st_mode)) {
-        *fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-    } else if (!file->may_replace) {
-        return already_exists(file);
+        file->fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
     } else if (access(path, W_OK) == 0) {
-        file->target = realpath(path, NULL); // so that a symbolic link stays one
+        create_beside(file, realpath(path, NULL)); // so that a symbolic link stays one
     }
-    if (file->target)
-        *fd = create_partial(file, is_secret);
-    return *fd < 0 ? cannot_write(file) : EXIT_DONE;
+    return file->fd < 0 ? output_complain(file) : EXIT_DONE;
 }
 
-int output_open(output *file, const char *path, bool is_secret, bool may_replace) {
+// The shell creates the file of a redirection, with the user's umask.
+static void make_private(const output *file) {
+    struct stat about;
+    if (fstat(file->fd, &about) != 0 || !S_ISREG(about.st_mode))
+        return;
+    if (fchmod(file->fd, 0600) != 0 && about.st_mode & 0077)
+        say("warning: %s: others may read it, and its mode cannot be changed: %s", file->name,
+            strerror(errno));
+}
+
+int output_open(output *file, const char *path, output_content content, bool may_replace) {
     *file = (output){.name = strcmp(path, "-") == 0 ? "standard output" : path,
-                     .may_replace = may_replace};
-    int fd = -1;
-    int status = open_descriptor(file, path, is_secret, &fd);
+                     .content = content,
+                     .may_replace = may_replace,
+                     .fd = -1,
+                     .folder = -1};
+    int status = open_descriptor(file, path);
     if (status != EXIT_DONE)
         return status;
-    file->stream = fdopen(fd, "w");
-    if (!file->stream) {
-        status = cannot_write(file);
-        close(fd);
-        return status;
-    }
-    setvbuf(file->stream, NULL, _IONBF, 0);
+    if ((content == PUBLIC_BYTES || content == SECRET_BYTES) && isatty(file->fd))
+        return complain_of_terminal(file);
+    if (is_secret(file))
+        make_private(file);
     return EXIT_DONE;
 }
 
-static int write_out(output *file) {
-    FILE *stream = file->stream;
-    if (ferror(stream))
-        return COMPLAIN(EXIT_USAGE,
-                        "%s: cannot write all of it: the disk is full, or the file too "
-                        "large, or its reader gone",
-                        file->name);
-    if ((file->len > 0 && fwrite(file->data, 1, file->len, stream) != file->len) ||
-        (file->target && fsync(fileno(stream)) != 0 && errno != EINVAL))
-        return cannot_write(file);
-    file->stream = NULL;
-    return fclose(stream) == 0 ? EXIT_DONE : cannot_write(file);
-}
-
-static bool rename_with(const output *file, unsigned flags) {
-    return renameat2(AT_FDCWD, file->partial, AT_FDCWD, file->target, flags) == 0;
-}
-
-// An exchange keeps the old file under the hidden name, so that it can be undone. Some file systems
-// have only the plain rename.
-static int place(output *file) {
-    if (rename_with(file, RENAME_NOREPLACE)) {
-        file->placement = CREATED;
-        return EXIT_DONE;
+int output_write(output *file, const uint8_t *data, size_t len) {
+    if (file->content == SECRET_MESSAGE && !file->leaf && isatty(file->fd) &&
+        has_control_characters(data, len))
+        return complain_of_terminal(file);
+    for (size_t done = 0; done < len;) {
+        if (signals_ask_to_stop())
+            return EXIT_USAGE;
+        ssize_t part = write(file->fd, data + done, len - done);
+        if (part < 0 && errno != EINTR)
+            return output_complain(file);
+        done += part > 0 ? (size_t)part : 0;
     }
-    struct stat about;
-    bool exists = lstat(file->target, &about) == 0;
-    if (exists && !file->may_replace)
-        return already_exists(file);
-    if (exists && S_ISREG(about.st_mode) && rename_with(file, RENAME_EXCHANGE))
-        file->placement = EXCHANGED;
-    else if (rename(file->partial, file->target) == 0)
-        file->placement = exists ? OVERWRITTEN : CREATED;
-    return file->placement == UNPLACED ? cannot_write(file) : EXIT_DONE;
+    return EXIT_DONE;
 }
 
-static void undo(const output *file) {
-    if (file->placement == CREATED)
-        unlink(file->target);
-    else if (file->placement == EXCHANGED)
-        rename_with(file, RENAME_EXCHANGE);
-}
-
-int output_commit(output *files, size_t count) {
-    int status = EXIT_DONE;
-    // What goes into a pipe cannot be taken back, so it goes once the files are safely written.
-    for (int direct = 0; direct <= 1; direct++)
-        for (size_t i = 0; i < count && status == EXIT_DONE; i++)
-            if (files[i].stream && (files[i].target == NULL) == direct)
-                status = write_out(&files[i]);
-
-    mask_signals(SIG_BLOCK);
-    for (size_t i = 0; i < count && status == EXIT_DONE; i++)
-        if (files[i].target)
-            status = place(&files[i]);
-    for (size_t i = 0; i < count && status != EXIT_DONE; i++)
-        if (files[i].target)
-            undo(&files[i]);
-    mask_signals(SIG_UNBLOCK);
-    return status;
+FILE *output_stream(output *file) {
+    file->stream = fdopen(file->fd, "w");
+    if (file->stream)
+        setvbuf(file->stream, NULL, _IONBF, 0);
+    return file->stream;
 }
 
 void output_close(output *file) {
+    if (!file->name)
+        return;
     if (file->stream)
         fclose(file->stream);
-    if (file->partial) {
-        mask_signals(SIG_BLOCK);
-        if (file->placement == UNPLACED || file->placement == EXCHANGED)
-            unlink(file->partial);
-        swap_partial(file->partial, NULL);
-        mask_signals(SIG_UNBLOCK);
-    }
-    free(file->partial);
-    free(file->target);
+    else if (file->fd >= 0)
+        close(file->fd);
+    if (*file->partial.text)
+        unlinkat(file->folder, file->partial.text, 0);
+    if (file->folder >= 0)
+        close(file->folder);
+    free(file->leaf);
     *file = (output){0};
 }

@@ -1,70 +1,31 @@
 #include "text.h"
 
-#include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 
-enum {
-    BYTE_ORDER_MARK = 0xFEFF,
-    NO_BREAK_SPACE = 0xA0,
-    ZERO_WIDTH_SPACE = 0x200B,
-    DOS_END_OF_FILE = 0x1A,
-    // Stands for any character beyond a byte. It has no meaning outside a comment.
-    FOREIGN = 0xFF,
-};
-
-typedef enum { UTF8, UTF16_LITTLE, UTF16_BIG } encoding;
-
-// Without a mark, UTF-16 shows in the zero halves of the first two characters.
-static encoding detect(const uint8_t *text, size_t len) {
-    if (len < 2 || len % 2 != 0)
-        return UTF8;
-    if ((text[0] == 0xFF && text[1] == 0xFE) || (len >= 4 && text[0] && !text[1] && !text[3]))
-        return UTF16_LITTLE;
-    if ((text[0] == 0xFE && text[1] == 0xFF) || (len >= 4 && text[1] && !text[0] && !text[2]))
-        return UTF16_BIG;
-    return UTF8;
-}
-
-static bool continues(const uint8_t *text, size_t len, size_t at) {
-    return at < len && (text[at] & 0xC0) == 0x80;
-}
-
-// A byte that does not start a UTF-8 sequence stands for itself, as in Latin-1.
-static unsigned next_character(const uint8_t *text, size_t len, size_t *at, encoding form) {
-    unsigned first = text[(*at)++];
-    if (form != UTF8) {
-        unsigned second = text[(*at)++];
-        return form == UTF16_LITTLE ? second << 8 | first : first << 8 | second;
-    }
-    if ((first & 0xE0) == 0xC0 && first >= 0xC2 && continues(text, len, *at))
-        return (first & 0x1F) << 6 | (text[(*at)++] & 0x3F);
-    if ((first & 0xF0) == 0xE0 && continues(text, len, *at) && continues(text, len, *at + 1)) {
-        *at += 2;
-        return (first & 0x0F) << 12 | (text[*at - 2] & 0x3Fu) << 6 | (text[*at - 1] & 0x3F);
-    }
-    return first;
-}
+enum { DOS_END_OF_FILE = 0x1A, DELETE = 0x7F, NO_BREAK_SPACE = 0xA0, LONGEST_MARK = 3 };
 
 size_t text_normalise(uint8_t *out, const uint8_t *text, size_t len) {
-    encoding form = detect(text, len);
     size_t written = 0;
     bool after_return = false;
-    for (size_t at = 0; at < len;) {
-        unsigned character = next_character(text, len, &at, form);
-        bool is_dropped = character == BYTE_ORDER_MARK || character == ZERO_WIDTH_SPACE ||
-                          (character == '\n' && after_return) ||
-                          (character == DOS_END_OF_FILE && at == len);
-        after_return = character == '\r';
-        if (is_dropped)
+    for (size_t at = 0; at < len; at++) {
+        const uint8_t byte = text[at] == NO_BREAK_SPACE ? ' ' : text[at];
+        if (byte == 0 || byte > DELETE || byte == DOS_END_OF_FILE)
             continue;
-        if (character == '\r')
-            character = '\n';
-        else if (character == '\t' || character == '\v' || character == '\f' ||
-                 character == NO_BREAK_SPACE)
-            character = ' ';
-        out[written++] = (uint8_t)(character > FOREIGN ? FOREIGN : character);
+        if (byte == '\r' || (byte == '\n' && !after_return))
+            out[written++] = '\n';
+        else if (byte != '\n')
+            out[written++] = byte >= '\t' && byte <= '\f' ? ' ' : byte;
+        after_return = byte == '\r';
     }
     return written;
+}
+
+size_t text_line_of(const uint8_t *text, const uint8_t *at) {
+    size_t line = 1;
+    for (; text < at; text++)
+        line += *text == '\n';
+    return line;
 }
 
 // All ones if low <= character <= high.
@@ -72,7 +33,43 @@ static unsigned mask_between(unsigned character, unsigned low, unsigned high) {
     return 0u - (((low - 1 - character) & (character - high - 1)) >> 31);
 }
 
-// A digit's value, with bit 4 set. 0 for any other character.
+static unsigned mask_printable(unsigned byte) {
+    return mask_between(byte, ' ', '~') | mask_between(byte, '\t', '\r');
+}
+
+bool reads_as_text(const uint8_t *bytes, size_t len) {
+    size_t printable = 0, other = 0;
+    for (size_t at = 0; at < len; at++) {
+        const unsigned in_mark = at < LONGEST_MARK ? mask_between(bytes[at], 0xBB, 0xFF) : 0;
+        printable += mask_printable(bytes[at]) & 1;
+        other += ~(mask_printable(bytes[at]) | mask_between(bytes[at], 0, 0) | in_mark) & 1;
+    }
+    // Half of UTF-16 is zeros.
+    return (other == 0) & (printable > 0) & (2 * printable + LONGEST_MARK >= len);
+}
+
+bool is_mostly_text(const uint8_t *bytes, size_t len) {
+    size_t foreign = 0, controls = 0;
+    for (size_t at = 0; at < len; at++) {
+        foreign += mask_between(bytes[at], DELETE + 1, 0xFF) & 1;
+        controls += mask_between(bytes[at], 1, DELETE) & ~mask_printable(bytes[at]) & 1;
+    }
+    return (foreign + 16 * controls <= len * 3 / 5) & (len > 0);
+}
+
+bool has_control_characters(const uint8_t *bytes, size_t len) {
+    unsigned found = 0;
+    for (size_t at = 0; at < len; at++)
+        found |= mask_between(bytes[at], 0, DELETE) & ~mask_printable(bytes[at]);
+    return found != 0;
+}
+
+bool has_utf16_mark(const uint8_t *bytes, size_t len) {
+    return len >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0);
+}
+
+// A digit's value, with bit 4 set. 0 for any other character. OpenSSL's decoder is not used because
+// it branches on the digits, which may be a private key's.
 static unsigned digit_of(unsigned character) {
     unsigned lower = character | 0x20;
     return (mask_between(character, '0', '9') & (character - '0' + 0x10)) |

@@ -159,8 +159,9 @@ static void count_operation(const run *self) {
     const pqa_report *report = pqa_last_report(self->device);
     self->total->on_rtl += report->ran_on == PQA_RAN_ON_RTL;
     self->total->on_cpu += report->ran_on == PQA_RAN_ON_CPU;
-    self->total->cycles += report->cycles;
-    self->total->key_load_cycles += report->key_load_cycles;
+    self->total->sums.cycles += report->cycles;
+    self->total->sums.key_load_cycles += report->key_load_cycles;
+    self->total->sums.key_check_cycles += report->key_check_cycles;
 }
 
 int judge(const run *self, const char *operation, bool must_fail, pqa_status status) {

@@ -10,8 +10,7 @@ typedef struct {
     size_t on_rtl; // operations
     size_t on_cpu;
     size_t keys_from_cpu; // key pairs that were remade because a file gives only their hashes
-    uint64_t cycles;
-    uint64_t key_load_cycles;
+    pqa_report sums;      // of the cycles
 } tally;
 
 // A wrong answer is reported and counted. Anything else that goes wrong ends the run.

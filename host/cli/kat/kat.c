@@ -1,9 +1,8 @@
 // `kat` and `selftest`: known answers from a file, and from inside the program.
-#include <inttypes.h>
 #include <string.h>
 
 #include "answers.h"
-#include "cli/session.h"
+#include "cli/result.h"
 #include "pqa_builtin_answers.h"
 
 enum { LARGEST_FILE = 64 << 20 };
@@ -14,34 +13,34 @@ static const char *places_of(const tally *total) {
     return place_name(total->on_rtl > 0 ? PQA_RAN_ON_RTL : PQA_RAN_ON_CPU);
 }
 
-static void print_tally(FILE *stream, const arguments *args, const char *subject,
-                        const tally *total) {
-    const char *reason = args->set_count == 1 ? args->sets[0]->no_core_note : NULL;
-    fprintf(stream, "%s: %zu of %zu cases passed, ran on %s%s%s%s\n", subject,
-            total->cases - total->failed, total->cases, places_of(total), reason ? ": " : "",
-            reason ? reason : "",
-            total->keys_from_cpu && total->on_rtl
-                ? "; keys that are given as hashes were remade on cpu"
-                : "");
+// NULL if the run has several.
+static const pqa_set *only_set(const arguments *args) {
+    return args->set_count == 1 ? args->sets[0] : NULL;
 }
 
-static void print_json(const arguments *args, const tally *total) {
-    if (args->set_count == 1)
-        printf("{\"set\": \"%s\"", args->sets[0]->name);
-    else
-        printf("{\"set\": null");
-    printf(", \"op\": \"%s\", \"result\": \"%s\", \"cases\": %zu, \"failed\": %zu, "
-           "\"ran_on\": \"%s\"",
-           args->command->name, total->failed ? "failed" : "ok", total->cases, total->failed,
-           places_of(total));
+static void print_tally(FILE *stream, const arguments *args, const char *subject,
+                        const tally *total) {
+    const pqa_set *set = only_set(args);
+    fprintf(stream, "%s: %zu of %zu cases passed, ran on %s", subject, total->cases - total->failed,
+            total->cases, places_of(total));
+    if (set && set->no_core_note)
+        fprintf(stream, ": %s", set->no_core_note);
+    if (total->keys_from_cpu && total->on_rtl)
+        fputs("; keys that are given as hashes were remade on cpu", stream);
+    end_result_line(stream, set);
+}
+
+static void print_tally_as_json(const arguments *args, const tally *total) {
+    json_t *result =
+        json_result(args, only_set(args), total->failed ? "failed" : "ok", places_of(total));
+    json_object_set_new(result, "cases", json_integer((json_int_t)total->cases));
+    json_object_set_new(result, "failed", json_integer((json_int_t)total->failed));
     if (total->on_rtl > 0)
-        printf(", \"cycles\": %" PRIu64 ", \"key_load_cycles\": %" PRIu64, total->cycles,
-               total->key_load_cycles);
-    if (total->on_rtl > 0 && cycles_include_waits(args))
-        printf(", \"cycles_include_waits\": true");
+        json_add_cycles(result, args, &total->sums);
     if (total->keys_from_cpu > 0)
-        printf(", \"keys_remade_on_cpu\": %zu", total->keys_from_cpu);
-    puts("}");
+        json_object_set_new(result, "keys_remade_on_cpu",
+                            json_integer((json_int_t)total->keys_from_cpu));
+    print_json(result, 0);
 }
 
 static int conclude(session *self, const arguments *args, const char *subject, const tally *total,
@@ -50,7 +49,7 @@ static int conclude(session *self, const arguments *args, const char *subject, c
     if (status != EXIT_DONE)
         return status;
     if (args->values[OPT_JSON])
-        print_json(args, total);
+        print_tally_as_json(args, total);
     else
         print_tally(self->results, args, subject, total);
     return total->failed ? EXIT_REFUSED : EXIT_DONE;
@@ -81,11 +80,9 @@ static int test_set(tally *total, pqa_device *device, const pqa_set *set) {
     char name[64];
     snprintf(name, sizeof name, "built-in %s", set->name);
     blob text;
-    int status = blob_allocate(&text, strlen(answers));
-    if (status == EXIT_DONE) {
-        memcpy(text.data, answers, text.len);
+    int status = blob_copy(&text, answers, strlen(answers));
+    if (status == EXIT_DONE)
         status = check_answers(total, device, set, name, &text);
-    }
     blob_free(&text);
     return status;
 }

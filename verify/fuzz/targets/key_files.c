@@ -70,7 +70,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t len) {
     const int status = read_object(&object, path_of(file), set, kind);
     const char *message = end_recording();
     if (status == EXIT_DONE) {
-        CHECK(!*message && object_fits(set, kind, object.len));
+        CHECK(!*message || strstr(message, "using the certificate's key"));
+        CHECK(object_fits(set, kind, object.len));
         CHECK(memmem(file.data, file.len, object.data, object.len) ||
               occurs_in_hex(&object, file) || occurs_in_base64(&object, file));
     } else {
