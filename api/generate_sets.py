@@ -62,7 +62,10 @@ def c_table() -> list[str]:
         + (s.ciphertext_bytes, s.secret_bytes, s.signature_bytes)
         for s in SETS
     ]
+    longest = max(max(entry.ciphertext_bytes, entry.signature_bytes) for entry in SETS)
     lines = [
+        f"#define PQA_MOST_OUTPUT_BYTES {longest}u // of a ciphertext or a signature",
+        "",
         *c_rows("PQA_FAMILIES", "name", [(name,) for name in FAMILIES]),
         *c_rows("PQA_CORE_NAMES", "id, name", [(c.id, _text(c.name)) for c in CORES.values()]),
         *c_rows("PQA_SETS", "id, name, bytes of pk, sk, ct, ss, signature", sizes),

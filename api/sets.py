@@ -10,7 +10,6 @@ import importlib
 import pkgutil
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from api import schemes
 from api.description import Core, Family
@@ -74,18 +73,6 @@ CORES: dict[str, Core] = {
     core.name: core
     for core in sorted((c for f in FAMILIES.values() for c in f.cores), key=lambda c: c.id)
 }
-
-
-def __getattr__(name: str) -> Any:
-    """The names that moved to api/schemes/, until their last users have followed."""
-    if name == "Scheme":
-        return type("Scheme", (), {scheme.name: scheme for scheme in SCHEMES})
-    if name == "SECURITY":
-        return {scheme: scheme.security for scheme in SCHEMES}
-    for family in FAMILIES:
-        if not name.startswith("_") and (found := getattr(getattr(schemes, family), name, None)):
-            return found
-    raise AttributeError(name)
 
 
 def main() -> None:

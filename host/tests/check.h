@@ -25,11 +25,6 @@ void register_case(const char *name, void (*body)(const char *argument));
 // `family` is the name of a file in api/schemes/.
 #define TEST_EACH_SET_OF(family, name) CASE(name, set_name)
 #define TEST_EACH_SET_WITH_A_CORE_OF(family, name) CASE(name, set_name)
-#define TEST_EACH_SMES_SET(name) CASE(name, set_name)
-#define TEST_EACH_NTRU_SET(name) CASE(name, set_name)
-#define TEST_EACH_MLKEM_SET(name) CASE(name, set_name)
-#define TEST_EACH_RAINBOW_SET(name) CASE(name, set_name)
-#define TEST_EACH_RAINBOW_CORE(name) CASE(name, set_name)
 
 _Noreturn void fail_check(const char *file, int line, const char *text);
 void expect_status(const char *file, int line, pqa_status found, pqa_status expected);

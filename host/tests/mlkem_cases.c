@@ -106,7 +106,7 @@ static void check_keygen(pqa_device *device, const answers *known) {
 }
 
 // The simulator needs minutes for all the cases, so it runs them only if ALL_CASES is set.
-TEST_EACH_MLKEM_SET(the_core_agrees_with_mlkem_native_and_golden_in_constant_time) {
+TEST_EACH_SET_OF(mlkem, the_core_agrees_with_mlkem_native_and_golden_in_constant_time) {
     pqa_device *cpus[] = {open_device("cpu", 0), open_device("cpu", PQA_PORTABLE_CPU)};
     pqa_device *core = open_device("sim", 0);
     uint64_t first[2] = {0};
@@ -130,7 +130,7 @@ TEST_EACH_MLKEM_SET(the_core_agrees_with_mlkem_native_and_golden_in_constant_tim
     pqa_device_close(core);
 }
 
-TEST_EACH_MLKEM_SET(the_core_agrees_under_stalls) {
+TEST_EACH_SET_OF(mlkem, the_core_agrees_under_stalls) {
     tap link = {.core = "mlkem"};
     pqa_device *device;
     pqa_error error;

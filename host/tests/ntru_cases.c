@@ -111,13 +111,13 @@ static void sweep(const char *set_name, const char *device_name, uint32_t flags,
     }
 }
 
-TEST_EACH_NTRU_SET(ntru_on_the_cpu_agrees_with_golden) {
+TEST_EACH_SET_OF(ntru, ntru_on_the_cpu_agrees_with_golden) {
     const size_t every_length = pqa_set_find(set_name)->max_message_bytes + 1;
     sweep(set_name, "cpu", 0, every_length, 1);
     sweep(set_name, "cpu", PQA_PORTABLE_CPU, 32, 37);
 }
 
-TEST_EACH_NTRU_SET(ntru_in_the_rtl_agrees_with_golden) {
+TEST_EACH_SET_OF(ntru, ntru_in_the_rtl_agrees_with_golden) {
     sweep(set_name, "sim", PQA_REQUIRE_RTL, 12, 37);
 }
 

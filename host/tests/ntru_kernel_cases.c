@@ -26,7 +26,7 @@ static void check_modulo_q(const ntru_poly *found, const uint16_t *expected, siz
         CHECK(i < n ? found->at[i] % NTRU_Q == expected[i] : found->at[i] == 0);
 }
 
-TEST_EACH_NTRU_SET(ntru_multiplies_dense_polynomials) {
+TEST_EACH_SET_OF(ntru, ntru_multiplies_dense_polynomials) {
     seed_inputs(1, 0);
     for (int portable = 0; portable < 2; portable++) {
         const ntru_set set = set_named(set_name, portable);
@@ -38,7 +38,7 @@ TEST_EACH_NTRU_SET(ntru_multiplies_dense_polynomials) {
 }
 
 // With the real counts a stream falls short less than once in 2^40, so these are lowered.
-TEST_EACH_NTRU_SET(ntru_extends_streams_that_fall_short) {
+TEST_EACH_SET_OF(ntru, ntru_extends_streams_that_fall_short) {
     size_t extensions[2] = {0};
     seed_inputs(1, 0);
     for (size_t round = 0; round < 240; round++) {

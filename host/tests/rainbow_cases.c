@@ -149,7 +149,7 @@ static void approach_the_limit(void) {
     }
 }
 
-TEST_EACH_RAINBOW_SET(rainbow_is_the_same_on_all_devices) {
+TEST_EACH_SET_OF(rainbow, rainbow_is_the_same_on_all_devices) {
     enter(set_name);
     agree_on_keygen();
     load_public();
@@ -165,7 +165,7 @@ TEST_EACH_RAINBOW_SET(rainbow_is_the_same_on_all_devices) {
     leave();
 }
 
-TEST_EACH_RAINBOW_SET(singular_systems_end_at_the_limit) {
+TEST_EACH_SET_OF(rainbow, singular_systems_end_at_the_limit) {
     enter(set_name);
     // Any bytes are a private key.
     random_bytes(SK(golden));
@@ -184,7 +184,7 @@ TEST_EACH_RAINBOW_SET(singular_systems_end_at_the_limit) {
 }
 
 // Singular systems are public, so signatures are compared on coins that meet none.
-TEST_EACH_RAINBOW_CORE(rainbow_cycles_do_not_depend_on_secrets_or_verdicts) {
+TEST_EACH_SET_WITH_A_CORE_OF(rainbow, rainbow_cycles_do_not_depend_on_secrets_or_verdicts) {
     enum { MESSAGE_BYTES = 32, KEYS = 2 };
     enum { LOAD_PUBLIC, LOAD_PRIVATE, SIGN, VERIFY, COUNTS };
     uint64_t cycles[KEYS][COUNTS];

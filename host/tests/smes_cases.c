@@ -68,7 +68,7 @@ static uint64_t check_decaps(pqa_device *device) {
     return cycles;
 }
 
-TEST_EACH_SMES_SET(a_random_smes_batch_is_the_same_on_all_devices) {
+TEST_EACH_SET_OF(smes, a_random_smes_batch_is_the_same_on_all_devices) {
     pqa_device *devices[] = {open_device("cpu", 0), open_device("cpu", PQA_PORTABLE_CPU),
                              open_device("sim", 0)};
     size_t count = 2 + random_below(CORE_BATCH - 1);

@@ -6,10 +6,6 @@ from pathlib import Path
 import pytest
 
 from api.schemes.hppk import HIDDEN_RING_SETS
-from api.schemes.mlkem import MLKEM_SETS
-from api.schemes.ntru import NTRU_SETS
-from api.schemes.rainbow import RAINBOW_SETS
-from api.schemes.smes import SMES_SETS
 from api.sets import FAMILIES
 from host.tests.support import BUILD, DEVICES, FLAVOURS, run
 
@@ -17,11 +13,6 @@ ARGUMENTS = {
     "TEST": [""],
     "TEST_EACH_DEVICE": DEVICES,
     "TEST_EACH_SET": [s.name for s in HIDDEN_RING_SETS],
-    "TEST_EACH_SMES_SET": [s.name for s in SMES_SETS],
-    "TEST_EACH_NTRU_SET": [s.name for s in NTRU_SETS],
-    "TEST_EACH_MLKEM_SET": [s.name for s in MLKEM_SETS],
-    "TEST_EACH_RAINBOW_SET": [s.name for s in RAINBOW_SETS],
-    "TEST_EACH_RAINBOW_CORE": [s.name for s in RAINBOW_SETS if s.core],
 }
 for name, family in FAMILIES.items():
     ARGUMENTS[f"TEST_EACH_SET_OF{name}"] = [s.name for s in family.sets]

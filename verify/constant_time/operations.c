@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "cpu/ntru/ntru.h"
+#include "pqa_set_table.h"
 #include "pqaccel.h"
 #include "secrecy.h"
 #include "sets.h"
@@ -13,11 +14,9 @@
 enum {
     BATCH = 3,
     MESSAGE_BYTES = 100,
-    // Only HPPK and MPPK have keys this small, and many kinds of redraw.
-    SMALL_KEY_BYTES = 1024,
-    SEED_KEY_BYTES = 32, // a key that is only a seed is never drawn again
     ZERO_RUN_BYTES = 64,
-    ROOM = 49152, // for any output but a key, and for the coins of a small key
+    // For any output but a key, a sealed file too, and for the coins of an HPPK key.
+    ROOM = 3 * PQA_MOST_OUTPUT_BYTES + 4096,
 };
 
 static const pqa_set *set;
@@ -205,7 +204,7 @@ static void seal_and_open(void) {
 }
 
 static void run_steps(void) {
-    if (set->private_key_bytes < SMALL_KEY_BYTES && set->private_key_bytes != SEED_KEY_BYTES)
+    if (strcmp(set->core, "hppk") == 0)
         step("redraws", keygen_with_redraws);
     step("keygen", keygen);
     step("load", load);

@@ -72,5 +72,7 @@ def test_the_manual_lists_every_place_that_makes_a_value_public():
     found = Counter()
     for path in (ROOT / "host").rglob("*.[ch]"):
         if path.stem not in ("public", "limbs"):
-            found[str(path.relative_to(ROOT / "host"))] = len(MAKES_PUBLIC.findall(path.read_text()))
+            found[str(path.relative_to(ROOT / "host"))] = len(
+                MAKES_PUBLIC.findall(path.read_text())
+            )
     assert listed == +found

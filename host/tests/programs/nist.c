@@ -32,7 +32,14 @@ typedef struct {
 // clang-format on
 static const scheme schemes[] = {PQA_NIST_KEMS(KEM) PQA_NIST_SIGNATURES(SIGNER)};
 
-enum { MESSAGE_BYTES = 40, ROOM = 1 << 14 };
+#define CIPHERTEXT(set, SET) byte set[SET##_CIPHERTEXTBYTES];
+#define SIGNATURE(set, SET) byte set[SET##_BYTES];
+typedef union {
+    PQA_NIST_KEMS(CIPHERTEXT)
+    PQA_NIST_SIGNATURES(SIGNATURE)
+} any_output;
+
+enum { MESSAGE_BYTES = 40, ROOM = 2 * sizeof(any_output) };
 static const byte zeros[ROOM] = {0};
 
 static void check_kem(const scheme *kem, const byte *pk, const byte *sk) {

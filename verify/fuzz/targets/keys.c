@@ -4,11 +4,12 @@
 #include "fuzz.h"
 #include "golden.h"
 #include "ntru_trits.h"
+#include "pqa_set_table.h"
 #include "sets.h"
 
 enum { IS_PRIVATE = 1, IS_PORTABLE = 2, IS_SECOND_FORM = 4 };
 // Beyond this the golden model's operations are too slow to fuzz, and only verdicts are compared.
-enum { SMALL_KEY_BYTES = 32768, ROOM = 16384 };
+enum { SMALL_KEY_BYTES = 32768, ROOM = 2 * PQA_MOST_OUTPUT_BYTES };
 
 static const uint8_t message[] = "a message";
 
