@@ -52,6 +52,7 @@ class Scheme:
     kdi_batch: int = 0
     # Whether a private key can be well formed and yet not match the public key within it.
     needs_pairwise_check: bool = False
+    stream_items: int = 64  # the length of the streams that the benchmark measures
 
     @property
     def rtl_operations(self) -> Operation:

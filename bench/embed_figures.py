@@ -6,6 +6,7 @@ import json
 from pathlib import Path
 
 from api.render import write_whole
+from api.sets import SETS
 from flow import results
 
 PUBLISHED = Path(__file__).with_name("published.csv")
@@ -43,9 +44,13 @@ def routed_rows() -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("header", type=Path)
-    lines = ["// Generated from bench/published.csv and flow/results.json. Do not edit."]
+    lines = [
+        "// Generated from bench/published.csv, api/schemes/ and flow/results.json. Do not edit."
+    ]
     for kind, rows in (("published", published_rows()), ("routed", routed_rows())):
         lines += [f"static const bench_{kind} {kind}_figures[] = {{", *rows, "    {0},", "};"]
+    lengths = (f"    [{entry.id}] = {entry.scheme.stream_items}," for entry in SETS)
+    lines += ["static const size_t stream_items[] = {", *lengths, "};"]
     write_whole(parser.parse_args().header, lines)
 
 

@@ -24,13 +24,16 @@ SHA256 = "0c9ba8bcd504aec7a7fd1dadd7055e832ef5d9306896954c14ed36814a4a4e91"
 ARCHIVE_NAME = f"{NAME}-{VERSION}.tar.gz"
 AWS_LC = f"{NAME}-{VERSION}/crt/aws-lc/"
 
-ASSEMBLY_MACROS = "third_party/s2n-bignum/s2n-bignum-imported/include/_internal_s2n_bignum_x86_att.h"
+ASSEMBLY_MACROS = (
+    "third_party/s2n-bignum/s2n-bignum-imported/include/_internal_s2n_bignum_x86_att.h"
+)
+SYMBOL_PREFIXES = "include/openssl/boringssl_prefix_symbols_asm.h"
 # Each folder or file of AWS-LC that is used, and its new name. The assembly includes the last two.
 PARTS = {
     "crypto/fipsmodule/ml_kem/mlkem/": "mlkem/",
     "LICENSE": "LICENSE",
     ASSEMBLY_MACROS: "include/_internal_s2n_bignum_x86_att.h",
-    "include/openssl/boringssl_prefix_symbols_asm.h": "include/openssl/boringssl_prefix_symbols_asm.h",
+    SYMBOL_PREFIXES: SYMBOL_PREFIXES,
 }
 
 

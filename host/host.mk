@@ -8,7 +8,7 @@ SONAME := libpqaccel.so.0
 
 CPU_SOURCES := $(wildcard host/cpu/*.c host/cpu/*/*.c host/cpu/*/*.S)
 LIBRARY_SOURCES := $(CPU_SOURCES) $(wildcard host/driver/*.c host/lib/*.c)
-COMMAND_SOURCES := $(wildcard host/cli/*.c host/cli/*/*.c bench/*.c)
+COMMAND_SOURCES := $(wildcard host/cli/*.c host/cli/*/*.c)
 # $(call host_objects,flavour,sources)
 host_objects = $(patsubst %,$(BUILD)/obj/$(1)/%.o,$(basename $(2)))
 # $(call library_objects,flavour): with the simulator
@@ -94,12 +94,12 @@ $(BUNDLED): | $(TOOLS_BUILD) $(TOOLS_JSON)
 	@ln -sf $(or $(filter %/$(@F),$(JSON_LIBRARY)),$(TOOL_PREFIX)/lib/$(@F)) $@
 
 # For a folder beside lib/.
-LINK_COMMAND = $(RELOCATABLE_LINK) $(LINK_FLAGS) $(filter %.o %.a,$^) -lgmp -lcrypto $(JSON_LIBRARY) \
+LINK_COMMAND = $(RELOCATABLE_LINK) $(LINK_FLAGS) $(filter %.o %.a,$^) -lcrypto $(JSON_LIBRARY) \
     $(SIM_LDLIBS) -Wl,--enable-new-dtags,-rpath,'$$ORIGIN/../lib/pqaccel' -o $@
 
 COMMAND := $(BUILD)/bin/pqaccel
 $(COMMAND): $(call library_objects,release) $(call host_objects,release,$(COMMAND_SOURCES)) \
-        $(GOLDEN_OBJECTS) $(RELOCATABLE_SPECS) | $(BUNDLED)
+        $(RELOCATABLE_SPECS) | $(BUNDLED)
 	@mkdir -p $(@D)
 	@$(LINK_COMMAND)
 	@echo "built $@"

@@ -24,6 +24,7 @@ HPPK_KEM = Scheme(
     security_note="lattice reduction recovers its secrets from public data",
     operations=KEM,
     typical_set="hppk-kem-64-m2",
+    stream_items=128,
 )
 HPPK_DS = Scheme(
     name="HPPK_DS",
@@ -32,6 +33,7 @@ HPPK_DS = Scheme(
     security_note="its keys are built like the broken HPPK KEM's, and its forerunner was forged",
     operations=SIGNATURE,
     typical_set="hppk-ds-64",
+    stream_items=128,
 )
 MPPK = Scheme(
     name="MPPK",
@@ -40,6 +42,7 @@ MPPK = Scheme(
     security_note="it is not IND-CCA, and rests on the hidden ring of the broken HPPK KEM",
     operations=KEM,
     typical_set="mppk-115",
+    stream_items=128,
 )
 
 

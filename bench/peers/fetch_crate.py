@@ -23,8 +23,26 @@ CRATES = {
         "4588671f293e51d8bb4f9fa9d22c206727e95fae40fb59723cb50539048dd6bb",
     ),
     "rust-mp": ("0.3.0", "f273b83e3762a6a96c9de5a8d3b278260355fe4ac71dbe0b319bc1e514a7a385"),
+    "libcrux-ml-kem": (
+        "0.0.11",
+        "4ceed00367748ec0b545bc4a7b0521f8c9fd476d02484340f0a95b0f45f828cd",
+    ),
+    "libcrux-intrinsics": (
+        "0.0.9",
+        "de82722c9c7419a311e84ee902e9643a15e39a6fcaade87f21e94f8d0f30fa70",
+    ),
+    "libcrux-platform": (
+        "0.0.4",
+        "8bf8bee8c35d34867a3762d6ee7b74e8523a882855c3cfce30484e9554342206",
+    ),
+    "libcrux-secrets": (
+        "0.0.7",
+        "03c4ba47b3596f2771213ff162c792e9b93ddc0cdd178a2e407e00bb8ae4afcd",
+    ),
+    "libcrux-sha3": ("0.0.11", "2c8117e86e1f03417d8ebe50ed298c6ee0b05557783a75697d0c59a2ef2dcfc6"),
+    "libcrux-traits": ("0.0.9", "8958bb5c3780eb7c3355aeeb051629b830e47bfefd36befed93c81b53366bbc4"),
 }
-# cryptography-rs, which build_sves_peer.py compiles, asks for this.
+# cryptography-rs, which build_rust_peer.py compiles, asks for this.
 OLDEST_CARGO = (1, 87)
 INSTALLER = Path(__file__).resolve().parents[2] / "flow" / "install_tools.py"
 MANIFEST = """\
@@ -59,8 +77,11 @@ def cargo_environment(tools: Path) -> dict[str, str]:
 
 
 def fetch(name: str, folder: Path, tools: Path) -> None:
-    """The folder appears whole or not at all."""
+    """The folder appears whole or not at all, and then a mark beside it holds the pin."""
     version, checksum = CRATES[name]
+    mark = folder.with_suffix(".done")
+    if mark.exists() and mark.read_text() == checksum:
+        return  # the mark keeps its date, or another crate's pin would rebuild this one
     environment = cargo_environment(tools)
     print(f"peers: fetching the crate {name} {version}", flush=True)
     folder.parent.mkdir(parents=True, exist_ok=True)
@@ -80,6 +101,7 @@ def fetch(name: str, folder: Path, tools: Path) -> None:
             sys.exit(f"peers: {name} {version} has the SHA-256 {found}, not {checksum}")
         shutil.rmtree(folder, ignore_errors=True)
         crate.rename(folder)
+    mark.write_text(checksum)
 
 
 if __name__ == "__main__":

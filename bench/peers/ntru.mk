@@ -1,8 +1,8 @@
 # NTRUEncrypt's outside implementations: cryptography-rs for its bytes, and libntru for its speed.
 
 SVES_PEER := $(PEERS)/sves-peer
-$(SVES_PEER): $(addprefix bench/peers/,sves_peer.rs build_sves_peer.py fetch_crate.py) $(TOOLS_BUILD)
-	@PYTHONNOUSERSITE= $(SYSTEM_PYTHON) -m bench.peers.build_sves_peer $@ $(TOOLS) $(TOOL_CC)
+$(SVES_PEER): bench/peers/sves_peer.rs $(RUST_PEER_TOOLS)
+	@$(BUILD_RUST_PEER)
 
 LIBNTRU := $(PEERS)/ntru/src/c/src
 LIBNTRU_PARTS := bitstring encparams hash idxgen key mgf ntru poly rand arith sha1 sha2 nist_ctr_drbg rijndael

@@ -1,4 +1,5 @@
-// An outside implementation, as a shared object that the runner loads. Each exports `bench_peer`.
+// An outside implementation, as a shared object that the benchmark loads. Each exports
+// `bench_peer`.
 #ifndef PQA_BENCH_PEER_H
 #define PQA_BENCH_PEER_H
 

@@ -19,12 +19,12 @@ def warn(report: data.Report) -> None:
 
 
 def measure(arguments: argparse.Namespace) -> None:
-    link = json.loads(arguments.link.read_text())
-    print(
-        f"bench: simulating and checking, then timing for up to {arguments.seconds} s", flush=True
-    )
-    records = collect.run_runner(
-        arguments.runner, arguments.peer, arguments.set, arguments.runs, arguments.seconds
+    link = json.loads(arguments.link.read_text()) if arguments.link else []
+    records = "".join(path.read_text() for path in arguments.cycles)
+    records = records or collect.count_cycles(arguments.program, arguments.set)
+    print(f"bench: checking, then timing for up to {arguments.seconds} s", flush=True)
+    records += collect.time_cpu(
+        arguments.program, arguments.peer, arguments.set, arguments.runs, arguments.seconds
     )
     report = collect.assemble(records, arguments.set, link)
     output.write(arguments.folder, report, records)
@@ -41,7 +41,9 @@ def publish(arguments: argparse.Namespace) -> None:
         )
     output.publish(report, arguments.force)
     warn(report)
-    print("bench: wrote docs/performance/results.md, docs/results/ and the README's table")
+    print(
+        "bench: wrote docs/performance/, docs/results/ and the README's table"
+    )
 
 
 def main() -> None:
@@ -51,8 +53,11 @@ def main() -> None:
     for command, action in ((measuring, measure), (publishing, publish)):
         command.add_argument("folder", type=Path, help="the report's")
         command.set_defaults(action=action)
-    measuring.add_argument("--runner", type=Path, required=True)
-    measuring.add_argument("--link", type=Path, required=True, help="from sim.link_times --json")
+    measuring.add_argument("--program", type=Path, required=True, help="pqaccel-bench")
+    measuring.add_argument(
+        "--cycles", type=Path, action="append", default=[], help="from its --count-cycles"
+    )
+    measuring.add_argument("--link", type=Path, help="from sim.link_times --json")
     measuring.add_argument("--peer", type=Path, action="append", default=[])
     measuring.add_argument("--set", action="append", default=[], help="by default, every one")
     measuring.add_argument("--runs", default=RUNS, help="of each task, if it has the time")

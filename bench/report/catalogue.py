@@ -1,6 +1,9 @@
 """What the report knows beforehand: its peers, and which sets stand for their schemes."""
 
-from typing import NamedTuple
+from typing import NamedTuple, get_args
+
+from api.description import Security
+from api.sets import BY_NAME, CORES, SCHEMES
 
 
 class PeerSource(NamedTuple):
@@ -14,6 +17,11 @@ PEERS = {
         "ML-KEM, Kyber, HQC, BIKE, Classic McEliece, ML-DSA, Falcon, SPHINCS+, UOV",
         "liboqs, in the crate oqs-sys 0.11.0",
         "`-O3`, for this CPU. Its HQC is portable C only",
+    ),
+    "libcrux": PeerSource(
+        "ML-KEM with the key kept expanded",
+        "the crate libcrux-ml-kem 0.0.11",
+        "Rust, optimised for this CPU",
     ),
     "pqclean-kems": PeerSource(
         "NTRU-HPS, Saber",
@@ -37,31 +45,19 @@ PEERS = {
     ),
 }
 
-# `sim` picks each set's usual core, and hppk-hls is no set's usual one.
-DEVICES = ("sim", "sim:hppk-hls")
-SECOND_CORES = ("hppk-hls",)
+# The most trusted scheme first.
+TYPICAL_SETS = [
+    scheme.typical_set
+    for scheme in sorted(SCHEMES, key=lambda scheme: -get_args(Security).index(scheme.security))
+]
 
-HEADLINE = (
-    ("ml-kem-768", "encaps"),
-    ("ml-kem-768", "decaps"),
-    ("ntru-ees1087ep1", "encrypt"),
-    ("ntru-ees1087ep1", "decrypt"),
-    ("rainbow-i", "sign"),
-    ("rainbow-i", "verify"),
-    ("smes-128", "encaps"),
-    ("smes-128", "decaps"),
-    ("hppk-kem-64-m2", "encaps"),
-    ("hppk-kem-64-m2", "decaps"),
-    ("hppk-ds-64", "sign"),
-)
-
-# The plots would drown in the 36 sets of the HPPK family, so they show only these of them.
-FAMILY_PREFIXES = ("hppk-", "mppk-")
-PLOTTED_OF_FAMILY = (
-    *("hppk-kem-32-m2", "hppk-kem-48-m2", "hppk-kem-64-m2"),
-    *("hppk-ds-64", "hppk-ds-96", "hppk-ds-128"),
-    *("mppk-115", "mppk-415", "mppk-325"),
-)
+# The plots would drown in a core of dozens of sets, so they show only those of its demo.
+UNPLOTTED = {
+    entry.name
+    for core in CORES.values()
+    for entry in core.sets
+    if entry.core == core.name and core.demo_sets and entry.name not in core.demo_sets
+}
 
 ROUND_4 = {
     1: ("mceliece-348864f", "bike-l1", "hqc-128", "kyber-512"),
@@ -71,5 +67,5 @@ ROUND_4 = {
 KEM_OPERATIONS = ("keygen", "encaps", "decaps")
 
 
-def is_plotted(set_name: str) -> bool:
-    return set_name in PLOTTED_OF_FAMILY or not set_name.startswith(FAMILY_PREFIXES)
+def usual_core(set_name: str) -> str | None:
+    return BY_NAME[set_name].core

@@ -1,4 +1,4 @@
-"""Run the runner, and join its records with the routed, synthesised and quoted figures."""
+"""Run the benchmark, and join its records with the routed, synthesised and quoted figures."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from api.sets import CORES
 from bench.embed_figures import PUBLISHED, PUBLISHED_TEXTS
 from bench.report import catalogue, data
 from flow import artix, results, sources
@@ -22,24 +23,38 @@ from flow.sources import ROOT
 from sim.link_times import Link
 
 Record = dict[str, Any]
+RIVALS = PUBLISHED.with_name("rivals.csv")
 PLOTTED_RUNS = {name for names in catalogue.ROUND_4.values() for name in names}
 
 
-def run_runner(
-    runner: Path, peers: Sequence[Path], sets: Sequence[str], runs: str, seconds: str
-) -> str:
-    """Return its records. A peer whose file is absent is left out, and the report says so."""
-    command = [str(runner), f"--runs={runs}", f"--seconds={seconds}"]
-    command += [f"--device={device}" for device in catalogue.DEVICES]
-    command += [f"--peer={peer.resolve()}" for peer in peers if peer.exists()]
-    done = subprocess.run([*command, "--", *sets], stdout=subprocess.PIPE, text=True, check=False)
+def records_of(program: Path, options: Sequence[str], sets: Sequence[str]) -> str:
+    command = [str(program), *options, "--", *sets]
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
     if done.returncode == -signal.SIGILL:
-        raise data.ReportError("liboqs was built for another CPU: run `make clean`, and try again")
+        raise data.ReportError("a peer was built for another CPU: run `make clean`, and try again")
     if done.returncode != 0:
         raise data.ReportError(
-            f"the runner ended with status {done.returncode}: nothing is written"
+            f"the benchmark ended with status {done.returncode}: nothing is written"
         )
     return done.stdout
+
+
+def count_cycles(program: Path, sets: Sequence[str]) -> str:
+    """Return the records of these sets, or of all, on every core that has them."""
+    records = ""
+    for core in CORES.values():
+        if own := [entry.name for entry in core.sets if not sets or entry.name in sets]:
+            records += records_of(program, ["--count-cycles", f"--device=sim:{core.name}"], own)
+    return records
+
+
+def time_cpu(
+    program: Path, peers: Sequence[Path], sets: Sequence[str], runs: str, seconds: str
+) -> str:
+    """Return the records. A peer whose file is absent is left out, and the report says so."""
+    options = ["--time-cpu", f"--runs={runs}", f"--seconds={seconds}"]
+    options += [f"--peer={peer.resolve()}" for peer in peers if peer.exists()]
+    return records_of(program, options, sets)
 
 
 def summarise(record: Record, ticks_per_us: float) -> data.Timing:
@@ -78,6 +93,7 @@ def routed_cores(simulated: Mapping[str, str], root: Path) -> list[data.Routed]:
         data.Routed(
             core=core,
             is_current=entry["source_hash"] == simulated[core],
+            speed_grade=int(entry["speed_grade"]),
             conditions=f"{entry['device']}, speed grade {entry['speed_grade']}; {tools_of(entry)}",
             **{name: entry[name] for name in ("fmax_mhz", "lut4", "ff", "dsp", "bram")},
         )
@@ -119,6 +135,12 @@ def quoted_figures() -> list[data.Quoted]:
         ]
 
 
+def quoted_rivals() -> list[data.Rival]:
+    with RIVALS.open(newline="") as table:
+        rows: list[Record] = list(csv.DictReader(table))
+    return [data.Rival(**{**row, "us": float(row["us"])}) for row in rows]
+
+
 def output_of(*command: str) -> str:
     try:
         done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
@@ -158,6 +180,7 @@ def assemble(
         routed=[],
         artix=[],
         quoted=quoted_figures(),
+        rivals=quoted_rivals(),
         peers=[data.Peer(**record) for record in kinds["peer"]],
         link=[Link(**record) for record in link],
     )

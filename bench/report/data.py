@@ -12,6 +12,7 @@ from sim.link_times import Link
 
 # The `code` of pqaccel's own entrants. Any other is a peer's name.
 TUNED, PORTABLE, GOLDEN = "cpu", "portable", "golden"
+OURS = (TUNED, PORTABLE)
 OPERATIONS = ("keygen", "encaps", "decaps", "encrypt", "decrypt", "sign", "verify")
 # Below this share of the processor, other work has disturbed the timings.
 QUIET_SHARE = 0.97
@@ -32,10 +33,18 @@ class Machine:
     runs: int  # asked of each task
     rounds: int
     seconds: float  # that the rounds took
-    own_share: float  # of that time, in which the runner had the processor
+    own_share: float  # of that time, in which the benchmark had the processor
     verilator: str
     commit: str
     date: str
+
+    @property
+    def ghz(self) -> float:
+        return self.ticks_per_us * self.cycles_per_tick / 1000
+
+    @property
+    def was_quiet(self) -> bool:
+        return self.own_share >= QUIET_SHARE
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,11 @@ class Set:
     ciphertext_bytes: int
     signature_bytes: int
 
+    @property
+    def warning(self) -> str:
+        """What follows the name wherever a result is shown."""
+        return f" ({self.label})" if self.label not in ("", "standard") else ""
+
 
 @final
 @dataclass(frozen=True)
@@ -59,9 +73,11 @@ class Hardware:
     operation: str
     cycles: int  # the median of the inputs
     key_load_cycles: int
-    inputs: int
-    batch: int
-    batch_cycles: float  # for each item
+    cold_cycles: int  # with the key in the request if the core can take it so, or else its load
+    checked: int  # the outputs that equalled the golden model's
+    batch: int  # the items of a stream
+    batch_cycles: float  # for each item, with one key
+    fresh_batch_cycles: float | None  # for each item, with a key of its own
 
 
 @dataclass(frozen=True)
@@ -86,6 +102,7 @@ class Routed:
     core: str
     is_current: bool
     fmax_mhz: float
+    speed_grade: int
     lut4: int
     ff: int
     dsp: int
@@ -118,6 +135,21 @@ class Quoted:
     caveat: str
 
 
+@final
+@dataclass(frozen=True)
+class Rival:
+    """A line of bench/rivals.csv: a time that is quoted for another machine."""
+
+    set: str
+    operation: str
+    us: float
+    key: str  # "cold" or "loaded"
+    kind: str  # "cpu" or "fpga"
+    code: str
+    hardware: str
+    source: str
+
+
 @dataclass(frozen=True)
 class Peer:
     name: str
@@ -132,6 +164,7 @@ LISTS = {
     "routed": Routed,
     "artix": Artix,
     "quoted": Quoted,
+    "rivals": Rival,
     "peers": Peer,
     "link": Link,
 }
@@ -148,6 +181,7 @@ class Report:
     routed: list[Routed]
     artix: list[Artix]
     quoted: list[Quoted]
+    rivals: list[Rival]
     peers: list[Peer]
     link: list[Link]
 

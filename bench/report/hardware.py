@@ -14,12 +14,12 @@ def rankings(rows: list[Row]) -> Iterator[str]:
     yield "## Where the FPGA loses and wins"
     yield (
         "Each operation stands against the fastest CPU code for the same set, ours or a peer's, "
-        "and is ranked by its worst set. **A ratio above 1 is a loss for the FPGA.** Keys are "
-        "loaded. Where the fastest code is a cold call, which starts from the key's bytes, the "
-        "FPGA's time includes its key load."
+        "and is ranked by its worst set. **A ratio above 1 is a loss for the FPGA.** Ratios are at "
+        "the core's ports, with no link. Keys are loaded. If no tuned CPU code keeps its key, both "
+        "sides make a cold call, which starts from the key's bytes."
     )
     yield "![ranking]"
-    yield "### By time"
+    yield "### One call"
     yield md.table(
         "># | operation | >sets | worst set | >FPGA µs | >CPU µs | CPU code | >FPGA ÷ CPU "
         "| >in the best set",
@@ -32,20 +32,20 @@ def rankings(rows: list[Row]) -> Iterator[str]:
                 summary.fpga_time(standing.worst, standing.worst.compared_us),
                 md.number(standing.worst.fastest.median_us),
                 md.code_of(standing.worst.fastest),
-                f"**{standing.worst_ratio:.2f}**",
+                f"**{standing.worst_ratio:.2f}**" + md.age(standing.worst.routed),
                 f"{standing.best_ratio:.2f}",
             ]
-            for place, standing in enumerate(compare.ranking(rows), 1)
+            for place, standing in enumerate(compare.ranking(rows, lambda row: row.time_ratio), 1)
         ),
     )
-    yield "### By operations a second, in a batch"
+    yield "### A stream with one key"
     yield (
-        "The FPGA's rate is that of one batch call of the library, over the sum of its "
-        "instructions' cycles. The CPU's is the best of its single and batch calls. The FPGA "
-        "keeps its key here, so a ratio against a cold call flatters it, and is only a bound (≥)."
+        "The FPGA's rate is that of one `_batch` call of the library. The CPU's is the best of its "
+        "single and batch calls with the key loaded. An operation is missing if no tuned CPU code "
+        "keeps its key."
     )
     yield md.table(
-        "># | operation | worst set | >batch | >FPGA a second | >CPU a second | CPU code "
+        "># | operation | worst set | >items | >FPGA a second | >CPU a second | CPU code "
         "| >CPU ÷ FPGA | >in the best set",
         (
             [
@@ -54,12 +54,12 @@ def rankings(rows: list[Row]) -> Iterator[str]:
                 md.code(standing.worst.set.name),
                 md.count(standing.worst.hardware and standing.worst.hardware.batch),
                 md.count(standing.worst.fpga_per_second) + md.age(standing.worst.routed),
-                md.count(standing.worst.cpu_per_second),
-                md.code_of(standing.worst.fastest_in_bulk),
-                "≥ " * standing.worst.fastest_in_bulk.is_cold + f"**{standing.worst_ratio:.2f}**",
+                md.count(compare.ratio(1e6, compare.median_of(standing.worst.fastest_one_key))),
+                md.code_of(standing.worst.fastest_one_key),
+                f"**{standing.worst_ratio:.2f}**" + md.age(standing.worst.routed),
                 f"{standing.best_ratio:.2f}",
             ]
-            for place, standing in enumerate(compare.ranking(rows, in_batch=True), 1)
+            for place, standing in enumerate(compare.ranking(rows, lambda row: row.batch_ratio), 1)
         ),
     )
 
@@ -113,7 +113,7 @@ def link(report: Report, rows: list[Row]) -> Iterator[str]:
         "µs",
         (
             [
-                md.code(entry.set),
+                md.set_name(clocks[entry.set].set),
                 md.code(entry.instruction),
                 summary.fpga_time(clocks[entry.set], clocks[entry.set].us_of(entry.cycles)),
                 md.count(entry.bytes),
@@ -127,41 +127,41 @@ def link(report: Report, rows: list[Row]) -> Iterator[str]:
     )
 
 
+def cold_cells(row: Row) -> list[str]:
+    if row.operation == "keygen":
+        return [md.NONE] * 3
+    cpu_us = compare.median_of(row.fastest_cold)
+    return [summary.fpga_time(row, row.fpga_cold_us), md.number(cpu_us), md.winner(row.cold_ratio)]
+
+
 def every_operation(rows: list[Row]) -> Iterator[str]:
     yield "## Every operation on the FPGA"
     yield (
-        "Cycles are the median over the inputs, and a batch's rate follows their mean. Time × "
+        "Cycles are the median over the inputs, and a stream's are its span over its items. Time × "
         "area is µs × thousands of LUT4, and so leaves out DSPs and block RAMs. A loaded key "
-        "stands against the fastest CPU code that keeps one. A cold call, which on the FPGA "
-        "includes the key load, stands against the CPU's fastest cold call. SMES streams its "
-        "public key with every call, at 16 bytes a cycle: that assumes a key memory of 1.6 GB/s "
-        "at 100 MHz."
+        "stands against the fastest CPU code that keeps one, and a cold call against the fastest "
+        "cold call. SMES streams its public key with every call, at 16 bytes a cycle: that assumes "
+        "a key memory of 1.6 GB/s at 100 MHz."
     )
     for core in dict.fromkeys(row.core for row in rows if row.core):
         own = [row for row in rows if row.core == core]
         yield f"### The `{core}` core"
-        if routed := own[0].routed:
-            yield (
-                f"{routed.fmax_mhz:.2f} MHz, {routed.lut4:,} LUT4, {routed.ff:,} FF, "
-                f"{routed.dsp} DSP and {routed.bram} BRAM{md.age(routed)}."
-            )
         yield md.table(
-            "set | operation | >cycles | >key load | >µs | >a second, in a batch | >time × area "
-            "| >CPU µs | faster | >cold µs | >CPU cold µs | faster, cold",
+            "set | operation | >cycles | >key load | >µs | >time × area | >CPU µs | faster "
+            "| >cold µs | >CPU cold µs | faster, cold | >cycles in a stream, one key | faster",
             (
                 [
-                    md.code(row.set.name),
+                    md.set_name(row.set),
                     row.operation,
                     md.count(row.hardware.cycles),
                     md.count(row.hardware.key_load_cycles or None),
                     summary.fpga_time(row, row.fpga_us),
-                    md.count(row.fpga_per_second),
                     md.number(row.time_area),
-                    md.number(row.fastest_loaded.median_us),
+                    md.number(compare.median_of(row.fastest_loaded)),
                     md.winner(row.loaded_ratio),
-                    md.number(row.fpga_cold_us if row.fastest_cold else None),
-                    md.number(compare.median_of(row.fastest_cold)),
-                    md.winner(row.cold_ratio),
+                    *cold_cells(row),
+                    md.count(row.hardware.batch_cycles),
+                    md.winner(row.batch_ratio),
                 ]
                 for row in own
                 if row.hardware

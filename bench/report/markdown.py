@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 
-from bench.report.data import PORTABLE, TUNED, Artix, Quoted, Routed, Timing
+from bench.report.data import PORTABLE, TUNED, Artix, Quoted, Routed, Set, Timing
 
 NONE = "–"
 OUT_OF_DATE = "†"
@@ -49,13 +49,16 @@ def runs(*timings: Timing | None) -> str:
     return " / ".join(count(timing.runs) for timing in timings if timing) or NONE
 
 
+def author(timing: Timing) -> str:
+    return {TUNED: "ours", PORTABLE: "ours, portable"}.get(timing.code, timing.code)
+
+
 def code_of(timing: Timing | None) -> str:
-    if not timing:
-        return NONE
-    if timing.code in (TUNED, PORTABLE) and timing.set.startswith("ml-kem"):
-        return "OpenSSL"  # which the cpu device calls for these sets
-    name = {TUNED: "ours", PORTABLE: "ours, portable"}.get(timing.code, timing.code)
-    return f"{name}, cold" if timing.is_cold else name
+    return NONE if not timing else author(timing) + ", cold" * timing.is_cold
+
+
+def time_and_code(timing: Timing | None) -> str:
+    return f"{number(timing.median_us)} ({author(timing)})" if timing else NONE
 
 
 def age(entry: Routed | Artix | None) -> str:
@@ -69,6 +72,10 @@ def mark(quote: Quoted) -> str:
 
 def code(name: str) -> str:
     return f"`{name}`"
+
+
+def set_name(entry: Set) -> str:
+    return code(entry.name) + entry.warning
 
 
 def table(heading: str, rows: Iterable[Sequence[str]]) -> str:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from api.render import write_whole
-from bench.report import compare, page, plots, summary
+from bench.report import compare, headline, page, plots, summary
 from bench.report.data import Report, ReportError
 from flow.sources import ROOT
 
@@ -55,26 +55,28 @@ def write(folder: Path, report: Report, records: str) -> None:
         (new / "runs.jsonl").write_text(records)
         whole = {**asdict(report), "operations": [row.flat() for row in rows]}
         (new / JSON).write_text(json.dumps(whole) + "\n")
-        drawn = write_attachments(new, report, rows)
-        (new / "report.md").write_text(page.render(report, rows, drawn, "", str(manual)))
+        links = page.Links("", str(manual), write_attachments(new, report, rows))
+        (new / "report.md").write_text(page.render(report, rows, links))
 
 
 def publish(report: Report, force: bool, root: Path = ROOT) -> None:
-    """Replace docs/performance/results.md, docs/results/ and the README's headline table."""
+    """Replace the pages of results, docs/results/ and the README's headline table."""
     if (gaps := list(summary.gaps(report))) and not force:
         raise ReportError(
             "\n  ".join(["this run is not fit to publish (FORCE=1 overrules):", *gaps])
         )
     rows = compare.all_rows(report)
     readme, found = HEADLINE.subn(
-        lambda _: f"\n{summary.headline(report, rows)}\n\n", (root / "README.md").read_text()
+        lambda _: f"\n{page.wrapped(headline.blocks(report, rows))}\n",
+        (root / "README.md").read_text(),
     )
     if found != 1:
         raise ReportError(
             "README.md needs one pair of lines `<!-- make bench-publish -->` and `<!-- end -->`"
         )
     with replacing(root / "docs/results") as new:
-        drawn = write_attachments(new, report, rows)
-        text = page.render(report, rows, drawn, "../results/", "method.md")
-    write_whole(root / "docs/performance/results.md", text.splitlines())
+        links = page.Links("../results/", "method.md", write_attachments(new, report, rows))
+        texts = {each.name: page.render(report, rows, links, [each]) for each in page.PAGES}
+    for name, text in texts.items():
+        write_whole(root / "docs/performance" / name, text.splitlines())
     write_whole(root / "README.md", readme.splitlines())

@@ -1,32 +1,64 @@
-"""The report as one Markdown page."""
+"""The report as Markdown: three pages for the manual, or all of them as one."""
 
 from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from bench.report import hardware, papers, round4, software, summary, targets
+from bench.report import hardware, headline, papers, round4, software, streams, summary
 from bench.report.compare import Row
 from bench.report.data import Report
 
 WIDTH = 120
 
 
-def body(report: Report, rows: list[Row]) -> Iterator[str]:
-    yield from summary.conditions(report)
+class Page(NamedTuple):
+    name: str
+    title: str
+    sections: Callable[[Report, list[Row]], Iterator[str]]
+
+
+def fpga_sections(report: Report, rows: list[Row]) -> Iterator[str]:
+    yield from streams.fresh_keys(rows)
+    yield from streams.other_machines(report, rows)
     yield from hardware.rankings(rows)
     yield from hardware.areas(report)
-    yield from software.peers(report)
-    yield from round4.section(report)
-    yield from papers.ntru_and_rainbow(rows)
-    yield from papers.smes_and_rivals(report, rows)
-    yield from papers.other_cores(report, rows)
     yield from hardware.link(report, rows)
     yield from hardware.every_operation(rows)
+    yield from summary.conditions(report)
+
+
+def software_sections(report: Report, rows: list[Row]) -> Iterator[str]:
+    yield from software.beside_peers(rows)
     yield from software.every_operation(report, rows)
-    yield from targets.section(report, rows)
+    yield from software.peers(report)
     yield from software.sizes(report)
+
+
+def paper_sections(report: Report, rows: list[Row]) -> Iterator[str]:
+    yield from papers.own_schemes(rows)
+    yield from papers.other_cores(report, rows)
+    yield from round4.section(report)
+    yield from papers.ntru_and_rainbow(rows)
+    yield from papers.ntru_phases(report)
+    yield from papers.smes_and_rivals(report, rows)
+
+
+PAGES = (
+    Page("results.md", "Results on the FPGA", fpga_sections),
+    Page("software.md", "Results on the CPU", software_sections),
+    Page("papers.md", "Comparisons with papers", paper_sections),
+)
+
+
+class Links(NamedTuple):
+    """The ways from a page to what it refers to."""
+
+    files: str  # the folder of the plots and the CSV files
+    method: str
+    plots: Mapping[str, str]  # the title of each that was drawn, by its name
 
 
 def contents(blocks: list[str]) -> str:
@@ -37,29 +69,34 @@ def contents(blocks: list[str]) -> str:
     )
 
 
-def render(
-    report: Report, rows: list[Row], plots: Mapping[str, str], files: str, manual: str
-) -> str:
-    """`plots` has the title of each that was drawn, and `files` leads from the page to them."""
-
-    def finish(block: str) -> str:
-        if plot := re.fullmatch(r"!\[(.*)\]", block):
-            return f"![{plots[plot[1]]}]({files}{plot[1]}.png)" if plot[1] in plots else ""
-        if block.startswith(("|", "#", "- ", "> ")):
+def wrapped(blocks: Iterable[str]) -> str:
+    def wrap(block: str) -> str:
+        if block.startswith(("|", "#", "- ", "> ", "![")):
             return block
         return textwrap.fill(block, WIDTH, break_long_words=False, break_on_hyphens=False)
 
+    return "\n\n".join(wrap(block) for block in blocks if block) + "\n"
+
+
+def render(report: Report, rows: list[Row], links: Links, pages: Sequence[Page] = PAGES) -> str:
+    def with_plot(block: str) -> str:
+        if plot := re.fullmatch(r"!\[(.*)\]", block):
+            name = plot[1]
+            return f"![{links.plots[name]}]({links.files}{name}.png)" if name in links.plots else ""
+        return block
+
     machine = report.machine
-    sections = list(body(report, rows))
+    is_whole = len(pages) > 1
+    sections = [block for page in pages for block in page.sections(report, rows)]
     blocks = [
-        "# Results",
+        f"# {'Results' if is_whole else pages[0].title}",
         f"`make bench` wrote this page on {machine.date}, for pqaccel {machine.version} at commit "
-        f"`{machine.commit}`. **Nothing was measured on a board.** [The manual]({manual}) gives "
-        f"the method. [operations.csv]({files}operations.csv) has a row for each of our "
-        f"operations, and [timings.csv]({files}timings.csv) one for each task on the CPU.",
+        f"`{machine.commit}`. **Nothing was measured on a board.** [The method]({links.method}) "
+        f"defines its terms. [operations.csv]({links.files}operations.csv) has a row for each of "
+        f"our operations, and [timings.csv]({links.files}timings.csv) one for each CPU task.",
         *(f"> **Warning.** {text}" for text in summary.warnings(report)),
-        summary.headline(report, rows),
+        *(headline.blocks(report, rows) if is_whole else ()),
         contents(sections),
         *sections,
     ]
-    return "\n\n".join(filter(None, map(finish, blocks))) + "\n"
+    return wrapped(map(with_plot, blocks))

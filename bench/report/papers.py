@@ -1,4 +1,4 @@
-"""The sections that answer other papers' comparisons: GMU's, the SMES paper's, and other cores."""
+"""The sections that answer papers: each scheme's own, GMU's, the SMES paper's, and other cores."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from bench.report import compare, quotes, summary
 from bench.report import markdown as md
 from bench.report.compare import Row, ratio
-from bench.report.data import Report
+from bench.report.data import Quoted, Report
 
 # Each scheme's smaller and larger set, and its operations with the public and the private key.
 GMU_SCHEMES = (
@@ -75,6 +75,8 @@ def ntru_and_rainbow(rows: list[Row]) -> Iterator[str]:
         f"{quotes.GMU_SPEED_UP}. That figure is quoted, and was not reproduced: the speed-ups "
         "above are a smaller FPGA's, over far faster software."
     )
+    if any(md.age(row.routed) for row in rows if row.set.name in quotes.CLAIMED_SECURITY):
+        yield f"{md.OUT_OF_DATE} The table's clocks and areas are out of date, and so are its times."
 
 
 def smes_lines(report: Report, rows: list[Row]) -> Iterator[list[str]]:
@@ -86,7 +88,7 @@ def smes_lines(report: Report, rows: list[Row]) -> Iterator[list[str]]:
         quoted = (report.quote(entry.name, task) for task in ("map", "invert"))
         on_fpga = (usual[entry.name, task] for task in ("encaps", "decaps"))
         yield [
-            md.code(entry.name),
+            md.set_name(entry),
             entry.name.removeprefix("smes-"),
             *(md.number(quote and quote.cycles / 1000) for quote in quoted),
             *here(entry.code, entry.name, "encaps", "decaps"),
@@ -124,15 +126,76 @@ def other_cores(report: Report, rows: list[Row]) -> Iterator[str]:
         operation, _, name = quote.operation.partition("/")
         name = name or quote.paper.partition(":")[0]
         if (row := usual.get((quote.set, operation))) and (ours := row.hardware):
-            cycles = (ours.cycles, ours.cycles + ours.key_load_cycles, quote.cycles)
-            lines.append([md.code(quote.set), operation, *map(md.count, cycles), name])
+            cycles = (ours.cycles, ours.cold_cycles, quote.cycles)
+            lines.append([md.set_name(row.set), operation, *map(md.count, cycles), name])
             notes[name] = f"- Quoted from {quote.paper} ({quote.table}); {quote.caveat}."
     yield "## Other FPGA designs"
     yield (
         "These give no clock, so there is no time and no ratio. HOPE-MLKEM expands its key on "
-        "every call, and so compares with our cycles with key load."
+        "every call, and so compares with our cold call."
+    )
+    yield md.table("set | operation | >our cycles | >cold | >theirs (quoted) | design", lines)
+    yield "\n".join(notes.values())
+
+
+def paper_cells(row: Row, paper: Quoted) -> list[str]:
+    mark = md.mark(paper)
+    against = ratio(row.fpga_cold_us, paper.us)
+    return [
+        mark + md.count(paper.cycles),
+        mark + md.number(paper.us) if paper.us else md.NONE,
+        md.number(compare.median_of(row.fastest_cold)),
+        summary.fpga_time(row, row.fpga_cold_us),
+        md.winner(against, "paper") + " (roughly)" * bool(mark and against),
+    ]
+
+
+def source_lines(rows: list[Row]) -> Iterator[list[str]]:
+    for scheme in dict.fromkeys(row.set.scheme for row in rows if row.paper):
+        quotes = [row.paper for row in rows if row.paper and row.set.scheme == scheme]
+        cells = zip(*((q.paper, q.table, q.cpu, q.caveat) for q in quotes), strict=True)
+        yield [scheme, *("; ".join(dict.fromkeys("; ".join(c).split("; "))) for c in cells)]
+
+
+def own_schemes(rows: list[Row]) -> Iterator[str]:
+    usual = list(compare.on_usual_core(rows).values())
+    yield "## Each scheme's own paper"
+    yield (
+        "A paper's µs are its cycles over its nominal clock. Its calls start from the key's bytes, "
+        "so they stand beside our cold calls. ≈ is approximate, and &lt; a bound."
     )
     yield md.table(
-        "set | operation | >our cycles | >with key load | >theirs (quoted) | design", lines
+        "set | operation | >paper, cycles | >paper, µs | >this CPU, µs | >FPGA, µs "
+        "| FPGA or paper faster",
+        (
+            [md.set_name(row.set), row.operation, *paper_cells(row, row.paper)]
+            for row in usual
+            if row.paper
+        ),
     )
-    yield "\n".join(notes.values())
+    yield md.table("scheme | quoted from | where | on | caveats", source_lines(usual))
+
+
+def phase_lines(report: Report) -> Iterator[list[str]]:
+    for entry in report.sets:
+        multiply, bpgm, mgf = (
+            report.median(entry.code, entry.name, phase) for phase in ("multiply", "bpgm", "mgf")
+        )
+        for operation, products in (("encrypt", 1), ("decrypt", 2)):
+            whole = report.timing(entry.code, entry.name, operation)
+            if whole and multiply and bpgm and mgf:
+                shares = [100 * us / whole.median_us for us in (products * multiply, bpgm, mgf)]
+                cells = [f"{share:.0f}" for share in (*shares, 100 - sum(shares))]
+                yield [md.set_name(entry), operation, md.code_of(whole), *cells]
+
+
+def ntru_phases(report: Report) -> Iterator[str]:
+    yield "## Where NTRUEncrypt's time goes on a CPU"
+    yield (
+        "Each phase is timed alone, and given in per cent of the operation. BPGM and MGF include "
+        f"their hashing. GMU's paper found about {quotes.GMU_MULTIPLY_PERCENT} % in "
+        "multiplication, for libntruencrypt on a Cortex-A9."
+    )
+    yield md.table(
+        "set | operation | code | >multiplication | >BPGM | >MGF | >the rest", phase_lines(report)
+    )

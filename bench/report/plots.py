@@ -29,8 +29,8 @@ MARKS_OF_OPERATIONS = (
     ("with the private key", "s", ("decaps", "decrypt", "sign")),
 )
 ONE_CALL = Style("one call", drawing.VERMILION, "D")
-BATCH = Style("in a batch, with the key loaded", drawing.BLUE, "o")
-BATCH_BOUND = Style("a lower bound: only the FPGA keeps its key", drawing.GREY, ">")
+BATCH = Style("a stream with one key", drawing.BLUE, "o")
+FRESH = Style("a stream with fresh keys", drawing.GREEN, "s")
 ROUND_4_COLOURS = {
     "Classic McEliece": drawing.VERMILION,
     "BIKE": drawing.GREEN,
@@ -47,7 +47,7 @@ class Entrant(NamedTuple):
 
 def entrants(report: Report, rows: list[Row], panels: Panels) -> Iterator[Entrant]:
     usual = compare.on_usual_core(rows)
-    for entry in (entry for entry in report.sets if catalogue.is_plotted(entry.name)):
+    for entry in (entry for entry in report.sets if entry.name not in catalogue.UNPLOTTED):
         tasks = [
             next((task for task in choices if report.timing(entry.code, entry.name, task)), "")
             for choices in panels
@@ -102,7 +102,7 @@ def curves_of(report: Report, rows: list[Row], panels: Panels, wire: str) -> Cur
     for entry, style, (_, send, receive) in entrants(report, rows, panels):
         if send and receive:
             size = entry.public_key_bytes + getattr(entry, wire)
-            name = entry.scheme + "\n(broken)" * (entry.label == "broken")
+            name = entry.scheme + entry.warning.replace(" ", "\n")
             curves.setdefault((name, style), []).append((size, send + receive))
     return {key: sorted(spots) for key, spots in curves.items()}
 
@@ -113,7 +113,7 @@ def draw_curves(axes: Axes, curves: Curves, unnamed: tuple[str, ...] = ()) -> li
         axes.plot(*zip(*spots, strict=True), look, c=style.colour, lw=1, ms=4, label=style.label)
     axes.margins(0.15, 0.08)
     return [
-        Label("" if name in unnamed else name, style.colour, spots)
+        Label("" if name.split("\n")[0] in unnamed else name, style.colour, spots)
         for (name, style), spots in curves.items()
     ]
 
@@ -126,7 +126,7 @@ def size_against_speed(report: Report, rows: list[Row]) -> Figure | None:
     figure = drawing.new_figure("Size against speed: a line joins the sets of one scheme", 10.5)
     grid = figure.add_gridspec(2, 2, width_ratios=(3, 2))
     every, near, signing = (figure.add_subplot(at) for at in (grid[0, 0], grid[0, 1], grid[1, :]))
-    lattices = {key: spots for key, spots in kems.items() if key[0] in LATTICE_KEMS}
+    lattices = {key: spots for key, spots in kems.items() if key[0].split("\n")[0] in LATTICE_KEMS}
     labels = {
         every: draw_curves(every, kems, unnamed=LATTICE_KEMS),
         near: draw_curves(near, lattices),
@@ -186,25 +186,32 @@ def time_against_area(rows: list[Row]) -> Figure | None:
 
 
 def ranking(rows: list[Row]) -> Figure | None:
-    standings = compare.ranking(rows)
+    standings = compare.ranking(rows, lambda row: row.time_ratio)
     if not standings:
         return None
-    in_batch = {standing.name: standing for standing in compare.ranking(rows, in_batch=True)}
+    views = (
+        (ONE_CALL, -0.2, standings),
+        (BATCH, 0, compare.ranking(rows, lambda row: row.batch_ratio)),
+        (FRESH, 0.2, compare.ranking(compare.with_fresh_keys(rows), lambda r: r.fresh_batch_ratio)),
+    )
+    places = {standing.name: place for place, standing in enumerate(standings)}
     title = "The FPGA against the fastest CPU code, from the best set to the worst"
     figure = drawing.new_figure(title, 1.7 + 0.3 * len(standings))
     axes = figure.add_subplot()
-    for place, single in enumerate(standings):
-        batch = in_batch[single.name]
-        batch_style = BATCH_BOUND if batch.worst.fastest_in_bulk.is_cold else BATCH
-        for standing, shift, style in ((single, -0.15, ONE_CALL), (batch, 0.15, batch_style)):
+    for style, shift, view in views:
+        for standing in view:
             ends = (standing.best_ratio, standing.worst_ratio)
-            look = f"-{style.marker}"
-            axes.plot(ends, [place + shift] * 2, look, color=style.colour, ms=4, label=style.label)
+            height = [places[standing.name] + shift] * 2
+            axes.plot(ends, height, f"-{style.marker}", color=style.colour, ms=4, label=style.label)
     drawing.log_scale(axes, "x")
     limits = axes.get_xlim()
     axes.set_xticks([step * 10.0**power for power in range(-2, 3) for step in (1, 2, 5)])
     axes.axvline(1, color="black", linewidth=1)
-    axes.set_yticks(range(len(standings)), [standing.name for standing in standings], size=9)
+    axes.set_yticks(
+        range(len(standings)),
+        [standing.name + md.age(standing.worst.routed) for standing in standings],
+        size=9,
+    )
     axes.set(xlim=(min(limits[0], 0.5), max(limits[1], 2)), ylim=(len(standings) - 0.4, -0.6))
     axes.set_xlabel("FPGA's time ÷ CPU's time: the FPGA wins left of 1, and loses right of it")
     drawing.add_legend(figure)

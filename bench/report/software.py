@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from bench.report import catalogue, compare
 from bench.report import markdown as md
 from bench.report.compare import Row
-from bench.report.data import PORTABLE, Report, Set
+from bench.report.data import OURS, PORTABLE, Report, Set
 
 
 def peer_lines(report: Report, uses: tuple[tuple[str, str], ...], wire: str) -> Iterator[list[str]]:
@@ -46,9 +46,8 @@ def peers(report: Report) -> Iterator[str]:
         "Every timed decapsulation, decryption and verification had to return what was sent, and "
         "each set had to notice a damaged input. Times are in µs: the median, then the quartiles. "
         "Sizes are in bytes, and Falcon's signature is the longest. The level is the NIST level "
-        "that a set claims. RSA is not post-quantum. **Speed says nothing of security**: of our "
-        "schemes in these plots, HPPK KEM and Rainbow are broken, and HPPK DS, MPPK and SMES are "
-        "for research."
+        "that a set claims. RSA is not post-quantum. **Speed says nothing of security**, so each "
+        "of our sets that is not a standard carries its label."
     )
     yield "![size-speed]"
     sizes = ">runs | >public key | >private key"
@@ -67,50 +66,45 @@ def peers(report: Report) -> Iterator[str]:
     )
 
 
-def paper_cells(row: Row) -> list[str]:
-    if not row.paper:
-        return [md.NONE] * 3
-    mark = md.mark(row.paper)
-    against = compare.ratio(row.fpga_cold_us, row.paper.us)
-    return [
-        mark + md.count(row.paper.cycles),
-        mark + md.number(row.paper.us) if row.paper.us else md.NONE,
-        md.winner(against, "paper") + " (roughly)" * bool(mark and against),
-    ]
-
-
-def source_lines(rows: list[Row]) -> Iterator[list[str]]:
-    for scheme in dict.fromkeys(row.set.scheme for row in rows if row.paper):
-        quotes = [row.paper for row in rows if row.paper and row.set.scheme == scheme]
-        cells = zip(*((q.paper, q.table, q.cpu, q.caveat) for q in quotes), strict=True)
-        yield [scheme, *("; ".join(dict.fromkeys("; ".join(c).split("; "))) for c in cells)]
+def beside_peers(rows: list[Row]) -> Iterator[str]:
+    yield "## Our CPU code beside the peers"
+    yield (
+        "These peers run the same sets as the `cpu` device. Each stands against our call of the "
+        "same kind: cold against cold, and a loaded key against a loaded key. Our ML-KEM expands "
+        "its key in every call, so it is always cold. A ratio below 1 is our win."
+    )
+    lines = []
+    for row in compare.on_usual_core(rows).values():
+        own = [timing for timing in row.singles if timing.code == row.tuned.code]
+        for peer in (timing for timing in row.singles if timing.code not in OURS):
+            ours = next((timing for timing in own if timing.is_cold == peer.is_cold), row.tuned)
+            lines.append(
+                [md.set_name(row.set), row.operation, md.code_of(peer), md.number(peer.median_us)]
+                + [md.number(ours.median_us), md.number(ours.median_us / peer.median_us)]
+            )
+    yield md.table("set | operation | peer | >its µs | >our µs | >ours ÷ peer", lines)
 
 
 def every_operation(report: Report, rows: list[Row]) -> Iterator[str]:
-    usual = list(compare.on_usual_core(rows).values())
-    yield "## Every operation on the CPU, and in the papers"
+    yield "## Every operation on the CPU"
     yield (
         "Times are in µs, with the key loaded: the median, then the quartiles. Runs are those of "
-        "the tuned code and of the golden model. The tuned ML-KEM is OpenSSL's. A paper's µs are "
-        "its cycles over its nominal clock, and it stands against the FPGA's cold call."
+        "the tuned code and of the golden model."
     )
     yield md.table(
-        "set | operation | >tuned | >portable | >golden model | >runs | >paper, cycles | >paper, "
-        "µs | faster",
+        "set | operation | >tuned | >portable | >golden model | >runs",
         (
             [
-                md.code(row.set.name),
+                md.set_name(row.set),
                 row.operation,
                 md.spread(row.tuned),
                 md.number(report.median(PORTABLE, row.set.name, row.operation)),
                 md.spread(row.golden),
                 md.runs(row.tuned, row.golden),
-                *paper_cells(row),
             ]
-            for row in usual
+            for row in compare.on_usual_core(rows).values()
         ),
     )
-    yield md.table("scheme | quoted from | where | on | caveats", source_lines(usual))
 
 
 def size_cells(entry: Set) -> list[str]:

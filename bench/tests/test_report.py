@@ -8,11 +8,13 @@ from dataclasses import replace
 
 import pytest
 
+from api.sets import BY_NAME
 from bench.report import catalogue, collect, compare, data, markdown, output, page, plots, quotes
 from flow import artix, results
 from host.tests.support import BUILD, ROOT, run
 
 KEM, NTRU = "ml-kem-768", "ntru-ees1087ep1"
+LABELS = {KEM: "standard", NTRU: "legacy"}
 TICKS_PER_US = 2000
 LINK = {"set": KEM, "instruction": "ENCAPS", "cycles": 2000, "bytes": 1500, "turns": 3}
 README = "before\n<!-- make bench-publish -->\nold table\n<!-- end -->\nafter\n"
@@ -28,14 +30,19 @@ def a_set(code, name, scheme, sizes=(1184, 2400, 1088)):
     parts = dict(
         zip(("public_key_bytes", "private_key_bytes", "ciphertext_bytes"), sizes, strict=True)
     )
-    about = {"label": "legacy" if code == "cpu" else "", "level": 1, "signature_bytes": 0}
+    about = {
+        "label": LABELS.get(name, "") if code == "cpu" else "",
+        "level": 1,
+        "signature_bytes": 0,
+    }
     return {"kind": "set", "code": code, "name": name, "scheme": scheme, **about, **parts}
 
 
-def hardware(core, name, operation, cycles, batch_cycles):
-    counts = {"cycles": cycles, "key_load_cycles": 1000, "batch_cycles": batch_cycles}
+def hardware(core, name, operation, cycles, batch_cycles, fresh=None):
+    counts = {"cycles": cycles, "key_load_cycles": 1000, "cold_cycles": cycles + 1000}
+    streams = {"batch": 64, "batch_cycles": batch_cycles, "fresh_batch_cycles": fresh}
     names = {"core": core, "set": name, "operation": operation}
-    return {"kind": "hardware", **names, **counts, "inputs": 16, "batch": 16}
+    return {"kind": "hardware", **names, **counts, **streams, "checked": 80}
 
 
 def made_up_records():
@@ -45,10 +52,11 @@ def made_up_records():
     for name in catalogue.PEERS:
         yield {"kind": "peer", "name": name, "version": "", "can_run": True}
     yield a_set("cpu", KEM, "ML-KEM")
-    yield hardware("mlkem", KEM, "encaps", 2000, 1000)
+    yield hardware("mlkem", KEM, "encaps", 2000, 1000, 1200)
     yield timing("cpu", KEM, "encaps", 50, 10, 30, 20, 40)
     yield timing("cpu", KEM, "encaps", 60, is_cold=True)
-    yield timing("cpu", KEM, "encaps", 4, items=16)
+    yield timing("cpu", KEM, "encaps", 4, items=64)
+    yield timing("cpu", KEM, "encaps", 4.8, items=64, is_cold=True)
     yield timing("golden", KEM, "encaps", 1)
     yield timing("liboqs", KEM, "encaps", 5, is_cold=True)
     yield a_set("cpu", NTRU, "NTRUEncrypt")
@@ -69,14 +77,19 @@ def report():
     records = "\n".join(map(json.dumps, made_up_records()))
     found = collect.assemble(records, [], [{**LINK, "wire_ms": 5, "total_ms": 8}])
     routed = [
-        data.Routed("mlkem", True, 100, 20_000, 1, 2, 3, "a chip"),
-        data.Routed("ntru", True, 200, 10_000, 1, 2, 3, "a chip"),
+        data.Routed("mlkem", True, 100, 8, 20_000, 1, 2, 3, "a chip"),
+        data.Routed("ntru", True, 200, 8, 10_000, 1, 2, 3, "a chip"),
     ]
-    return replace(found, routed=routed, artix=[data.Artix("ntru", False, 7777, 1, 2, 3, "yosys")])
+    areas = [data.Artix("ntru", False, 7777, 1, 2, 3, "yosys")]
+    rivals = [
+        data.Rival(KEM, "encaps", 15, "cold", "cpu", "other code", "Zen 4", "a log"),
+        data.Rival(KEM, "encaps", 10, "loaded", "fpga", "other core", "an FPGA", "a paper"),
+    ]
+    return replace(found, routed=routed, artix=areas, rivals=rivals)
 
 
 def text_of(report):
-    return page.render(report, compare.all_rows(report), {}, "", "manual")
+    return page.render(report, compare.all_rows(report), page.Links("", "manual", {}))
 
 
 def test_times_and_ratios(report):
@@ -86,8 +99,25 @@ def test_times_and_ratios(report):
     assert (row["fpga_us"], row["fpga_cold_us"], row["time_area"]) == (20, 30, 400)
     # The golden model is faster still, and so is the batch, but neither is a rival for one call.
     assert (row["fastest_code"], row["time_ratio"], row["cold_ratio"]) == ("liboqs", 6, 6)
-    assert row["loaded_ratio"] == 0.6667
     assert (row["fpga_per_second"], row["cpu_per_second"], row["batch_ratio"]) == (1e5, 25e4, 2.5)
+    assert (row["fastest_fresh_code"], row["fresh_batch_ratio"]) == ("cpu", 2.5)
+    assert (row["peer_cold_ratio"], row["peer_fresh_batch_ratio"]) == (6, 2.4)
+    assert (row["quoted_us"], row["quoted_ratio"], row["quoted_batch_ratio"]) == (15, 2, 0.8)
+
+
+def test_a_loaded_key_stands_only_against_tuned_code_that_keeps_one(report):
+    def ratios(*timings):
+        records = ({k: v for k, v in each.items() if k != "kind"} for each in timings)
+        own = [collect.summarise(record, TICKS_PER_US) for record in records]
+        row = replace(compare.all_rows(report)[0], timings=own)
+        return row.loaded_ratio, row.batch_ratio, row.time_ratio
+
+    ours_cold = timing("cpu", KEM, "encaps", 10, is_cold=True)
+    slow, tuned = timing("peer", KEM, "encaps", 40), timing("peer", KEM, "encaps", 5)
+    assert ratios(ours_cold) == ratios(ours_cold, slow) == (None, None, 3)
+    assert ratios(ours_cold, tuned) == (4, 2, 4)
+    # Where loading costs next to nothing, our own cold call may come out ahead by chance.
+    assert ratios(ours_cold, timing("cpu", KEM, "encaps", 20)) == (1, 0.5, 1)
 
 
 def test_a_loaded_key_never_stands_for_a_cold_call(report):
@@ -106,23 +136,29 @@ def test_the_plots_set_a_cold_call_beside_a_cold_call(report):
 
 def test_the_worst_operation_is_ranked_first(report):
     rows = compare.all_rows(report)
-    larger = replace(rows[1], hardware=replace(rows[1].hardware, core="other", cycles=16_000))
-    ranked = [(s.name, s.worst_ratio, s.best_ratio) for s in compare.ranking([*rows, larger])]
-    assert ranked == [("NTRUEncrypt encrypt", 8, 0.5), ("ML-KEM encaps", 6, 6)]
-    assert [s.worst_ratio for s in compare.ranking(rows, in_batch=True)] == [2.5, 2]
+    larger = replace(rows[1], hardware=replace(rows[1].hardware, cycles=16_000))
+    standings = compare.ranking([*rows, larger], lambda row: row.time_ratio)
+    ranked = [(s.name, s.worst_ratio, s.best_ratio) for s in standings]
+    assert ranked == [("NTRUEncrypt (legacy) encrypt", 8, 0.5), ("ML-KEM encaps", 6, 6)]
+    assert [s.worst_ratio for s in compare.ranking(rows, lambda row: row.batch_ratio)] == [2.5, 2]
 
 
 def test_the_page_shows_losses_wins_and_sources(report):
     text = text_of(report)
     for words in (
-        "| `ml-kem-768` encaps | 2,000 + 1,000 | 30.0 | 5.00 (liboqs, cold) | CPU, 6.0× |",
-        "| `ntru-ees1087ep1` encrypt | 1,000 | 5.00 | 10.0 (libntru) | FPGA, 2.0× |",
-        "less time in 1 of 2 operations",
+        "| `ml-kem-768` encaps | a stream, fresh keys | 1,200 | 12.0 | 4.80 (ours) | CPU, 2.5× |",
+        "| `ml-kem-768` encaps | one call, cold | 3,000 | 30.0 | 5.00 (liboqs) | CPU, 6.0× |",
+        "| `ntru-ees1087ep1` (legacy) | encrypt | 1,000 | 1,000 | 5.00 | 50.0 | 10.0 | FPGA, 2.0×",
+        "| other code | cold | 15.0 | theirs, 2.0× | FPGA, 1.2× |",
+        "| other core | loaded | 10.0 | theirs, 2.0× | level |",
+        "less time in 1 of 2 single calls, and in 0 of 1 streams",
+        "speed grade 8 and the best seed",
+        "at the core's ports",
         "| `hqc-128` | 2.00 [?] | 4.00 [0.145] | 6.00 [0.229] | 3 / 3 / 3",
         "| 2,249 | 2,305 [2,289] | 4,433 [4,481] |",
         "| 1 | BIKE | Classic McEliece | BIKE |",
         "| `ENCAPS` | 20.0 | 1,500 | 3 | 5,000 | 8,000 |",
-        "| `ntru-ees1087ep1` | encrypt | libntru | ≥ 1 | **0.250, missed** |",
+        "| `ml-kem-768` | encaps | liboqs, cold | 5.00 | 60.0 | 12.0 |",
         "| 7,777† |",
         "Ticks are not core cycles",
         "Nothing was measured on a board",
@@ -139,10 +175,10 @@ def test_what_is_missing_or_stale_is_said_with_its_remedy(report):
     for words in (
         "`liboqs` is missing, and with it its ML-KEM, Kyber, HQC.* `make bench-peers` builds it",
         "`libntru` is missing.* AVX2",
-        "`mlkem` are out of date.* `make pnr CORE=mlkem`",
-        r"encaps \| 2,000 \+ 1,000 \| 30.0† \|",
+        "`mlkem` are out of date.* `make pnr CORE=name`",
+        r"one call, cold \| 3,000 \| 30.0† \|",
         "`ntru` has no routed clock",
-        r"encrypt \| 1,000 \| – \| 10.0 \(libntru\) \| – \|",
+        r"encrypt \| 1,000 \| 1,000 \| – \| – \| 10.0 \| – \|",
         "The machine was busy.* 50%",
     ):
         assert re.search(words, text), words
@@ -162,7 +198,7 @@ def test_a_recorded_figure_is_current_only_for_the_rtl_that_was_simulated(report
     renewed = collect.with_clocks_and_areas(report, tmp_path)
     for found in (renewed.routed, renewed.artix):
         assert {each.core: each.is_current for each in found} == {"mlkem": False, "ntru": True}
-    assert "| 2,000 + 1,000 | 60.0† |" in text_of(renewed)
+    assert "| 3,000 | 60.0† |" in text_of(renewed)
 
 
 def test_a_change_to_the_rtl_since_the_run_is_found(report):
@@ -184,6 +220,13 @@ def test_the_catalogue_agrees_with_the_makefile_and_the_quotes():
     assert set(quotes.ROUND_4) == collect.PLOTTED_RUNS
 
 
+def test_each_quoted_time_is_of_a_set_and_has_its_source():
+    for rival in collect.quoted_rivals():
+        assert rival.operation.upper() in BY_NAME[rival.set].scheme.operations.names
+        assert rival.key in ("cold", "loaded") and rival.kind in ("cpu", "fpga")
+        assert rival.us > 0 and rival.code and rival.hardware and rival.source
+
+
 def links_of(path):
     return re.findall(r"\]\(([^#)]+)\)", path.read_text())
 
@@ -198,7 +241,8 @@ def test_publishing_replaces_the_page_its_files_and_the_headline(report, tmp_pat
     readme = (tmp_path / "README.md").read_text()
     assert re.fullmatch(README.replace("old table", r".*CPU, 6\.0×.*"), readme, re.DOTALL)
     assert "old table" not in readme
-    links = links_of(tmp_path / "docs/performance/results.md")
+    pages = (tmp_path / "docs/performance" / each.name for each in page.PAGES)
+    links = [link for path in pages for link in links_of(path)]
     files = {f"../results/{path.name}" for path in (tmp_path / "docs/results").iterdir()}
     assert set(links) == files | {"method.md"} and "../results/round4-runs.png" in files
 
@@ -222,20 +266,13 @@ def test_the_readme_has_its_markers():
     assert len(output.HEADLINE.findall((ROOT / "README.md").read_text())) == 1
 
 
-def test_from_the_runner_to_the_folder(tmp_path):
+def test_from_the_program_to_the_folder(tmp_path):
     def command(*words, status=0):
         done = run(sys.executable, "-m", "bench.report", *words, status=status, cwd=ROOT)
         return (done.stdout + done.stderr).decode()
 
-    folder, link = tmp_path / "report", tmp_path / "link.json"
-    link.write_text("[]")
-    measure = [
-        "measure",
-        folder,
-        f"--runner={BUILD / 'bench/runner'}",
-        f"--link={link}",
-        "--runs=4",
-    ]
+    folder = tmp_path / "report"
+    measure = ["measure", folder, f"--program={BUILD / 'lib/pqaccel/pqaccel-bench'}", "--runs=4"]
     assert "nothing is written" in command(*measure, "--set=absent", status=1)
     assert not folder.exists()
     with pytest.raises(data.ReportError, match="run `make bench` first"):

@@ -25,7 +25,7 @@ ALLOWED = {
     "host/driver": ("api",),
     "host/cpu": ("api",),
     "host/lib": ("host/include", "host/driver", "host/cpu"),
-    "host/cli": ("host/include", "api", "bench"),
+    "host/cli": ("host/include", "api"),
     "host/examples": ("host/include",),
     "sim": ("host/include", "host/driver", "host/lib", "api", "flow"),
     "flow": ("api", "golden"),

@@ -1,69 +1,85 @@
-// `bench`: measures each set, then prints one report.
-#include "bench.h"
-
+// `bench`: checks its options, then becomes the benchmark's own program.
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "session.h"
 
-enum { DEFAULT_RUNS = 201 };
+// From the command's folder, both in the checkout and once installed.
+#define PROGRAM "../lib/pqaccel/pqaccel-bench"
 
-static int measure(bench_results *results, const arguments *args, pqa_device *hardware,
-                   size_t set_count) {
-    bool shows_progress = isatty(STDERR_FILENO);
-    pqa_error error;
-    pqa_status status = PQA_OK;
-    for (size_t i = 0; i < set_count && status == PQA_OK; i++) {
-        if (shows_progress)
-            fprintf(stderr, "measuring %s (%zu of %zu)", chosen_set(args, i)->name, i + 1,
-                    set_count);
-        status = bench_measure_set(results, &error, hardware, chosen_set(args, i));
-        if (shows_progress)
-            fputs("\r\033[K", stderr);
-    }
-    return status == PQA_OK ? EXIT_DONE : COMPLAIN(exit_status_of(status), "%s", error.text);
-}
+// The program's name, three options with values, four flags, and the final NULL.
+enum { MOST_OTHER_WORDS = 12 };
 
-static int study_smes(const arguments *args) {
+static int check_options(const arguments *args) {
     const char *device = args->values[OPT_DEVICE];
-    if (args->set_count > 0 || args->values[OPT_PORTABLE] || args->values[OPT_REQUIRE_RTL] ||
-        (device && strcmp(device, "cpu") != 0))
+    if (args->values[OPT_SMES_CPU] &&
+        (args->set_count > 0 || args->values[OPT_PORTABLE] || args->values[OPT_REQUIRE_RTL] ||
+         (device && strcmp(device, "cpu") != 0)))
         return COMPLAIN(EXIT_USAGE, "--smes-cpu always runs all three sets on the CPU, both ways: "
                                     "it takes only --runs and --json");
-    pqa_error error;
-    pqa_status status = bench_study_smes(&error, args->runs ? args->runs : DEFAULT_RUNS,
-                                         args->values[OPT_JSON] != NULL);
-    return status == PQA_OK ? EXIT_DONE : COMPLAIN(exit_status_of(status), "%s", error.text);
-}
-
-int run_bench(const arguments *args) {
-    if (args->values[OPT_SMES_CPU])
-        return study_smes(args);
     if (cycles_include_waits(args))
         return COMPLAIN(EXIT_USAGE, "bench needs the sim or cpu device. This one's cycles include "
                                     "waits for the host, and its clock is not the routed one");
+    return EXIT_DONE;
+}
+
+static int find_program(char path[PATH_MAX]) {
+    char command[PATH_MAX];
+    if (!realpath("/proc/self/exe", command))
+        return COMPLAIN(EXIT_DEVICE, "cannot find the command's own folder: %s", strerror(errno));
+    if (snprintf(path, PATH_MAX, "%s/" PROGRAM, dirname(command)) >= PATH_MAX)
+        return COMPLAIN(EXIT_DEVICE, "the path of the command's own folder is too long");
+    return EXIT_DONE;
+}
+
+// Returns only if the program cannot be started. `words` is zeroed, and has room for them all.
+static int start(const char *path, const char **words, const arguments *args) {
+    static const struct {
+        option_id option;
+        const char *word;
+    } flags[] = {{OPT_JSON, "--json"},
+                 {OPT_PORTABLE, "--portable"},
+                 {OPT_REQUIRE_RTL, "--require-rtl"},
+                 {OPT_SMES_CPU, "--smes-cpu"}};
+    char runs[32], timeout[32];
+    snprintf(runs, sizeof runs, "--runs=%lu", (unsigned long)args->runs);
+    snprintf(timeout, sizeof timeout, "--timeout-ms=%lu", (unsigned long)args->timeout_ms);
+
+    const char **next = words;
+    *next++ = path;
+    if (args->runs)
+        *next++ = runs;
+    if (args->timeout_ms)
+        *next++ = timeout;
+    if (args->values[OPT_DEVICE]) {
+        *next++ = "--device";
+        *next++ = args->values[OPT_DEVICE];
+    }
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
+        if (args->values[flags[i].option])
+            *next++ = flags[i].word;
+    for (size_t i = 0; chosen_set(args, i); i++)
+        *next++ = chosen_set(args, i)->name;
+    execv(path, (char *const *)words);
+    return COMPLAIN(EXIT_DEVICE, "cannot start the benchmark, %s: %s", path, strerror(errno));
+}
+
+int run_bench(const arguments *args) {
+    char path[PATH_MAX];
+    int status = check_options(args);
+    if (status == EXIT_DONE)
+        status = find_program(path);
+    if (status != EXIT_DONE)
+        return status;
     size_t set_count = 0;
     while (chosen_set(args, set_count))
         set_count++;
-    bench_results results = {
-        .runs = args->runs ? args->runs : DEFAULT_RUNS,
-        .portable = args->values[OPT_PORTABLE] != NULL,
-        .ticks_per_us = bench_ticks_per_us(),
-        .rows = calloc(set_count * BENCH_ROWS_PER_SET + 1, sizeof(bench_row)),
-    };
-    if (!results.rows)
-        return COMPLAIN(EXIT_DEVICE, "out of memory");
-
-    session self;
-    int status = session_open(&self, args);
-    if (status == EXIT_DONE)
-        status = measure(&results, args, self.device, set_count);
-    status = session_close(&self, status);
-    if (status == EXIT_DONE && args->values[OPT_JSON])
-        bench_print_json(&results);
-    else if (status == EXIT_DONE)
-        bench_print_tables(&results);
-    free(results.rows);
+    const char **words = calloc(set_count + MOST_OTHER_WORDS, sizeof *words);
+    status = words ? start(path, words, args) : COMPLAIN(EXIT_DEVICE, "out of memory");
+    free(words);
     return status;
 }

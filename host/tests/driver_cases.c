@@ -1,5 +1,5 @@
 // The protocol driver: its key slots, its wiping, and a core or link that misbehaves.
-#include "bench.h"
+#include "measure/checked.h"
 #include "device.h"
 #include "sets.h"
 #include "tap.h"
@@ -225,13 +225,16 @@ TEST(a_set_that_the_core_lacks_runs_on_the_cpu_and_says_so) {
 TEST(the_benchmark_fails_on_a_wrong_output) {
     tap link;
     pqa_device *device = open_tapped(&link);
-    bench_row rows[BENCH_ROWS_PER_SET];
-    bench_results results = {.runs = 1, .rows = rows};
+    const contender hardware = {.device = device};
+    workload work;
+    bench_count count;
     pqa_error error;
+    CHECK(workload_make(&work, pqa_set_find(KEM), BENCH_OTHER_INPUTS, false));
     link.damage.stream = PQA_SDO;
     link.damage.skip = 1;
     link.damage.flip = 1;
-    EXPECT(PQA_ERR_DEVICE, bench_measure_set(&results, &error, device, pqa_set_find(KEM)));
+    EXPECT(PQA_ERR_DEVICE, bench_count_cycles(&error, &count, &work, &hardware, workload_single(PQA_OP_KEYGEN, 0)));
     CHECK(strstr(error.text, "mismatch: keygen of " KEM " on rtl"));
+    workload_free(&work);
     pqa_device_close(device);
 }

@@ -20,7 +20,6 @@ def test_each_quoted_figure_has_its_source():
         assert row["precision"] in (("exact", "about", "under") if row["cycles"] else ("",))
         assert all(row[column] for column in ("paper", "table", "cpu", "caveat"))
         assert row["clock_mhz"] or "no clock" in row["caveat"]
-        assert not set('"\\') & set("".join(row.values())), "bench/json.c does not escape these"
 
 
 def test_json_report(cli):
@@ -37,7 +36,7 @@ def test_json_report(cli):
         assert report["routed"]["hppk"]["is_current"] == results.is_current("hppk")
     for key, row in rows.items():
         time = pytest.approx(row["cycles"] / routed["fmax_mhz"], rel=1e-3) if routed else None
-        assert row["rtl_us"] == time
+        assert row["rtl_us"] == time and row["security"] == BY_NAME[key[0]].scheme.security
         for code in ("cpu", "golden"):
             time = row[f"{code}_ticks"] / report["cpu"]["ticks_per_us"]
             assert row[f"{code}_us"] == pytest.approx(time, rel=1e-2)
@@ -48,6 +47,8 @@ def test_tables_say_what_the_figures_are(cli):
     text = cli.run(f"bench {KEM} mppk-115 --runs 3").stdout.decode()
     for words in ("nothing ran on a board", "ticks are not core cycles", " 16941 ", " ~34000 "):
         assert words in text
+    for name, label in (KEM, "broken"), ("mppk-115", "research"):
+        assert text.count(name) == text.count(f"{name} ({label})") >= 6
     routed = "hppk" in results.load()
     assert ("no routed clock" in text) != routed
     assert ("FPGA against" in text) == routed

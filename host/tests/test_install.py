@@ -111,7 +111,19 @@ def test_nothing_installed_looks_into_the_checkout(prefix):
     assert "[libpqaccel.so.0]" in dynamic and "libgmp" not in dynamic and "PATH" not in dynamic
     loaded = run(moved / "bin/pqaccel", env={"LD_TRACE_LOADED_OBJECTS": "1"}).stdout.decode()
     assert loaded.count(f"{moved}/bin/../lib/pqaccel/") == 2 and str(TOOLS) not in loaded
+    assert "libgmp" not in loaded
     run(moved / "bin/pqaccel", "selftest", "--require-rtl", "hppk-ds-64", env={}, cwd="/")
+
+
+def test_the_installed_command_starts_its_benchmark(prefix):
+    program = prefix / "lib/pqaccel/pqaccel-bench"
+    loaded = run(program, env={"LD_TRACE_LOADED_OBJECTS": "1"}).stdout.decode()
+    assert loaded.count(f"{prefix}/lib/pqaccel/") == 3 and str(TOOLS) not in loaded
+    (prefix / "link").symlink_to("bin/pqaccel")
+    line = (prefix / "link", "bench", "hppk-ds-64", "--runs", "1")
+    assert b"matched the golden model" in run(*line, env={}, cwd="/").stdout
+    program.unlink()
+    assert b"cannot start the benchmark" in run(*line, env={}, status=3).stderr
 
 
 def test_the_library_exports_exactly_its_header(prefix):

@@ -80,7 +80,7 @@ COVERAGE_GOLDEN := $(call coverage_objects,$(GOLDEN_SOURCES))
 COVERAGE_LIBRARY := $(call library_objects,coverage) $(COVERAGE_GOLDEN)
 
 $(call coverage_objects,host/cli/kat/kat.c): $(GEN)/pqa_builtin_answers.h
-$(call coverage_objects,bench/figures.c): $(GEN)/pqa_figures.h
+$(call coverage_objects,bench/measure/figures.c): $(GEN)/pqa_figures.h
 $(call coverage_objects,sim/harness.c sim/virtual_board.c $(MMIO_SOURCES)): $(wildcard rtl/*/sources.f)
 $(call coverage_objects,sim/virtual_board.c): $(BOARD_SIM)/verilated.done
 $(call coverage_objects,sim/virtual_board.c): HOST_CC_coverage += $(BOARD_SIM_FLAGS)
@@ -94,6 +94,7 @@ COVERAGE_PROGRAMS += $(COVERAGE_C)/$(1)
 endef
 $(eval $(call coverage_program,lib/libpqa_golden.so,$(COVERAGE_GOLDEN)))
 $(eval $(call coverage_program,bin/pqaccel,$(COVERAGE_LIBRARY) $(call coverage_objects,$(COMMAND_SOURCES)),$(JSON_LDLIBS)))
+$(eval $(call coverage_program,$(BENCH_PATH),$(COVERAGE_LIBRARY) $(call coverage_objects,$(BENCH_SOURCES)),$(JSON_LDLIBS) -ldl))
 $(eval $(call coverage_program,host-tests/release/cases,$(COVERAGE_LIBRARY) \
     $(call coverage_objects,$(HOST_TEST_SOURCES))))
 $(eval $(call coverage_program,host-tests/mmio/cases,$(MMIO_DIR)/bus.o $(MMIO_DIR)/Vpqa_axil_bridge__ALL.a \

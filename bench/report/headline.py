@@ -1,0 +1,108 @@
+"""The README's table: four rows, chosen from each scheme's typical set by its label."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from bench.report import catalogue, compare
+from bench.report import markdown as md
+from bench.report.compare import Row
+from bench.report.data import Report, Timing
+
+ROWS = 4
+
+
+class Contest(NamedTuple):
+    row: Row
+    how: str
+    cycles: float
+    rival: Timing
+
+    @property
+    def ratio(self) -> float | None:
+        return compare.ratio(self.row.us_of(self.cycles), self.rival.median_us)
+
+
+def one_call(row: Row) -> Iterator[Contest]:
+    if row.hardware and row.fastest.is_cold:
+        yield from cold_call(row)
+    elif row.hardware:
+        how = "one call" if row.operation == "keygen" else "one call, key loaded"
+        yield Contest(row, how, row.hardware.cycles, row.fastest)
+
+
+def cold_call(row: Row) -> Iterator[Contest]:
+    if row.hardware and row.fastest_cold:
+        yield Contest(row, "one call, cold", row.hardware.cold_cycles, row.fastest_cold)
+
+
+def fresh_stream(row: Row) -> Iterator[Contest]:
+    if row.hardware and row.hardware.fresh_batch_cycles and row.fastest_fresh:
+        how = "a stream, fresh keys"
+        yield Contest(row, how, row.hardware.fresh_batch_cycles, row.fastest_fresh)
+
+
+def chosen(rows: Iterable[Row]) -> list[Contest]:
+    """The most trusted schemes first, and last the FPGA's worst result in any typical set."""
+    usual = compare.on_usual_core(rows).values()
+    typical = [row for name in catalogue.TYPICAL_SETS for row in usual if row.set.name == name]
+    streamed = [row for row in typical if row.operation == "encaps"]
+    private = [row for row in typical if row.operation in ("decaps", "sign")]
+    first = [contest for row in streamed for contest in fresh_stream(row)][:1]
+    first += [contest for row in private[:1] for contest in cold_call(row)]
+    first += [contest for row in private[1:] for contest in one_call(row)]
+    shown = first[: ROWS - 1]
+    others = [c for row in typical for c in one_call(row) if c.ratio and c not in shown]
+    return shown + sorted(others, key=lambda contest: contest.ratio or 0)[-1:]
+
+
+def tally(ratios: Iterable[float | None]) -> str:
+    known = [value for value in ratios if value]
+    return f"{sum(value < 1 for value in known)} of {len(known)}"
+
+
+def notes(report: Report, rows: list[Row], shown: list[Contest]) -> Iterator[str]:
+    usual = compare.on_usual_core(rows).values()
+    grades = " and ".join(sorted({str(entry.speed_grade) for entry in report.routed})) or md.NONE
+    streams = compare.with_fresh_keys(rows)
+    yield (
+        "The FPGA's figures are for one item, at the core's ports, with no link. Its clocks are "
+        f"for an ECP5-85F of speed grade {grades} and the best seed; the ULX3S board has the "
+        "slower grade 6. "
+        f"The CPU is one core of this processor: {report.machine.cpu}, at about "
+        f"{report.machine.ghz:.1f} GHz."
+    )
+    yield (
+        "The last row is the FPGA's worst among the schemes' typical sets. Over all sets, it takes "
+        f"less time in {tally(row.time_ratio for row in usual)} single calls"
+        + f", and in {tally(row.fresh_batch_ratio for row in streams)} streams with fresh keys"
+        * bool(streams)
+        + "."
+    )
+    if any(md.age(contest.row.routed) for contest in shown):
+        yield f"{md.OUT_OF_DATE} This clock was routed from another version of the RTL."
+    if any(not contest.row.routed for contest in shown):
+        yield f"A time of {md.NONE} belongs to a core that has not been routed."
+    if not report.machine.was_quiet:
+        yield "**The machine was busy, so the CPU's figures are rough.**"
+
+
+def blocks(report: Report, rows: list[Row]) -> Iterator[str]:
+    shown = chosen(rows)
+    yield md.table(
+        "set, operation | how | >FPGA cycles (simulated) | >FPGA µs (routed clock) "
+        "| >fastest CPU code, µs (measured) | faster",
+        (
+            [
+                f"{md.set_name(contest.row.set)} {contest.row.operation}",
+                contest.how,
+                md.count(contest.cycles),
+                md.number(contest.row.us_of(contest.cycles)) + md.age(contest.row.routed),
+                md.time_and_code(contest.rival),
+                md.winner(contest.ratio),
+            ]
+            for contest in shown
+        ),
+    )
+    yield " ".join(notes(report, rows, shown))
