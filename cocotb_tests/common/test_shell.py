@@ -21,8 +21,8 @@ from api.packets import (
 from api.protocol import HEADER, IDENTITY, INSTRUCTION, Cause, Core, Opcode, Segment
 from cocotb_tests.common.shell_model import (
     EVEN,
-    HUGE,
     FIXED_EVEN,
+    HUGE,
     KEM_ONLY,
     ODD,
     SET_MASK,

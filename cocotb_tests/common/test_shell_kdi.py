@@ -7,7 +7,16 @@ import cocotb
 
 from api.packets import request, to_words
 from api.protocol import KEY_WORD_BYTES, Cause, Opcode
-from cocotb_tests.common.shell_model import BATCHED_SET, EVEN, MAX_BATCH, ODD, SETS, TINY, Job, shell_parameters
+from cocotb_tests.common.shell_model import (
+    BATCHED_SET,
+    EVEN,
+    MAX_BATCH,
+    ODD,
+    SETS,
+    TINY,
+    Job,
+    shell_parameters,
+)
 from cocotb_tests.common.test_shell import Bench, Case, altered, junk
 from cocotb_tests.support.api_driver import STOPS
 from cocotb_tests.support.runner import run_bench

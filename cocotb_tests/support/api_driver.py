@@ -70,8 +70,8 @@ class _Purse:
 class ApiDriver:
     """`gaps` and `stalls` are the chances that an input idles or an output waits in a cycle.
 
-    A request that has no status `limit` cycles after the one before fails the test. Coins are padded
-    with zeros to a whole word.
+    A request that has no status `limit` cycles after the one before fails the test. Coins are
+    padded with zeros to a whole word.
     """
 
     def __init__(

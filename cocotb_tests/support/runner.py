@@ -29,6 +29,7 @@ from flow.sources import ROOT, Design
 
 CONTRACT_MONITOR = (
     "formal/support/pqa_contract_checker.sv",
+    "formal/support/pqa_duplex_contract_checker.sv",
     "cocotb_tests/support/pqa_contract_monitor.sv",
 )
 

@@ -4,7 +4,7 @@
 // once each has had a turn, in whatever cycles. The claim is that fewer than Rounds rounds pass
 // without progress, and progress is an event that one instruction has only finitely often:
 //
-// - the shell takes a word of an input packet, and packets end;
+// - the shell takes a word of an input packet, and packets end, or one of a fixed count of coins;
 // - the core hands over a result word, and its contract bounds those;
 // - the core takes a coin word, and it gives up after a limit of draws.
 //
@@ -20,7 +20,7 @@ module pqa_shell_liveness_checker
     // The host. One bit for each of pdi, sdi and kdi, and for each of pdo and sdo.
     input logic [2:0] in_open_i, in_valid_i, in_ready_i,
     input logic [1:0] out_valid_i, out_ready_i,
-    input logic rdi_valid_i,
+    input logic rdi_valid_i, rdi_ready_i, coins_owed_i, coins_vary_i,
 
     // The core.
     input logic [3:0] opcode_i,
@@ -50,7 +50,7 @@ module pqa_shell_liveness_checker
   // The core may wait as long as it likes for what the shell owes it, and for a result word to be
   // taken once it has left no byte of input waiting. Otherwise it must take input, or end.
   assign starved = (fields_due_q != 0 && !field_valid_i) || (key_due_q && !key_valid_i) ||
-      (draws_coins_i && !coin_valid_i);
+      ((coins_vary_i || coins_owed_i) && !coin_valid_i);
   assign input_waits = key_valid_i || (field_valid_i && (field_i.count != 0 || fields_due_q == 2));
   assign core_turn = !started_i || done_i || starved || field_fire || key_fire ||
       (result_valid_i && !input_waits);
@@ -64,6 +64,7 @@ module pqa_shell_liveness_checker
                             !draws_coins_i || rdi_valid_i, core_turn, !wiping_i};
   assign round_ends = turns == '1;
   assign progress = (in_valid_i & in_ready_i) != '0 ||
+      (coins_owed_i && rdi_valid_i && rdi_ready_i) ||
       (started_i && ((result_valid_i && result_ready_i) || (coin_valid_i && coin_ready_i)));
 
   always_ff @(posedge clk_i) begin

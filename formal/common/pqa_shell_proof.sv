@@ -1,4 +1,4 @@
-// The shell's protocol, at full size, for any host and any core.
+// The shell's protocol without Duplex, at full size, for any host and any core.
 //
 // Nothing is assumed but a first reset: the host's words, handshakes, aborts and resets are free, and
 // so is every output of the core. Some claims hold even so, and the rest while the core keeps to its
@@ -25,7 +25,8 @@ module pqa_shell_proof
     input logic [63:0] result_data_i,
     input logic [3:0] coins_used_i,
     input logic field_ready_i, coin_ready_i, result_secret_i, result_valid_i, wiping_i, done_i,
-    input logic key_ready_i,
+    input logic key_ready_i, room_i, secret_field_ready_i, secret_result_valid_i,
+    input logic [63:0] secret_result_data_i,
     input profile_t profile_i,
     input cause_e cause_i
 );
@@ -35,7 +36,8 @@ module pqa_shell_proof
   logic pdo_last_o, pdo_valid_o, sdo_last_o, sdo_valid_o;
   logic start_o, field_valid_o, coin_valid_o, result_ready_o, clear_o, cancel_o, zeroise_o;
   command_t command_o;
-  field_word_t field_o;
+  logic secret_field_valid_o, secret_result_ready_o, retire_o, private_loaded_o, public_loaded_o;
+  field_word_t field_o, secret_field_o;
   key_word_t key_o;
   logic booted, kept, trusted, stop, core_stops;
 
@@ -43,7 +45,10 @@ module pqa_shell_proof
   assign stop = rst_i || abort_i || zeroise_i;
   assign core_stops = rst_i || clear_o || done_i;
 
-  pqa_shell #(.HasKdi(HasKdi), .SignsWithCoins(SignsWithCoins), .Encrypts(Encrypts)) u_dut (.*);
+  localparam operations_t Operations =
+      RunsKem | RunsSign | RunsVerify | (Encrypts ? RunsEncrypt | RunsDecrypt : '0);
+
+  pqa_shell #(.Operations(Operations), .HasKdi(HasKdi), .SignsWithCoins(SignsWithCoins)) u_dut (.*);
 
   pqa_boot_checker u_boot (
       .*,
@@ -94,7 +99,7 @@ module pqa_shell_proof
   logic [3:0] opcode_q;
   logic pending_q, pdi_open_q, sdi_open_q, pdo_used_q, sdo_used_q, sdo_ended_q, was_started_q;
   logic pdi_fire, sdi_fire, pdo_fire, sdo_fire, status_valid, success, has_secret;
-  logic kdi_open_q, kdi_fire, draws_coins, is_private, used_coins_q;
+  logic kdi_open_q, kdi_fire, draws_coins, is_private, used_coins_q, fixed_coins_q;
 
   assign offered = pdi_data_i;
   assign status = pdo_data_o;
@@ -117,7 +122,8 @@ module pqa_shell_proof
       .in_valid_i({pdi_valid_i, sdi_valid_i, kdi_valid_i}),
       .in_ready_i({pdi_ready_o, sdi_ready_o, kdi_ready_o}),
       .out_valid_i({pdo_valid_o, sdo_valid_o}), .out_ready_i({pdo_ready_i, sdo_ready_i}),
-      .opcode_i(opcode_q), .draws_coins_i(draws_coins),
+      .opcode_i(opcode_q), .draws_coins_i(draws_coins), .coins_owed_i(u_dut.coins_owed),
+      .coins_vary_i(draws_coins && profile_i.coin_words == 0), .rdi_ready_i(rdi_ready_o),
       .streams_key_i(HasKdi && opcode_q inside {OpcodeEncaps, OpcodeVerify}),
       .start_i(start_o), .started_i(u_core.started_q),
       .field_i(field_o), .field_valid_i(field_valid_o),
@@ -130,7 +136,7 @@ module pqa_shell_proof
     else if (!status_valid && edge_q != '1) edge_q <= edge_q + 1'b1;
     if (stop || (status_valid && pdo_ready_i)) begin
       {pending_q, pdi_open_q, sdi_open_q, pdo_used_q, sdo_used_q, sdo_ended_q, was_started_q} <= '0;
-      {kdi_open_q, used_coins_q} <= '0;
+      {kdi_open_q, used_coins_q, fixed_coins_q} <= '0;
     end else if (!pending_q && pdi_fire) begin
       pending_q <= 1'b1;
       opcode_q <= offered.opcode;
@@ -146,6 +152,7 @@ module pqa_shell_proof
       if (sdo_fire && sdo_last_o) sdo_ended_q <= 1'b1;
       if (start_o) was_started_q <= 1'b1;
       if (u_dut.run && coins_used_i != 0) used_coins_q <= 1'b1;
+      if (pending_q && draws_coins && profile_i.coin_words != 0) fixed_coins_q <= 1'b1;
     end
   end
 
@@ -164,7 +171,7 @@ module pqa_shell_proof
         outcome_suits_cause : assert (
             status.outcome == (status.cause == CauseNone ? OutcomeSuccess : OutcomeFailure));
         counts_its_cycles : assert (status.cycles == edge_q);
-        counts_only_coins : assert (status.coin_bytes == 0 || used_coins_q);
+        counts_only_coins : assert (status.coin_bytes == 0 || used_coins_q || fixed_coins_q);
       end
     end
   end
@@ -221,7 +228,7 @@ module pqa_shell_proof
     always_comb begin
       assume (rst_i == !booted && !abort_i && !zeroise_i && wiping_i == u_core.wipe_q);
       assume (pdi_valid_i && sdi_valid_i && kdi_valid_i && rdi_valid_i && pdo_ready_i && sdo_ready_i);
-      assume (field_ready_i && key_ready_i && coin_ready_i && profile_i == {3'b111, {5{Bytes}}});
+      assume (field_ready_i && key_ready_i && coin_ready_i && profile_i == {5'b11100, 8'd0, {5{Bytes}}});
 
       decapsulates : cover (ends && success && opcode_q == OpcodeDecaps);
       encapsulates : cover (ends && success && opcode_q == OpcodeEncaps);

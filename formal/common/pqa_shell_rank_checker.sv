@@ -11,12 +11,13 @@ module pqa_shell_rank_checker
 ) ();
 
   `define PROOF pqa_shell_proof
-  `define DEFRAMER u_dut.u_deframer
+  `define LANE u_dut.u_intake.g_lane[0]
+  `define DEFRAMER `LANE.u_deframer
   `define OUTLET u_dut.u_outlet
   `define WORDS_IN(slice) (6'(slice.out_valid_o) + 6'(!slice.in_ready_o))
 
   // Yosys cannot follow a hierarchical name to an enum's value. A wrong copy would fail the proof.
-  localparam int ControlWipe = 0, ControlDecode = 2, ControlCheck = 3;
+  localparam int ControlWipe = 0, ControlDecode = 2, ControlCheck = 4;
   localparam int DeframerHeader = 0, DeframerPayload = 1, DeframerEmptyEnd = 2, DeframerDone = 3;
   localparam int FramerFirstHeader = 0, FramerPayload = 2, FramerDone = 3;
   // The bits of the liveness checker's `turns`.
@@ -44,13 +45,14 @@ module pqa_shell_rank_checker
   assign leaving = `WORDS_IN(`OUTLET.u_pdo) + `WORDS_IN(`OUTLET.u_sdo);
   assign to_frame = 6'(public_framer < FramerPayload) + 6'(secret_framer < FramerPayload) +
       6'($countones(5'(-`OUTLET.identity_word_q)));
-  assign to_read = 6'd3 * `WORDS_IN(u_dut.u_intake.u_words) + (deframer == DeframerEmptyEnd ? 6'd2 : '0) +
+  assign to_read = 6'd3 * `WORDS_IN(`LANE.u_words) + (deframer == DeframerEmptyEnd ? 6'd2 : '0) +
       `WORDS_IN(`DEFRAMER.u_out) + key_words + 6'(!u_dut.coin_valid_o);
 
   // What the shell does with no help.
   assign pulses = u_dut.cancel_o || u_dut.zeroise_o;
-  assign opens_a_port = (u_liveness.in_open_i & ~u_liveness.in_ready_i) != '0;
-  assign reads = deframer == DeframerHeader ? u_dut.word_valid : `DEFRAMER.emit_fire;
+  assign opens_a_port = (u_liveness.in_open_i & ~u_liveness.in_ready_i) != '0 ||
+      (u_dut.coins_owed && !u_dut.rdi_ready_o);
+  assign reads = deframer == DeframerHeader ? `LANE.word_valid : `DEFRAMER.emit_fire;
   assign drops = u_core.done_q && (u_dut.verified || u_dut.field_valid_o || u_dut.key_valid_o);
 
   always_comb begin
@@ -65,11 +67,11 @@ module pqa_shell_rank_checker
       if (!`OUTLET.measured_q) helpful = '0;
       else if (u_dut.pdo_valid_o) helpful = Pdo;
       else if (u_dut.sdo_valid_o) helpful = Sdo;
-      else if (u_dut.identifies || u_dut.fault != 0 || reads || drops) helpful = '0;
+      else if (u_dut.traits.identifies || u_dut.fault != 0 || reads || drops) helpful = '0;
       else if (u_dut.pdi_ready_o) helpful = Pdi;
       else if (u_dut.sdi_ready_o) helpful = Sdi;
       else if (u_dut.kdi_ready_o) helpful = Kdi;
-      else if (`PROOF.draws_coins && !u_dut.coin_valid_o) helpful = Rdi;
+      else if (u_dut.rdi_ready_o && !u_dut.coin_valid_o) helpful = Rdi;
       else helpful = Core;
     end else if (u_state.finishing) begin
       rank = 6'd2 + 6'(pulses) + 6'(opens_a_port) + leaving;
@@ -79,6 +81,7 @@ module pqa_shell_rank_checker
       else if (u_dut.pdi_ready_o) helpful = Pdi;
       else if (u_dut.sdi_ready_o) helpful = Sdi;
       else if (u_dut.kdi_ready_o) helpful = Kdi;
+      else if (u_dut.rdi_ready_o) helpful = Rdi;
       else helpful = Wipe;
     end else if (u_state.reporting) begin
       rank = 1;
@@ -98,10 +101,9 @@ module pqa_shell_rank_checker
 
   always_comb begin
     if (`PROOF.trusted) begin
-      state_is_known : assert (control != '1);
       rank_pays_for_rounds : assert (7'(u_liveness.rounds_q) + 7'(rank) +
           7'((u_liveness.turns_q & helpful) != '0) <= 45);
-      identity_is_one_segment : assert (!(u_state.running && u_dut.identifies) ||
+      identity_is_one_segment : assert (!(u_state.running && u_dut.traits.identifies) ||
           public_framer == FramerFirstHeader || public_framer == FramerDone ||
           (public_framer == FramerPayload && `OUTLET.u_public_framer.final_segment_q));
 

@@ -11,14 +11,15 @@ module pqa_shell_state_checker
   `define PROOF pqa_shell_proof
   `define CONTROL u_dut.u_control
   `define INTAKE u_dut.u_intake
-  `define DEFRAMER u_dut.u_deframer
+  `define LANE u_dut.u_intake.g_lane[0]
+  `define DEFRAMER `LANE.u_deframer
   `define OUTLET u_dut.u_outlet
   `define SLICE_IS_SOUND(slice) (slice.in_ready_o ? slice.skid_q == '0 : slice.out_valid_o)
   `define HOLDS_LAST(slice) (slice.out_data_o[64] || slice.skid_q[64])
 
   // Yosys cannot follow a hierarchical name to an enum's value. A wrong copy would fail the proof.
-  localparam int ControlIdle = 1, ControlDecode = 2, ControlCheck = 3, ControlRun = 4;
-  localparam int ControlFinish = 5, ControlStatus = 6;
+  localparam int ControlIdle = 1, ControlDecode = 2, ControlSettle = 3, ControlCheck = 4;
+  localparam int ControlRun = 5, ControlFinish = 6, ControlStatus = 7;
   localparam int DeframerEmptyEnd = 2, DeframerDone = 3;
   localparam int FramerFirstHeader = 0, FramerNextHeader = 1, FramerPayload = 2, FramerDone = 3;
 
@@ -34,11 +35,11 @@ module pqa_shell_state_checker
   assign sent = `PROOF.pdo_used_q || `PROOF.sdo_used_q || `PROOF.sdo_ended_q || u_dut.sdo_valid_o ||
       (u_dut.pdo_valid_o && !reporting);
   assign secret_sent = `PROOF.sdo_ended_q || `HOLDS_LAST(`OUTLET.u_sdo);
-  assign core_runs = running && !u_dut.identifies && !u_dut.start_o;
+  assign core_runs = running && !u_dut.traits.identifies && !u_dut.start_o;
 
   always_comb begin
     if (`PROOF.booted) begin
-      slices : assert (`SLICE_IS_SOUND(`INTAKE.u_words) && `SLICE_IS_SOUND(`INTAKE.u_coins) &&
+      slices : assert (`SLICE_IS_SOUND(`LANE.u_words) && `SLICE_IS_SOUND(u_dut.u_coin_port.u_coins) &&
           `SLICE_IS_SOUND(`DEFRAMER.u_out) && `SLICE_IS_SOUND(`OUTLET.u_pdo) &&
           `SLICE_IS_SOUND(`OUTLET.u_sdo));
       // These follow from a few cycles of history. Stated, they keep the induction shallow and quick.
@@ -46,30 +47,36 @@ module pqa_shell_state_checker
           u_dut.discard == !(`CONTROL.state_q inside {[ControlDecode : ControlRun]}) &&
           (u_dut.discard || !u_dut.clear_o) && (running || !u_dut.start_o) &&
           (u_dut.arrived || `CONTROL.state_q != ControlDecode));
+      never_settles : assert (`CONTROL.state_q != ControlSettle);
+      outlet_follows_the_state : assert (`OUTLET.run_q == running && `CONTROL.sends_q == running &&
+          (!running || `OUTLET.identify_q == u_dut.traits.identifies));
+      coins_are_owed_to_a_draw : assert (
+          !u_dut.coins_owed || ((running || finishing) && `PROOF.draws_coins));
       is_decoded : assert (!`PROOF.pending_q || `CONTROL.state_q == ControlDecode ||
           (!u_dut.arrived && u_dut.u_decoder.is_q == u_dut.u_decoder.is_d));
       just_arrived : assert (`CONTROL.state_q != ControlDecode ||
-          (`PROOF.pdi_open_q == !u_dut.instruction_last && !u_dut.word_valid &&
+          (`PROOF.pdi_open_q == !u_dut.instruction_last && !`LANE.word_valid &&
            `PROOF.sdi_open_q == u_dut.instruction.has_sdi &&
            `PROOF.kdi_open_q == (HasKdi && u_dut.instruction.has_kdi)));
-      coins_follow_the_state : assert (`INTAKE.coins_q == (running && u_dut.draws_coins));
-      idle_word : assert (u_dut.word_valid || !u_dut.word_last);
+      coins_follow_the_state : assert (u_dut.u_coin_port.draws_q == (running && u_dut.traits.draws_coins));
+      idle_word : assert (`LANE.word_valid || !`LANE.word_last);
       pending : assert (`PROOF.pending_q ==
           `CONTROL.state_q inside {[ControlDecode : ControlStatus]});
       nothing_is_left : assert (`PROOF.pending_q ||
           (closed && !`PROOF.kdi_open_q && !sent && !`PROOF.was_started_q));
       same_instruction : assert (!`PROOF.pending_q ||
           (`PROOF.opcode_q == u_dut.instruction.opcode &&
-           (reporting || `CONTROL.cycles_q == `PROOF.edge_q + 32'(`PROOF.edge_q != '1))));
+           (reporting || u_dut.u_status.cycles_q == `PROOF.edge_q + 32'(`PROOF.edge_q != '1))));
       same_ports : assert (`INTAKE.pdi_open_q == (idle || `PROOF.pdi_open_q) &&
           `INTAKE.sdi_open_q == (`PROOF.sdi_open_q && !u_dut.arrived) &&
           u_dut.key_open == (`PROOF.kdi_open_q && !u_dut.arrived));
       status_is_alone : assert (`PROOF.status_valid == reporting && !`OUTLET.u_pdo.skid_q[64] &&
-          (!reporting || (`OUTLET.public_room && `PROOF.status.cause == `CONTROL.cause_q)));
+          (!reporting || (`OUTLET.public_room && `PROOF.status.cause == `CONTROL.cause_o)));
       status_ends_everything : assert (
           !reporting || (closed && !`PROOF.kdi_open_q && !u_dut.sdo_valid_o));
-      same_coins : assert (!`PROOF.pending_q || `CONTROL.coin_bytes_q == 0 || `PROOF.used_coins_q);
-      no_early_coins : assert (`PROOF.pending_q || !`PROOF.used_coins_q);
+      same_coins : assert (
+          !`PROOF.pending_q || u_dut.u_status.coin_bytes_q == 0 || `PROOF.used_coins_q);
+      no_early_coins : assert (`PROOF.pending_q || !(`PROOF.used_coins_q || `PROOF.fixed_coins_q));
       public_framer_rests : assert (!(running && `PROOF.is_private) ||
           2'(`OUTLET.u_public_framer.state_q) == FramerDone);
     end
@@ -87,25 +94,26 @@ module pqa_shell_state_checker
       secret_ends_once : assert (!(u_dut.sdo_last_o && !`OUTLET.secret_room) &&
           (`PROOF.has_secret || !secret_sent));
       if (running) begin
-        was_accepted : assert (u_dut.u_decoder.is_q != '0 && !u_dut.zeroises && !u_dut.wiping_i &&
+        was_accepted : assert (u_dut.u_decoder.is_q != '0 && !u_dut.traits.zeroises && !u_dut.wiping_i &&
             u_dut.instruction.has_sdi ==
                 (`PROOF.opcode_q inside {OpcodeLoadPrivate, OpcodeEncrypt}) &&
             !(u_dut.instruction.has_sdi ? `PROOF.pdi_open_q : `PROOF.sdi_open_q) &&
-            (u_dut.plan.first_in.present || (u_dut.segments_verified && !u_dut.field_valid_o)));
+            (`DEFRAMER.first_i.present || (u_dut.segments_verified && !u_dut.field_valid_o)));
+        owes_only_a_fixed_count : assert (!u_dut.coins_owed || u_dut.profile_i.coin_words != 0);
         key_only_when_needed : assert (!(`PROOF.kdi_open_q || u_dut.key_valid_o) ||
             `PROOF.opcode_q inside {OpcodeEncaps, OpcodeVerify});
         last_is_on_its_way : assert (!`DEFRAMER.sound ||
-            closed == (input_ended || `HOLDS_LAST(`INTAKE.u_words)));
+            closed == (input_ended || `HOLDS_LAST(`LANE.u_words)));
         empty_end : assert (`DEFRAMER.state_q != DeframerEmptyEnd || `DEFRAMER.field_ends);
         sends_only_good_results : assert (!sent || (u_dut.verified && !u_core.failed_q &&
-            (u_core.offered_q || u_dut.identifies)));
+            (u_core.offered_q || u_dut.traits.identifies)));
         secret_follows_framer : assert (secret_sent == (`PROOF.has_secret && core_runs &&
             !u_core.failed_q && u_core.left_q[1] == 0));
       end else if (finishing || reporting) begin
         sent_means_success : assert (
-            !sent || (closed && !`PROOF.kdi_open_q && `CONTROL.cause_q == CauseNone));
+            !sent || (closed && !`PROOF.kdi_open_q && `CONTROL.cause_o == CauseNone));
         success_means_sent : assert (
-            `CONTROL.cause_q != CauseNone || secret_sent == `PROOF.has_secret);
+            `CONTROL.cause_o != CauseNone || secret_sent == `PROOF.has_secret);
       end
     end
   end
@@ -155,11 +163,11 @@ module pqa_shell_state_checker
         if (!u_core.done_q || !u_core.failed_q) begin
           expects_what_is_left : assert (expected == left);
           one_field_at_a_time : assert (
-              u_dut.identifies || u_core.sending_q[secret] ||
+              u_dut.traits.identifies || u_core.sending_q[secret] ||
               state inside {FramerFirstHeader, FramerDone});
           field_is_unfinished : assert (
               !u_core.sending_q[secret] || (u_core.offered_q && left != 0));
-          identity_only_to_identify : assert (u_dut.identifies || `OUTLET.identity_word_q == 0);
+          identity_only_to_identify : assert (u_dut.traits.identifies || `OUTLET.identity_word_q == 0);
         end
       end
     end
