@@ -27,11 +27,13 @@ from flow import soc, sources
 from flow.sources import ROOT, Design
 from golden import model
 
-REAL_CORE, STAND_IN = "hppk", "key-sum"
+REAL_CORE, STAND_IN, QUEUED = "hppk", "key-sum", "key-echo"
 CORE_VARIABLE = "WRAPPED_CORE"
 SET = BY_NAME["hppk-kem-32-m2"]
 # The stand-in's sizes. Its key ends in the middle of a word of kdi.
 KEY_BYTES, SUM_BYTES, SECRET_BYTES = 168, 48, 96
+# The queued stand-in's depth, and the size of each of its fields.
+QUEUE_DEPTH, ECHO_BYTES = 4, 32
 
 
 def is_real_core() -> bool:
@@ -98,6 +100,18 @@ def fresh_steps() -> list[Step]:
     return _kem_steps() if is_real_core() else _stand_in_steps()
 
 
+def fresh_stream(count: int) -> list[Step]:
+    """Requests for the queued stand-in. All but the last have `overlap`, and one is refused."""
+    steps = []
+    for left in reversed(range(count)):
+        key, coins = random.randbytes(ECHO_BYTES), random.randbytes(ECHO_BYTES)
+        packets = request(Opcode.ENCAPS, 1, coins=coins, with_key=key, overlap=left > 0)
+        steps.append(_step(Opcode.ENCAPS, packets, key, coins))
+    refused = request(Opcode.DECAPS, 1, key, with_key=coins, overlap=True)
+    steps.insert(random.randrange(QUEUE_DEPTH, count), Step(refused, [], [], Cause.BAD_OPCODE))
+    return steps
+
+
 def pauses(chance: float) -> Iterator[bool]:
     while True:
         yield random.random() < chance
@@ -114,9 +128,13 @@ def start_clock(dut: Handle) -> None:
 
 
 def run_wrapped(bench_file: str, bus: str, core: str, parameters: Mapping[str, object]) -> None:
-    """A test's name begins with the cores that it runs on: any_core, stand_in or real_core."""
-    if core == STAND_IN:
-        top = Path("cocotb_tests/soc/pqa_key_sum.sv")
+    """A test's name begins with the cores that it runs on: queued, stand_in or real_core.
+
+    any_core stands for the last two.
+    """
+    tests = {QUEUED: "queued", STAND_IN: "any_core|stand_in", REAL_CORE: "any_core|real_core"}
+    if core != REAL_CORE:
+        top = Path(f"cocotb_tests/soc/pqa_{core.replace('-', '_')}.sv")
         design = Design(core, top.stem, sources.with_dependencies([top]))
     else:
         design = sources.core(core)
@@ -129,6 +147,6 @@ def run_wrapped(bench_file: str, bus: str, core: str, parameters: Mapping[str, o
         top=design.top,
         extra_sources=design.files,
         parameters=parameters,
-        tests="any_core|" + ("stand_in" if core == STAND_IN else "real_core"),
+        tests=tests[core],
         env={CORE_VARIABLE: core, **quiet},
     )

@@ -12,7 +12,7 @@ from api.packets import to_words
 from api.protocol import IDENTITY_MAGIC, Cause, Core
 from api.registers import BY_NAME, REGISTERS
 from cocotb_tests.soc import soc_bench
-from cocotb_tests.soc.soc_bench import fresh_steps, is_real_core, pauses
+from cocotb_tests.soc.soc_bench import QUEUE_DEPTH, fresh_steps, fresh_stream, is_real_core, pauses
 from cocotb_tests.support.helpers import dump_state
 
 bench_test = cocotb.test(timeout_time=10, timeout_unit="ms")
@@ -103,6 +103,28 @@ class Host:
             step.check(**outputs)
             assert sdo_ends == [len(step.sdo)] * bool(step.sdo)
             assert await self.state() == {"idle"}
+
+    async def run_stream(self, steps):
+        """Queue several requests before reading any answer. Only the last has spare coins."""
+        packets = {name: [] for name in ("pdi", "sdi")}
+        for name, words in packets.items():
+            words += (list(part) for step in steps if (part := getattr(step.request, name)))
+        coins = to_words(b"".join(step.request.coins for step in steps) + random.randbytes(24))
+
+        async def send():
+            inputs = {name: next(filter(None, words), []) for name, words in packets.items()}
+            await self.poll({**inputs, "rdi": coins}, {})
+
+        for _ in range(QUEUE_DEPTH):
+            await send()
+        assert int(self.dut.u_core.u_shell.g_queue.u_queue.held_q.value) > 1, "nothing overlaps"
+        for step in steps:
+            outputs, waiting = {"pdo": [], "sdo": []}, {"pdo_ends": 0}
+            while not waiting["pdo_ends"]:
+                await send()
+                waiting = await self.poll({}, outputs)
+            step.check(**outputs)
+        assert await self.state() == {"idle"}
 
     async def run_until_blocked(self, step):
         """Read all but the secret, which then fills its FIFO."""
@@ -267,6 +289,29 @@ async def real_core_abort_keeps_the_keys_and_zeroise_does_not(dut):
         await host.run(after)
 
 
-@pytest.mark.parametrize(("core", "depth"), [(soc_bench.STAND_IN, 8), (soc_bench.REAL_CORE, 16)])
+@bench_test
+async def queued_requests_keep_their_coins_and_the_last_drops_its_spare(dut):
+    host = await Host.start(dut)
+    for _ in range(3):
+        await host.run_stream(fresh_stream(8))
+        assert (await host.fields("ROOM"))["rdi"] == host.depth
+        host.shuffle_timing()
+
+
+@bench_test
+async def queued_requests_are_forgotten_at_an_abort(dut):
+    """Or the next status would be taken for one of theirs, and leave its spare coins."""
+    host = await Host.start(dut)
+    *steps, last = fresh_stream(QUEUE_DEPTH + 1)
+    for step in steps[:2]:
+        await host.poll({"pdi": list(step.request.pdi), "rdi": to_words(step.request.coins)}, {})
+    await host.control("abort")
+    await host.wait_for("idle")
+    await host.run(last, last)
+
+
+@pytest.mark.parametrize(
+    ("core", "depth"), [(soc_bench.QUEUED, 16), (soc_bench.STAND_IN, 8), (soc_bench.REAL_CORE, 16)]
+)
 def test_axil(core, depth):
     soc_bench.run_wrapped(__file__, "axil", core, {"FifoDepth": depth})

@@ -11,7 +11,7 @@ from cocotbext.axi import AxiStreamBus, AxiStreamSink, AxiStreamSource
 from api.packets import to_words
 from api.protocol import Cause
 from cocotb_tests.soc import soc_bench
-from cocotb_tests.soc.soc_bench import fresh_steps, is_real_core, pauses
+from cocotb_tests.soc.soc_bench import QUEUE_DEPTH, fresh_steps, fresh_stream, is_real_core, pauses
 
 bench_test = cocotb.test(timeout_time=5, timeout_unit="ms")
 
@@ -152,6 +152,44 @@ async def real_core_abort_keeps_the_keys_and_zeroise_does_not(dut):
         await bench.run(after)
 
 
-@pytest.mark.parametrize("core", [soc_bench.STAND_IN, soc_bench.REAL_CORE])
+@bench_test
+async def queued_requests_fill_the_core_and_come_back_in_order(dut):
+    bench = await Bench.start(dut)
+    bench.pdo.pause = True
+    for turn in range(6):
+        steps = fresh_stream(12)
+        for step in steps:
+            bench.send(step)
+        if turn == 0:
+            await ClockCycles(dut.aclk, 200)
+            # The source has the next packet in hand.
+            assert bench.sources["pdi"].count() == len(steps) - QUEUE_DEPTH - 1
+            bench.pdo.pause = False
+        for step in steps:
+            await bench.check(step)
+        await bench.check_at_rest()
+        bench.shuffle_timing()
+
+
+@bench_test
+async def queued_requests_all_end_at_a_stop(dut):
+    bench = await Bench.start(dut)
+    for how in ("abort", "zeroise"):
+        bench.pdo.pause = True
+        first, *others = fresh_stream(QUEUE_DEPTH + 1)[:QUEUE_DEPTH]
+        for step in (first, *others):
+            bench.send(step)
+        await ClockCycles(dut.aclk, 200)
+        stopping = cocotb.start_soon(bench.stop(how))
+        await ClockCycles(dut.aclk, 3)
+        bench.pdo.pause = False
+        await stopping
+        assert bench.pdo.recv_nowait(compact=False).tuser == [1]
+        assert bench.sdo.recv_nowait().tdata == first.sdo
+        await bench.check_at_rest()
+        await bench.run(*others)
+
+
+@pytest.mark.parametrize("core", [soc_bench.QUEUED, soc_bench.STAND_IN, soc_bench.REAL_CORE])
 def test_axis(core):
     soc_bench.run_wrapped(__file__, "axis", core, {})

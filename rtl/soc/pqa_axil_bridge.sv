@@ -94,20 +94,32 @@ module pqa_axil_bridge
   logic [1:0][63:0] out_data;
   logic [3:0][7:0] room;
   logic [1:0][7:0] level;
-  logic last_q, clear, status_fire, unused_coin_last;
+  logic last_q, clear, status_fire, coins_are_spare, drops_coins_q, unused_coin_last;
 
   assign clear = !aresetn || abort_o || zeroise_o;
   assign status_fire = pdo_valid_i && pdo_ready_o && pdo_last_i;
 
+  // Without `overlap`, coins belong to one instruction. Those left at its status are dropped, as are
+  // those that the host sends before it has read that status.
+  pqa_overlap_counter u_overlaps (
+      .clk_i(aclk),
+      .clear_i(clear),
+      .pdi_data_i(pdi_data_o),
+      .pdi_last_i(pdi_last_o),
+      .pdi_fire_i(pdi_valid_o && pdi_ready_i),
+      .status_fire_i(status_fire),
+      .coins_are_spare_o(coins_are_spare)
+  );
+
+  always_ff @(posedge aclk) if (!out_ends[Pdo]) drops_coins_q <= coins_are_spare;
+
   for (genvar i = 0; i < (HasKdi ? 4 : 3); i++) begin : g_inlet
-    // Coins belong to one instruction. Those left at its status are dropped, as are those that the
-    // host sends before it has read that status.
     pqa_axil_inlet #(
         .Depth(FifoDepth)
     ) u_inlet (
         .clk_i  (aclk),
-        .clear_i(clear || (i == Rdi && status_fire)),
-        .push_i (push_q[i] && !(i == Rdi && out_ends[Pdo])),
+        .clear_i(clear || (i == Rdi && status_fire && coins_are_spare)),
+        .push_i (push_q[i] && !(i == Rdi && out_ends[Pdo] && drops_coins_q)),
         .data_i (word_q),
         .last_i (i != Rdi && last_q),
         .room_o (room[i]),
@@ -153,7 +165,7 @@ module pqa_axil_bridge
         .clear_i(clear),
         .data_i (i == Pdo ? pdo_data_i : sdo_data_i),
         .last_i (i == Pdo ? pdo_last_i : sdo_last_i),
-        .valid_i(i == Pdo ? pdo_valid_i : sdo_valid_i),
+        .valid_i(i == Pdo ? pdo_valid_i : sdo_valid_i && !out_ends[Pdo]),
         .ready_o(out_ready[i]),
         .level_o(level[i]),
         .full_o (out_full[i]),
@@ -164,7 +176,9 @@ module pqa_axil_bridge
     );
   end
 
-  assign {sdo_ready_o, pdo_ready_o} = out_ready;
+  // A secret waits until the status before it has been read, so a host never sees two requests' words.
+  assign sdo_ready_o = out_ready[Sdo] && !out_ends[Pdo];
+  assign pdo_ready_o = out_ready[Pdo];
 
   // A FIFO zeroes one entry in each cycle without a push, so none is allowed for FifoDepth cycles.
   // The count ends at -1.
