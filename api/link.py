@@ -30,6 +30,8 @@ FILLER = 0xFF
 FILLER_BYTES = FRAME_BYTES + 64
 # How long the board waits for the core before it replies with what it has.
 PATIENCE_CYCLES = 1 << 14
+# With no intact request for this long, and at most a second more, the board wipes itself.
+SILENCE_SECONDS = 10
 
 
 class Request(IntEnum):
@@ -46,6 +48,7 @@ class Request(IntEnum):
 _COMMON = {"number": Field(16, 16), "words": Field(8, 8), "sync": Field(0, 8)}
 REQUEST = Layout(last=Field(35, 1), kind=Field(32, 3), **_COMMON)
 REPLY = Layout(
+    was_wiped=Field(56, 1),
     was_reset=Field(55, 1),
     busy=Field(54, 1),
     last=Field(53, 1),
@@ -64,6 +67,7 @@ SHARED = {
     "MOST_WORDS": MOST_WORDS,
     "CRC_POLYNOMIAL": CRC_POLYNOMIAL,
     "CRC_BYTES": CRC_BYTES,
+    "SILENCE_SECONDS": SILENCE_SECONDS,
 }
 
 

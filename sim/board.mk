@@ -6,13 +6,15 @@ BOARD_SIM := $(SIM_DIR)/board-$(CLOCKS_PER_BIT)
 VIRTUAL_BOARD := $(BOARD_SIM)/virtual-board
 BOARD_SIM_FLAGS := -iquote host -iquote host/lib -Ihost/include -I$(GEN) -isystem $(BOARD_SIM) \
     -DPQA_CLOCKS_PER_BIT=$(CLOCKS_PER_BIT)
-BOARD_SIM_HEADERS := sim/board_logic.h sim/model.h host/driver/link.h $(GEN)/pqa_protocol.h
+BOARD_SIM_HEADERS := sim/board_logic.h sim/model.h host/driver/link.h $(GEN)/pqa_protocol.h \
+    $(GEN)/pqa_frames.h
 
-BOARD_SIM_PACKAGES := $(GEN)/pqa_link_pkg.sv rtl/board/pqa_board_pkg.sv
-$(BOARD_SIM)/verilated.done: $(BOARD_SIM_PACKAGES) $(wildcard rtl/board/*.sv) rtl/common/primitives/pqa_ram.sv \
-        sim/board.mk $(TOOLS_BUILD)
+BOARD_SIM_PACKAGES := $(GEN)/pqa_protocol_pkg.sv $(GEN)/pqa_link_pkg.sv rtl/board/pqa_board_pkg.sv
+$(BOARD_SIM)/verilated.done: $(BOARD_SIM_PACKAGES) $(wildcard rtl/board/*.sv) \
+        rtl/common/primitives/pqa_ram.sv rtl/common/stream/pqa_overlap_counter.sv sim/board.mk $(TOOLS_BUILD)
 	@rm -rf $(@D) && mkdir -p $(@D)
-	@verilator $(filter-out --trace%,$(SIM_VERILATOR_FLAGS)) -Mdir $(@D) -y rtl/board -y rtl/common/primitives \
+	@verilator $(filter-out --trace%,$(SIM_VERILATOR_FLAGS)) -Mdir $(@D) -y rtl/board \
+	    -y rtl/common/primitives -y rtl/common/stream \
 	    -GClockHz=$(CLOCKS_PER_BIT)000000 -GBaud=1000000 --top-module pqa_board_logic \
 	    $(BOARD_SIM_PACKAGES) rtl/board/pqa_board_logic.sv
 	@touch $@

@@ -76,6 +76,7 @@ bool pqa_board_cycle(pqa_board *board, pqa_board_pins *pins, pqa_error *error) {
         return false;
     from_core(logic, between);
     logic.reset_i = pins->reset;
+    logic.second_i = pins->second;
     logic.rx_i = pins->rx;
     try {
         Verilated::threadContextp(&board->context);

@@ -12,6 +12,7 @@ typedef struct pqa_board pqa_board;
 
 typedef struct pqa_board_pins {
     bool reset;
+    bool second; // one has passed
     bool rx;
     bool tx;
     bool listening;

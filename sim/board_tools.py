@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import select
+import signal
 import subprocess
 import threading
 import tty
@@ -14,7 +15,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from api import link
-from api.protocol import WORD_BYTES, Layout
+from api.packets import Request
+from api.protocol import STATUS, WORD_BYTES, Cause, Layout
 from flow.sources import ROOT
 
 BUILD = ROOT / os.environ.get("PQA_BUILD", "build")
@@ -60,6 +62,10 @@ class Board(NamedTuple):
     process: subprocess.Popen[str]
     path: Path
 
+    def pass_silence(self) -> None:
+        """Let as much time pass, at once, as makes the board wipe itself."""
+        self.process.send_signal(signal.SIGUSR2)
+
 
 @contextmanager
 def virtual_board(core: str) -> Iterator[Board]:
@@ -71,6 +77,41 @@ def virtual_board(core: str) -> Iterator[Board]:
             yield Board(process, Path(name.strip().removeprefix("serial:")))
         finally:
             process.kill()
+
+
+class BareHost:
+    """Speaks to a board without the library, and so without its zeroise on opening."""
+
+    def __init__(self, port: int) -> None:
+        self._port, self._number = port, 0
+
+    def ask(self, kind: link.Request, words: Sequence[int] = (), *, last: bool = True) -> Frame:
+        self._number += 1
+        os.write(self._port, pack(link.REQUEST, words, kind=kind, last=last, number=self._number))
+        line = bytearray()
+        while not (reply := take_frame(link.REPLY, line)):
+            line += os.read(self._port, 4096)
+        return reply
+
+    def run(self, packets: Request) -> Cause:
+        """Run an instruction that needs no coins, and whose packets fit in a frame each."""
+        unsent = {link.Request.PDI: packets.pdi, link.Request.SDI: packets.sdi}
+        while True:
+            kind = next((kind for kind, words in unsent.items() if words), link.Request.PDI)
+            reply = self.ask(kind, unsent[kind])
+            unsent[kind] = unsent[kind][reply.header["taken"] :]
+            if reply.header["last"] and not reply.header["secret"]:
+                return Cause(STATUS.unpack(reply.words[-1])["cause"])
+
+
+@contextmanager
+def bare_host(board: Board) -> Iterator[BareHost]:
+    port = os.open(board.path, os.O_RDWR | os.O_NOCTTY)
+    try:
+        tty.setraw(port)  # which also drops what an earlier host has left unread
+        yield BareHost(port)
+    finally:
+        os.close(port)
 
 
 # Gives the bytes to pass on in a frame's place.

@@ -1,7 +1,9 @@
 // A board on a pseudo-terminal. This file is only the USB adapter: it turns the host's bytes into
 // levels on the receive pin, and levels on the transmit pin into bytes.
 //
-// The clock stops while the link waits for the host. SIGUSR1 presses the reset button.
+// The clock stops while the link waits for the host, so the link's watchdog is told of each second
+// that passes meanwhile. SIGUSR1 presses the reset button. SIGUSR2 lets a whole silence pass at
+// once.
 #define _GNU_SOURCE
 #include <fcntl.h>
 #include <limits.h>
@@ -10,10 +12,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
+#include <sys/timerfd.h>
 #include <termios.h>
 #include <unistd.h>
 
 #include "board_logic.h"
+#include "pqa_frames.h"
 
 #define DECLARE(core) extern const pqa_model_calls pqa_model_##core;
 #define LIST(core) &pqa_model_##core,
@@ -39,11 +43,13 @@ typedef struct {
     uint8_t packet[PACKET_BYTES];
 } adapter;
 
-static volatile sig_atomic_t pressed, stopped;
+static volatile sig_atomic_t pressed, silenced, stopped;
 
 static void on_signal(int number) {
     if (number == SIGUSR1)
         pressed = 1;
+    else if (number == SIGUSR2)
+        silenced = 1;
     else
         stopped = 1;
 }
@@ -106,6 +112,15 @@ static void press_reset(adapter *self) {
     run_until_listening(self);
 }
 
+static void pass_seconds(adapter *self, unsigned seconds) {
+    while (seconds-- > 0) {
+        self->pins.second = true;
+        run(self, 1);
+        self->pins.second = false;
+        run_until_listening(self);
+    }
+}
+
 // The other end stays open too, so that the terminal outlives each host.
 static int open_terminal(void) {
     struct termios mode;
@@ -126,7 +141,7 @@ static int open_terminal(void) {
 
 // Signals come only during the wait, so that none is missed just before it.
 static sigset_t catch_signals(void) {
-    static const int numbers[] = {SIGUSR1, SIGINT, SIGTERM};
+    static const int numbers[] = {SIGUSR1, SIGUSR2, SIGINT, SIGTERM};
     const struct sigaction action = {.sa_handler = on_signal};
     sigset_t caught, before;
     sigemptyset(&caught);
@@ -138,20 +153,38 @@ static sigset_t catch_signals(void) {
     return before;
 }
 
+static int start_timer(void) {
+    static const struct itimerspec each_second = {.it_interval.tv_sec = 1, .it_value.tv_sec = 1};
+    const int timer = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK);
+    if (timer < 0 || timerfd_settime(timer, 0, &each_second, NULL) != 0)
+        fail("cannot start a timer");
+    return timer;
+}
+
 static void serve(adapter *self, const sigset_t *while_waiting) {
+    const int timer = start_timer();
     while (!stopped) {
         uint8_t bytes[4096];
-        struct pollfd watched = {self->terminal, POLLIN, 0};
+        struct pollfd watched[] = {{self->terminal, POLLIN, 0}, {timer, POLLIN, 0}};
         ssize_t len = 0;
-        if (ppoll(&watched, 1, NULL, while_waiting) > 0)
+        if (ppoll(watched, 2, NULL, while_waiting) > 0)
             len = read(self->terminal, bytes, sizeof bytes);
+        // A signal that was sent before these bytes acts before them.
+        ppoll(NULL, 0, &(struct timespec){0}, while_waiting);
         if (pressed)
             press_reset(self);
-        pressed = 0;
+        if (silenced)
+            pass_seconds(self, PQA_FRAME_SILENCE_SECONDS + 1);
+        pressed = silenced = 0;
+        // Several seconds count as one: this process was slow or stopped, and not the host.
+        uint64_t seconds;
+        if (read(timer, &seconds, sizeof seconds) > 0)
+            pass_seconds(self, 1);
         for (ssize_t i = 0; i < len; i++)
             send_byte(self, bytes[i]);
         run_until_listening(self);
     }
+    close(timer);
 }
 
 int main(int argc, char **argv) {

@@ -11,6 +11,7 @@ from cocotb.triggers import ClockCycles, FallingEdge, First, RisingEdge, Timer
 
 from api import link
 from api.link import MOST_WORDS, REPLY, REQUEST, Request
+from api.protocol import INSTRUCTION
 from cocotb_tests.support.helpers import CLOCK_NS, Sink, Source, dump_state, state_differences
 from cocotb_tests.support.runner import run_bench
 from sim.board_tools import FILLER, pack, take_frame
@@ -61,6 +62,13 @@ class Bench:
         assert self.core.rst_i.value
         await ClockCycles(self.dut.clk_i, 2 * link.FRAME_BYTES + 20)  # both buffers are wiped
         assert not self.core.rst_i.value
+
+    async def pass_seconds(self, seconds):
+        """Skip all but the last cycles of each."""
+        for _ in range(seconds):
+            await FallingEdge(self.dut.clk_i)
+            self.dut.u_board.u_seconds.left_q.value = 1
+            await ClockCycles(self.dut.clk_i, 5)
 
     async def _note(self, name):
         while True:
@@ -186,6 +194,68 @@ async def the_status_drops_a_spare_coin_and_a_signal_drops_all(dut):
         assert (await bench.ask()).header["free"] == 1 << Request.RDI
         assert (await bench.ask(kind)).header["free"] == 0b1111
     assert bench.signals == ["abort", "abort", "zeroise"]
+
+
+@bench_test
+async def a_coin_outlives_the_status_of_an_instruction_that_overlaps(dut):
+    bench = await Bench.start(dut)
+    flagged = INSTRUCTION.pack(overlap=1)
+    # Only a packet's first word is an instruction.
+    for packet in [flagged, flagged], [flagged], [0, flagged]:
+        await bench.ask(Request.PDI, packet, last=1)
+    await bench.ask(Request.RDI, [1])
+    for is_spare in 0, 0, 1:
+        bench.write("pdo", [0])
+        assert (await bench.ask()).header["free"] >> Request.RDI & 1 == is_spare
+
+
+@bench_test
+async def a_second_lasts_as_long_as_the_clock_says(dut):
+    await Bench.start(dut, attach=False)
+    seconds = dut.u_board.u_seconds
+    seconds.left_q.value = 1
+    await RisingEdge(seconds.second_o)
+    await ClockCycles(dut.clk_i, 100)
+    await FallingEdge(dut.clk_i)
+    assert 100 + int(seconds.left_q.value) + 1 == 75_000_000  # it pulses at -1
+
+
+@bench_test
+async def silence_wipes_the_core_and_the_link(dut):
+    bench = await Bench.start(dut)
+    resets = []
+
+    async def note_resets():
+        while True:
+            await RisingEdge(bench.core.rst_i)
+            resets.append(1)
+
+    cocotb.start_soon(note_resets())
+    states = []
+    for wipes in range(2):
+        bench.number = 0
+        await bench.ask(Request.ABORT)
+        for _ in range(2):
+            await bench.pass_seconds(link.SILENCE_SECONDS)
+            bench.write("sdo", random_words(2))
+            header = (await bench.ask(Request.SDI, random_words(1))).header
+            assert (header["was_reset"], header["was_wiped"], len(resets)) == (0, 0, wipes)
+
+        # The host dies with a secret in a port, in its last reply and in half a request.
+        await bench.pass_seconds(link.SILENCE_SECONDS)
+        await bench.send(bench.request(Request.SDI, random_words(5))[:30])
+        await bench.pass_seconds(1)
+        await ClockCycles(dut.clk_i, 2 * link.FRAME_BYTES + 20)
+        await bench.pass_seconds(2 * link.SILENCE_SECONDS + 2)
+        assert len(resets) == wipes + 1
+        states.append(dump_state(dut.u_board.u_logic.u_link))
+
+        reply = await bench.ask(Request.PDI, [1])
+        assert [reply.header[name] for name in ("was_reset", "was_wiped", "taken")] == [1, 1, 0]
+        assert not reply.words
+    assert state_differences(*states) == []
+    await bench.press_button()
+    assert not (await bench.ask()).header["was_wiped"]
 
 
 @bench_test

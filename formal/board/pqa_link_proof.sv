@@ -7,7 +7,7 @@ module pqa_link_proof
   import pqa_link_pkg::*;
   import pqa_board_pkg::*;
 (
-    input logic clk_i, rst_i, ended_i, intact_i, request_empty_i, sent_i, reply_empty_i,
+    input logic clk_i, rst_i, was_wiped_i, ended_i, intact_i, request_empty_i, sent_i, reply_empty_i,
     input request_t request_i,
     input logic [7:0] request_byte_i,
     input from_core_t core_i
@@ -46,7 +46,7 @@ module pqa_link_proof
     held_q <= !listen_o || ended_i;
     valid_q <= core_o.valid;
     owed_q <= signalling ? '0 : core_i.valid & ~core_o.ready;
-    status_q <= core_o.ready[0] && core_i.last[0];
+    status_q <= core_o.ready[0] && core_i.last[0] && u_dut.coins_are_spare;
     to_push_q <= core_o.ready != '0 ? 4'd8 : to_push_q - 4'(reply_push_o);
     if (request_wipe_o && request_empty_i) wiped_q <= 1'b1;
     if (listen_o && ended_i) begin
@@ -96,6 +96,7 @@ module pqa_link_proof
       reply_fits : assert (!reply_push_o || reply_o.words < count_t'(LinkMostWords));
       answers_only_intact : assert (!send_o || intact_q);
       wipes_before_going_on : assert (!(send_o || listen_o) || wiped_q);
+      says_wiped_until_attached : assert (!send_o || reply_o.was_wiped == (was_wiped_i && !attached_q));
 
       feeds_the_core : cover (core_o.valid[0] && core_i.ready[0]);
       replies_with_a_word : cover (send_o && reply_o.words == 1);

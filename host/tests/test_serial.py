@@ -15,9 +15,11 @@ import pytest
 
 from api import link, sets
 from api.link import REPLY, Request
+from api.packets import request
+from api.protocol import Cause, Opcode
 from golden import model
 from host.tests.support import COMMANDS, ENVIRONMENT, KEM, SIGNER, Workspace, run
-from sim.board_tools import MOST_KEY_BYTES, PROGRAM, pack, relay, virtual_board
+from sim.board_tools import MOST_KEY_BYTES, PROGRAM, bare_host, pack, relay, virtual_board
 
 COINS = random.Random(7).randbytes(1 << 17)
 DECAPS = f"decaps {KEM} --sk sk --ct ct --ss out"
@@ -163,6 +165,21 @@ def test_a_reset_in_mid_operation(cli, board):
 
     with relay(board, press) as port:
         cli.fail(f"{DECAPS} {on(port)}", "the board was reset", status=3)
+
+
+def test_a_silent_link_wipes_the_dead_hosts_key(board):
+    entry = sets.BY_NAME[KEM]
+    keys = model.keygen(KEM, COINS)
+    load = request(Opcode.LOAD_PRIVATE, entry.id, keys.sk)
+    decaps = request(Opcode.DECAPS, entry.id, model.encaps(KEM, keys.pk, COINS).ct)
+    with bare_host(board) as host:
+        host.ask(Request.ZEROISE)
+        assert host.run(load) == host.run(decaps) == Cause.NONE
+        board.pass_silence()
+        reply = host.ask(Request.PDI, decaps.pdi)
+        assert [reply.header[name] for name in ("was_reset", "was_wiped", "taken")] == [1, 1, 0]
+        assert not host.ask(Request.ABORT).header["was_wiped"]
+        assert host.run(decaps) == Cause.NO_KEY
 
 
 def test_silence_in_mid_operation(cli, board):

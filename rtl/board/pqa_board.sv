@@ -17,7 +17,15 @@ module pqa_board #(
   logic pdi_last, sdi_last, kdi_last, pdo_last, sdo_last;
   logic pdi_valid, sdi_valid, rdi_valid, kdi_valid, pdo_valid, sdo_valid;
   logic pdi_ready, sdi_ready, rdi_ready, kdi_ready, pdo_ready, sdo_ready;
-  logic rst, abort, zeroise, busy, unused_listening;
+  logic rst, abort, zeroise, busy, second, unused_listening;
+
+  pqa_board_seconds #(
+      .ClockHz(ClockHz)
+  ) u_seconds (
+      .clk_i,
+      .rst_i(rst),
+      .second_o(second)
+  );
 
   pqa_board_logic #(
       .ClockHz(ClockHz),
@@ -25,6 +33,7 @@ module pqa_board #(
   ) u_logic (
       .clk_i,
       .reset_i,
+      .second_i(second),
       .rx_i,
       .tx_o,
       .leds_o,

@@ -1,5 +1,6 @@
 // All that stands between a board's pins and a core, whatever the board and the core: the reset
-// synchroniser, the link and the LEDs. Every output to the core comes straight from a register.
+// synchroniser, the link, its watchdog and the LEDs. Every output to the core comes straight from a
+// register.
 module pqa_board_logic
   import pqa_board_pkg::*;
 #(
@@ -8,6 +9,7 @@ module pqa_board_logic
 ) (
     input  logic  clk_i,
     input  logic  reset_i,     // asynchronous; wipes the link's buffers and the core
+    input  logic  second_i,    // a pulse each second
     input  logic  rx_i,
     output logic  tx_o,
     output leds_t leds_o,
@@ -45,7 +47,7 @@ module pqa_board_logic
 
   to_core_t to_core;
   from_core_t from_core;
-  logic rst, attached, damaged, unused_rdi_last;
+  logic pressed, rst, was_wiped, received, heard, attached, damaged, unused_rdi_last;
 
   // The core's reset fans out widely, so it has a register to itself.
   always_ff @(posedge clk_i) rst_o <= rst;
@@ -66,7 +68,18 @@ module pqa_board_logic
   pqa_reset_synchroniser u_reset (
       .clk_i,
       .request_i(reset_i),
-      .rst_o(rst)
+      .rst_o(pressed)
+  );
+
+  pqa_link_watchdog u_watchdog (
+      .clk_i,
+      .rst_i(pressed),
+      .second_i,
+      .received_i(received),
+      .heard_i(heard),
+      .attached_i(attached),
+      .rst_o(rst),
+      .was_wiped_o(was_wiped)
   );
 
   pqa_link #(
@@ -75,12 +88,15 @@ module pqa_board_logic
   ) u_link (
       .clk_i,
       .rst_i(rst),
+      .was_wiped_i(was_wiped),
       .rx_i,
       .tx_o,
       .core_o(to_core),
       .core_i(from_core),
       .listening_o,
       .attached_o(attached),
+      .received_o(received),
+      .heard_o(heard),
       .damaged_o(damaged)
   );
 

@@ -11,7 +11,8 @@ module pqa_link
     parameter int unsigned Baud = 3_000_000
 ) (
     input logic clk_i,
-    input logic rst_i,  // at least 4 cycles
+    input logic rst_i,       // at least 4 cycles
+    input logic was_wiped_i, // the last reset was for silence
 
     input  logic rx_i,
     output logic tx_o,
@@ -21,6 +22,8 @@ module pqa_link
 
     output logic listening_o,
     output logic attached_o,
+    output logic received_o,   // a pulse for each byte
+    output logic heard_o,      // a pulse for each intact request
     output logic damaged_o     // a pulse for each frame that is dropped
 );
 
@@ -32,6 +35,8 @@ module pqa_link
   logic request_push, request_wipe, request_empty, reply_push, reply_wipe, reply_empty;
 
   assign attached_o = !reply.was_reset;
+  assign received_o = rx_valid;
+  assign heard_o    = listening_o && ended && intact;
   assign damaged_o  = listening_o && ended && !intact;
 
   pqa_uart_receiver #(
@@ -70,6 +75,7 @@ module pqa_link
   pqa_link_server u_server (
       .clk_i,
       .rst_i,
+      .was_wiped_i,
       .listen_o(listening_o),
       .ended_i(ended),
       .intact_i(intact),

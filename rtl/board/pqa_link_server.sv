@@ -18,6 +18,7 @@ module pqa_link_server
 ) (
     input logic clk_i,
     input logic rst_i,
+    input logic was_wiped_i,
 
     output logic       listen_o,
     input  logic       ended_i,
@@ -53,6 +54,8 @@ module pqa_link_server
     StReply
   } state_e;
 
+  localparam int unsigned Pdi = 32'(RequestPdi);
+
   state_e state_d, state_q;
   logic [$clog2(Patience):0] waited_q;
   logic [15:0] number_q;
@@ -63,10 +66,13 @@ module pqa_link_server
   count_t taken, words;
   logic answer_q, new_q, attached_q, abort_q, zeroise_q, drop_q, drop_coins_q, hungry_q, busy_q;
   logic is_signal, has_words, impatient, fed, collected, word_is_last, secret, packet_ends;
+  logic status_fire, coins_are_spare;
 
   assign is_signal = request_i.kind inside {RequestAbort, RequestZeroise};
   assign has_words = attached_q && request_i.kind <= RequestKdi;
   assign impatient = waited_q[$clog2(Patience)];
+
+  assign status_fire = ready[0] && core_i.last[0];
 
   assign listen_o = state_q == StListen;
   assign reply_wipe_o = state_q == StForget;
@@ -107,13 +113,23 @@ module pqa_link_server
     abort_q <= !rst_i && state_q == StSignal && request_i.kind == RequestAbort;
     zeroise_q <= !rst_i && state_q == StSignal && request_i.kind == RequestZeroise;
     drop_q <= rst_i || (state_q == StSignal && is_signal);
-    // A coin that is left at the status must not open the next instruction's.
-    drop_coins_q <= ready[0] && core_i.last[0];
+    // A spare coin must not open the next instruction's.
+    drop_coins_q <= status_fire && coins_are_spare;
 
     offered_q <= core_i.valid;
     hungry_q <= (core_i.ready & ~valid) != '0;
     busy_q <= core_i.busy;
   end
+
+  pqa_overlap_counter u_overlaps (
+      .clk_i,
+      .clear_i(drop_q),
+      .pdi_data_i(data[Pdi]),
+      .pdi_last_i(last[Pdi]),
+      .pdi_fire_i(valid[Pdi] && core_i.ready[Pdi]),
+      .status_fire_i(status_fire),
+      .coins_are_spare_o(coins_are_spare)
+  );
 
   pqa_link_feeder u_feeder (
       .clk_i,
@@ -188,6 +204,7 @@ module pqa_link_server
 
   assign reply_o = '{
           reserved: '0,
+          was_wiped: was_wiped_i && !attached_q,
           was_reset: !attached_q,
           busy: busy_q,
           last: packet_ends,
