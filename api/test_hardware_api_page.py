@@ -56,6 +56,18 @@ def test_fields_of_each_opcode():
         assert listed == [list(INPUTS.get(opcode, ())), *outputs]
 
 
+def test_fields_of_a_request_that_brings_its_key():
+    listed = {
+        Opcode[name]: [[Segment[kind] for kind in re.findall("[A-Z_]+", cell)] for cell in cells]
+        for name, *cells in table("with `with_key`")
+    }
+    shapes = {opcode: shape.with_key() for opcode, shape in protocol.SHAPES.items() if shape.key}
+    assert listed == {
+        opcode: [list(shape.pdi), [shape.sdi] if shape.sdi else []]
+        for opcode, shape in shapes.items()
+    }
+
+
 def test_constants():
     for text in (
         f"| {protocol.IDENTITY_MAGIC:#x} |",
@@ -68,6 +80,7 @@ def test_constants():
         f"the link's version, {link.VERSION} |",
         f"up to {link.MOST_WORDS} more words",
         f"{link.FILLER_BYTES:,} bytes of {link.FILLER:#x}",
+        f"After {link.SILENCE_SECONDS} seconds with no intact request",
         f"{link.PATIENCE_CYCLES:,} cycles after the request",
     ):
         assert text in PAGE
