@@ -68,8 +68,8 @@ FAULTS = {
         claim="private_operations_keep_off_pdo",
         depth=24,
         unit="shell_decoder",
-        right="(is_q.sign) ticket_o.public_out",
-        wrong="(is_q.decaps) ticket_o.public_out |= secret; else if (is_q.sign) ticket_o.public_out",
+        right="(is_q.sign) ticket_o.public_out |= signature",
+        wrong="(is_q.sign || is_q.decaps) ticket_o.public_out |= secret",
     ),
     "a_decryption_sends_its_plaintext_on_pdo": Fault(
         proof="shell",
