@@ -68,7 +68,7 @@ MLKEM_SETS = (
 
 FAMILY = Family(
     sets=MLKEM_SETS,
-    cores=[Core(name="mlkem", id=7, sets=MLKEM_SETS)],
+    cores=[Core(name="mlkem", id=7, sets=MLKEM_SETS, depth=4, streams=True)],
     c_tables=[CTable(MLKEM, "k, eta1, du, dv", {s: (s.k, s.eta1, s.du, s.dv) for s in MLKEM_SETS})],
     c_constants={"MLKEM_SEED_BYTES": MlKemSet.seed_bytes},
 )

@@ -1,11 +1,10 @@
 """The mlkem core's datapath units against the golden model.
 
-The units that only move words or give orders are tested in the whole core.
+The units that only move words or give orders are tested in the whole core, and proved in formal/.
 """
 
 import hashlib
 import random
-from collections import deque
 from itertools import batched, product
 
 import cocotb
@@ -20,10 +19,9 @@ from golden import mlkem
 
 bench_test = cocotb.test(timeout_time=1, timeout_unit="ms")
 
-# As in pqa_mlkem_pkg.sv.
-FORMATS = [1, 4, 5, 10, 11, 12, "eta2", "eta3"]
-TO_ADDENDS, TO_MESSAGE, TO_ADDENDS_WITH_MESSAGE = 1, 2, 3
-LOG_START, LOG_LATENCY = 16, 3
+# As in the core's two packages.
+FORMATS = [4, 5, 10, 11, 12, "eta2", "eta3"]
+ROW_MESSAGE, ROW_U, ROW_V, ROW_T = 0, 1, 2, 4
 IN_ORDER = list(range(64))
 ALTERNATING = [cycle // 2 + cycle % 2 * 32 for cycle in range(64)]
 NTT_LATENCY = 127
@@ -44,9 +42,9 @@ def polynomials_of(values):
 async def begin(dut):
     """Flush the random state out, as a wipe does. Benches act between rising edges."""
     await start(dut)
-    await pulse(dut, dut.clear_i, 2)
-    await ClockCycles(dut.clk_i, 2 * NTT_LATENCY)
-    await pulse(dut, dut.clear_i)
+    await pulse(dut, dut.park_i, 2)
+    await pulse(dut, dut.halt_i, 3 * NTT_LATENCY)
+    await pulse(dut, dut.park_i)
     await ClockCycles(dut.clk_i, 2)
     await FallingEdge(dut.clk_i)
 
@@ -91,16 +89,10 @@ async def products_are_reduced(dut):
 @bench_test
 async def transforms_take_frames_at_any_distance(dut):
     await begin(dut)
-
-    def negated_inverse(f):
-        return [-x % Q for x in mlkem.inverse_ntt(f)]
-
     for transform, orders, ports in (
         (mlkem.ntt, (ALTERNATING, IN_ORDER), (dut.forward_valid_o, dut.forward_o)),
         (mlkem.inverse_ntt, (IN_ORDER, ALTERNATING), (dut.inverse_valid_o, dut.inverse_o)),
-        (negated_inverse, (IN_ORDER, ALTERNATING), (dut.inverse_valid_o, dut.inverse_o)),
     ):
-        dut.negate_i.value = transform is negated_inverse
         edges = [[Q - 1] * 256, [0] * 255 + [1], [0, 0, Q - 1, Q - 1] * 64]
         randoms = [random.choices(range(Q), k=256) for _ in range(4)]
         quads, expected = [], []
@@ -115,86 +107,93 @@ async def transforms_take_frames_at_any_distance(dut):
 @bench_test
 async def every_coefficient_compresses_and_encodes(dut):
     await begin(dut)
-    for bits in FORMATS[:6]:
-        polynomials = polynomials_of(random.sample(range(Q), Q))
-        dut.format_i.value, dut.times_i.value = FORMATS.index(bits), len(polynomials)
-        await strobe(dut, dut.encode_i)
-        quads = [quad for f in polynomials for quad in frame(f, ALTERNATING)]
-        log, cursor = {}, 0
-        for (write,) in await stream(dut, quads, dut.word_o):
-            if write:
-                place = cursor + (write >> 64) % 32
-                log[place] = write % 2**64
-                cursor = place + 1 if write >> 69 & 1 else cursor
-                assert cursor - 1 in log
-        assert to_bytes([log[at] for at in range(cursor)]) == b"".join(
-            mlkem.encode(f if bits == 12 else mlkem.compress(f, bits), bits) for f in polynomials
+    for kind, k, bits in (
+        (ROW_V, 2, 4),
+        (ROW_V, 4, 5),
+        (ROW_U, 3, 10),
+        (ROW_U, 4, 11),
+        (ROW_T, 3, 12),
+    ):
+        for polynomials in batched(polynomials_of(random.sample(range(Q), Q)), 5):
+            await strobe(dut, dut.halt_i)
+            dut.kind_i.value, dut.last_column_i.value = kind, k - 1
+            order = IN_ORDER if kind == ROW_T else ALTERNATING
+            quads = [quad for f in polynomials for quad in frame(f, order)]
+            words = {}
+            for write, cursor in await stream(dut, quads, dut.word_o, dut.cursor_o):
+                assert set(range(cursor % 256)) <= set(words), "the cursor is ahead of the words"
+                if write >> 74:
+                    words[(write >> 64) % 256] = write % 2**64
+            assert to_bytes([words[at] for at in range(cursor % 256)]) == b"".join(
+                mlkem.encode(f if bits == 12 else mlkem.compress(f, bits), bits)
+                for f in polynomials
+            )
+
+
+@bench_test
+async def every_coefficient_gives_its_bit_of_a_message_whenever_the_bus_is_granted(dut):
+    await begin(dut)
+    dut.kind_i.value = ROW_MESSAGE
+    for number, f in enumerate(polynomials_of(random.sample(range(Q), Q))):
+        dut.grant_i.value = number % 2
+        seen = await stream(dut, frame(f, ALTERNATING), dut.seed_o)
+        dut.grant_i.value = 1
+        seen += await stream(dut, [], dut.seed_o)
+        words = [((write >> 64) % 4, write % 2**64) for (write,) in seen if write]
+        assert to_bytes([word for _, word in sorted(words)]) == mlkem.encode(
+            mlkem.compress(f, 1), 1
         )
+        assert dut.u_message.words_q.value == 0
 
 
-async def decode(dut, data, layout, count, target=TO_ADDENDS):
-    """Decode from a log that is written meanwhile, and is all ones beyond. Return the addends."""
-    dut.format_i.value, dut.times_i.value = FORMATS.index(layout), count
-    dut.target_i.value, dut.filled_i.value = target, LOG_START
+async def decode(dut, data, layout):
+    """Store a polynomial's bytes anywhere, and return the frame that they give."""
+    words = to_words(data)
+    first = random.randrange(256 - len(words))
+    dut.format_i.value = FORMATS.index(layout)
+    for address, word in enumerate(words, first):
+        dut.address_i.value, dut.word_i.value = address, word
+        await strobe(dut, dut.store_i)
+    dut.address_i.value, dut.word_i.value = first, 0
     await strobe(dut, dut.decode_i)
-    words, filled, quads, idle = [0] * LOG_START + to_words(data), LOG_START, [], 0
-    in_flight = deque([0] * LOG_LATENCY)
-    while idle < 100:
-        filled = min(filled + (random.random() < 0.6), len(words))
-        address = int(dut.read_address_o.value)
-        in_flight.append(words[address] if address < filled else 2**64 - 1)
-        dut.filled_i.value, dut.word_i.value = filled, in_flight.popleft()
-        await FallingEdge(dut.clk_i)
-        idle = 0 if dut.addend_valid_o.value or filled < len(words) else idle + 1
-        if dut.addend_valid_o.value:
-            quads.append(int(dut.addend_o.value))
-    return quads
+    seen = await stream(dut, [], dut.decoded_valid_o, dut.decoded_o)
+    assert not any(quad for valid, quad in seen if not valid)
+    memory = dut.u_unpacker.g_string[int(isinstance(layout, str))].u_string.u_memory.u_ram.words_q
+    assert not any(int(memory[256 + first + n].value) for n in range(len(words))), "not erased"
+    return [quad for valid, quad in seen if valid]
 
 
 @bench_test
 async def every_field_decodes_and_decompresses(dut):
     await begin(dut)
-    for bits in FORMATS[:6]:
-        values = random.sample(range(2**bits), min(2**bits, 2048)) * max(1, 256 >> bits)
-        polynomials = polynomials_of(values)
-        data = b"".join(mlkem.encode(f, bits) for f in polynomials)
-        wanted = [f if bits == 12 else mlkem.decompress(f, bits) for f in polynomials]
-        quads = await decode(dut, data, bits, len(polynomials))
-        assert quads == [quad for f in wanted for quad in frame(f, ALTERNATING)]
+    for bits in FORMATS[:4]:
+        values = random.sample(range(2**bits), 2**bits) * max(1, 256 >> bits)
+        for f in polynomials_of(values):
+            quads = await decode(dut, mlkem.encode(f, bits), bits)
+            assert quads == frame(mlkem.decompress(f, bits), ALTERNATING)
 
 
 @bench_test
-async def noise_is_sampled_with_and_without_a_message(dut):
+async def noise_is_sampled_from_every_pattern_of_coins(dut):
     await begin(dut)
-    message = random.randbytes(32)
-    assert await decode(dut, message, 1, 1, TO_MESSAGE) == []
     for eta in (2, 3):
         data = mlkem.encode([n % 4**eta for n in range(256)], 2 * eta)
         noise = mlkem.sample_cbd(data, eta)
-        assert await decode(dut, data, f"eta{eta}", 1) == frame(noise, ALTERNATING)
-    data = random.randbytes(128)
-    pairs = zip(
-        mlkem.sample_cbd(data, 2), mlkem.decompress(mlkem.decode(message, 1), 1), strict=True
-    )
-    wanted = frame([(e + mu) % Q for e, mu in pairs], ALTERNATING)
-    assert await decode(dut, data, "eta2", 1, TO_ADDENDS_WITH_MESSAGE) == wanted
+        assert await decode(dut, data, f"eta{eta}") == frame(noise, ALTERNATING)
 
 
 async def sample(dut, data):
     """Return the quads that the sampler writes, and whether it says that they are enough."""
     words = [word for three in batched(to_words(data), 3) for word in (*three, None)]
-    quads, verdicts = [], []
-    for n, word in enumerate(words + [None] * 8):
+    quads = []
+    for n, word in enumerate(words + [None] * 5):
         dut.word_i.value, dut.sample_i.value = word or 0, word is not None
-        dut.last_i.value = n == len(words) - 2
+        dut.last_i.value = n == len(words) - 1
         await FallingEdge(dut.clk_i)
-        if write := int(dut.sampled_o.value):
-            assert (write >> 48) % 64 == len(quads)
-            quads.append(write % 2**48)
-        if dut.ended_o.value:
-            verdicts.append(bool(dut.filled_o.value))
-    (filled,) = verdicts
-    return quads, filled
+        if dut.sampled_valid_o.value:
+            assert dut.position_o.value == len(quads)
+            quads.append(int(dut.sampled_o.value))
+    return quads, bool(dut.filled_o.value)
 
 
 @bench_test
@@ -204,6 +203,11 @@ async def the_matrix_is_sampled_to_the_last_candidate(dut):
     quads, filled = await sample(dut, hashlib.shake_128(rho + b"\2\1").digest(5 * 168))
     assert filled
     assert quads == frame(mlkem.sample_matrix(rho, 1, 2)[0], IN_ORDER)
+    for lowest in range(0, 4096, 256):
+        candidates = range(lowest, lowest + 256)
+        quads, _ = await sample(dut, pack(candidates).to_bytes(384, "little"))
+        kept = [x for x in candidates if x < Q]
+        assert quads == frame(kept, range(len(kept) // 4))
     total = 3 * mlkem.BLOCK_CANDIDATES
     for good in (0, 255, 256, 257, total):
         candidates = random.choices((0, 1, Q - 1, 1234), k=good)

@@ -1,148 +1,162 @@
-// Everything between the decoder's frames and the encoder's:
+// From the vectors to the results, a row in every 64 cycles:
 //
-//   frames -> NTT -> vector -> row of the matrix * vector -> inverse NTT -> + addend -> frames
+//   row * vector -> inverse NTT -> + addend -> encoder     u and v
+//                                           -> message     a decryption's m
+//   row * vector ----------------> + addend -> encoder     s and t, which stay in the NTT's domain
 //
-// Key generation stays in the NTT's domain: it skips the inverse, and its addends come from the NTT.
 // Nothing here stalls, and no control depends on a coefficient.
 module pqa_mlkem_arithmetic
   import pqa_mlkem_pkg::*;
-(
-    input logic    clk_i,
-    input logic    clear_i,
-    input sweep_t  sweep_i,
-    input logic    generates_i,
-    input column_t last_column_i,
-    input row_t    first_row_i,
+  import pqa_mlkem_control_pkg::*;
+#(
+    parameter int unsigned Depth = MaxDepth
+) (
+    input logic        clk_i,
+    input logic        halt_i,
+    input logic        park_i,
+    input sweep_t      sweep_i,
+    input scoreboard_t board_i,
 
-    input matrix_write_t matrix_i,
+    input entry_write_t [Columns-1:0] entries_i,
+    input key_write_t                 key_i,
+    input frame_write_t               vector_i,
+    input frame_write_t               v_i,
+    input word_write_t                noise_i,
+    input seed_write_t                seed_i,
 
-    input  logic  expect_vector_i,
-    output logic  vector_busy_o,
-    input  logic  transform_valid_i,  // leads its frame by a cycle
-    input  quad_t transform_i,
-    input  logic  addend_valid_i,
-    input  quad_t addend_i,
+    output logic        claim_o,
+    input  logic        grant_i,
+    output seed_write_t seed_o,
 
-    input logic       start_i,
-    input product_e   product_i,
-    input logic [3:0] rows_i,
-
-    output logic  valid_o,
-    output quad_t quad_o
+    output word_write_t       word_o,
+    output logic              is_s_o,       // word_o is of s, and not of t or a ciphertext
+    output logic              is_hashed_o,  // it is of a t whose H(ek) is to be sent
+    output cursor_t           cursor_o,
+    output report_t     [1:0] reports_o
 );
 
-  localparam int unsigned MatrixLatency = 13;
+  localparam int unsigned ProductLatency = 15;
 
-  sweep_t sweep_q;
-  column_t last_column_q;
-  logic generates_q;
+  row_order_t order;
+  position_t position;
+  quad_t product;
+  logic valid;
 
-  (* keep *)
-  always_ff @(posedge clk_i) begin
-    {sweep_q, generates_q, last_column_q} <= {sweep_i, generates_i, last_column_i};
-  end
-
-  vector_write_t vector;
-  quad_t transformed;
-  logic transformed_valid, vector_valid;
-
-  pqa_mlkem_ntt u_forward (
+  pqa_mlkem_row_scheduler u_scheduler (
       .clk_i,
-      .clear_i,
-      .negate_i(1'b0),
-      .valid_i (transform_valid_i),
-      .quad_i  (transform_i),
-      .valid_o (transformed_valid),
-      .quad_o  (transformed)
+      .halt_i,
+      .board_i,
+      .message_stored_i(reports_o[0].stored.message),
+      .valid_o         (valid),
+      .position_o      (position),
+      .order_o         (order)
   );
 
-  pqa_mlkem_vector u_vector (
+  pqa_mlkem_product #(
+      .Depth(Depth)
+  ) u_product (
       .clk_i,
-      .clear_i,
-      .generates_i  (generates_q),
-      .last_column_i(last_column_q),
-      .expect_i     (expect_vector_i),
-      .busy_o       (vector_busy_o),
-      .valid_i      (transformed_valid),
-      .quad_i       (transformed),
-      .vector_o     (vector),
-      .valid_o      (vector_valid)
-  );
-
-  // The walk along a product's rows.
-  product_e product_q;
-  row_t row_q, read_row_q;
-  position_t cycle_q, read_position_q;
-  logic [3:0] left_q;
-  logic [MatrixLatency-1:0] valid_q;
-  logic walking_q, erase_q, show_q, negate_q;
-
-  always_ff @(posedge clk_i) begin
-    cycle_q <= walking_q ? cycle_q + 1'b1 : '0;
-    if (start_i) begin
-      {walking_q, product_q, left_q} <= {1'b1, product_i, rows_i};
-      row_q <= product_i == ProductDecrypt ? SecretRow : first_row_i;
-    end else if (cycle_q == '1) begin
-      {walking_q, left_q, row_q} <= {left_q != 1, left_q - 1'b1, row_q + 1'b1};
-    end
-
-    read_row_q <= walking_q ? row_q : '0;
-    read_position_q <= generates_q ? alternating(cycle_q) : cycle_q;
-    // A decryption's vector is public, and the encryption that follows overwrites it.
-    erase_q <= walking_q && left_q == 1 && product_q inside {ProductEncrypt, ProductPublic};
-    valid_q <= {valid_q[MatrixLatency-2:0], walking_q};
-    show_q <= valid_q[MatrixLatency-2] && product_q != ProductSecret;
-    negate_q <= product_q == ProductDecrypt;
-
-    if (clear_i) {walking_q, product_q, left_q, row_q, cycle_q} <= {1'b0, ProductEncrypt, 14'b0};
-  end
-
-  quad_t product, restored, addend_q;
-  logic product_valid, restored_valid, push_q;
-
-  assign product_valid = valid_q[MatrixLatency-1];
-
-  pqa_mlkem_matrix u_matrix (
-      .clk_i,
-      .sweep_i   (sweep_q),
-      .matrix_i,
-      .vector_i  (vector),
-      .row_i     (read_row_q),
-      .position_i(read_position_q),
-      .erase_i   (erase_q),
-      .show_i    (show_q),
+      .sweep_i,
+      .entries_i,
+      .key_i,
+      .vector_i,
+      .valid_i   (valid),
+      .position_i(position),
+      .order_i   (order),
       .product_o (product)
   );
 
-  pqa_mlkem_ntt #(
-      .Inverse(1'b1)
-  ) u_inverse (
-      .clk_i,
-      .clear_i,
-      .negate_i(negate_q),
-      .valid_i (product_valid && !generates_q),
-      .quad_i  (product),
-      .valid_o (restored_valid),
-      .quad_o  (restored)
-  );
+  logic [ProductLatency:1] inverts_q, bypasses_q;
+  quad_t inverting_q, restored;
+  logic begins_q, restored_soon;
 
   always_ff @(posedge clk_i) begin
-    push_q   <= generates_q ? vector_valid : addend_valid_i;
-    addend_q <= generates_q ? vector.operand.quad : addend_i;
+    inverts_q <= {inverts_q[ProductLatency-1:1], valid && !stays_transformed(order.row.kind)};
+    bypasses_q <= {bypasses_q[ProductLatency-1:1], valid && stays_transformed(order.row.kind)};
+    begins_q <= valid && position == '0;
+    inverting_q <= inverts_q[ProductLatency] ? product : '0;
   end
 
-  pqa_mlkem_addends u_addends (
+  pqa_mlkem_ntt #(
+      .Inverse(1'b1),
+      .Lead   (AddendLead)
+  ) u_inverse (
       .clk_i,
-      .clear_i,
-      .sweep_i        (sweep_q.active),
-      .sweep_address_i(address_t'(sweep_q.address)),
-      .push_i         (push_q),
-      .in_order_i     (generates_q),
-      .addend_i       (addend_q),
-      .valid_i        (generates_q ? product_valid : restored_valid),
-      .row_i          (generates_q ? product : restored),
-      .valid_o,
-      .sum_o          (quad_o)
+      .park_i,
+      .valid_i(inverts_q[ProductLatency]),
+      .quad_i (inverting_q),
+      .valid_o(restored_soon),
+      .quad_o (restored)
+  );
+
+  row_t adding, row;
+  position_t cycle;
+  quad_t sum;
+  logic bypassed_soon, next_row, sum_valid;
+
+  assign bypassed_soon = bypasses_q[ProductLatency-AddendLead];
+
+  pqa_mlkem_labels #(
+      .Width($bits(row_t))
+  ) u_labels (
+      .clk_i,
+      .halt_i,
+      .push_i (begins_q),
+      .label_i(order.row),
+      .pop_i  (next_row),
+      .label_o(adding)
+  );
+
+  pqa_mlkem_addends #(
+      .Depth(Depth)
+  ) u_addends (
+      .clk_i,
+      .sweep_i,
+      .noise_i,
+      .seed_i,
+      .vector_i,
+      .v_i,
+      .valid_i(restored_soon || bypassed_soon),
+      .row_i  (adding),
+      .next_o (next_row),
+      .quad_i (restored | (bypasses_q[ProductLatency] ? product : '0)),
+      .valid_o(sum_valid),
+      .row_o  (row),
+      .cycle_o(cycle),
+      .sum_o  (sum)
+  );
+
+  pqa_mlkem_message u_message (
+      .clk_i,
+      .halt_i,
+      .valid_i (sum_valid && row.kind == RowMessage),
+      .owner_i (row.owner),
+      .cycle_i (cycle),
+      .quad_i  (sum),
+      .claim_o,
+      .grant_i,
+      .seed_o,
+      .report_o(reports_o[0])
+  );
+
+  pqa_mlkem_encoder u_encoder (
+      .clk_i,
+      .halt_i,
+      .valid_i (sum_valid && row.kind != RowMessage),
+      .row_i   (row),
+      .cycle_i (cycle),
+      .quad_i  (sum),
+      .word_o,
+      .is_s_o,
+      .is_hashed_o,
+      .cursor_o,
+      .report_o(reports_o[1])
+  );
+
+  pqa_assert u_one_row_at_the_adder (
+      .clk_i,
+      .rst_i  (halt_i),
+      .holds_i(!(restored_soon && bypassed_soon))
   );
 
 endmodule

@@ -20,13 +20,19 @@ module pqa_mlkem_butterfly
   coefficient_t left, right, sum, difference, factor, product, bypass, bypassed;
 
   if (Inverse) begin : g_inverse
-    assign {left, right} = {a_i, b_i};
-    assign {bypass, factor} = {sum, difference};
-    assign {a_o, b_o} = {bypassed, product};
+    assign left = a_i;
+    assign right = b_i;
+    assign bypass = sum;
+    assign factor = difference;
+    assign a_o = bypassed;
+    assign b_o = product;
   end else begin : g_forward
-    assign {bypass, factor} = {a_i, b_i};
-    assign {left, right} = {bypassed, product};
-    assign {a_o, b_o} = {sum, difference};
+    assign bypass = a_i;
+    assign factor = b_i;
+    assign left = bypassed;
+    assign right = product;
+    assign a_o = sum;
+    assign b_o = difference;
   end
 
   pqa_mlkem_adder u_sum (
@@ -68,7 +74,7 @@ module pqa_mlkem_butterfly
         .Cycles(MultiplierLatency)
     ) u_bypass (
         .clk_i,
-        .clear_i(1'b0),
+        .park_i (1'b0),
         .data_i (bypass),
         .data_o (bypassed)
     );

@@ -9,7 +9,7 @@ module pqa_mlkem_commutator
     parameter int unsigned Bit = 0
 ) (
     input  logic  clk_i,
-    input  logic  clear_i,
+    input  logic  park_i,
     input  logic  valid_i,
     input  quad_t quad_i,
     output quad_t quad_o
@@ -24,7 +24,7 @@ module pqa_mlkem_commutator
       .Cycles(2 ** Bit)
   ) u_before (
       .clk_i,
-      .clear_i,
+      .park_i,
       .data_i(quad_i[3:2]),
       .data_o(late)
   );
@@ -32,7 +32,8 @@ module pqa_mlkem_commutator
   always_ff @(posedge clk_i) begin
     cycle_q <= valid_i ? cycle_q + 1'b1 : '0;
     crossed_q <= cycle_q[Bit];
-    {high_q, low_q} <= crossed_q ? {quad_i[1:0], late} : {late, quad_i[1:0]};
+    high_q <= crossed_q ? quad_i[1:0] : late;
+    low_q <= crossed_q ? late : quad_i[1:0];
   end
 
   pqa_mlkem_delay #(
@@ -40,7 +41,7 @@ module pqa_mlkem_commutator
       .Cycles(2 ** Bit)
   ) u_after (
       .clk_i,
-      .clear_i,
+      .park_i,
       .data_i(low_q),
       .data_o(low)
   );

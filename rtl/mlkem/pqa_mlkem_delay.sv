@@ -1,13 +1,14 @@
-// A delay line that never stops: registers if it is short, and LUT RAM if it is a larger power of two.
+// A delay line that never stops: registers if it is short, and LUT RAM if it is a larger power of
+// two.
 //
-// It has no reset. Zeros at the input wipe it, and clear_i, which only parks the RAM's pointer at a
+// It has no reset. Zeros at the input wipe it, and park_i, which only puts the RAM's pointer at a
 // known place, must come while it holds nothing of use.
 module pqa_mlkem_delay #(
     parameter int unsigned Width  = 12,
     parameter int unsigned Cycles = 1
 ) (
     input  logic             clk_i,
-    input  logic             clear_i,
+    input  logic             park_i,
     input  logic [Width-1:0] data_i,
     output logic [Width-1:0] data_o
 );
@@ -19,19 +20,19 @@ module pqa_mlkem_delay #(
     logic [AddressWidth-1:0] read_q, write_q;
 
     always_ff @(posedge clk_i) begin
-      read_q <= clear_i ? '0 : read_q + 1'b1;
+      read_q <= park_i ? '0 : read_q + 1'b1;
       write_q <= read_q;
       words_q[write_q] <= data_i;
       data_o <= words_q[read_q];
     end
   end else begin : g_registers
     logic [Cycles-1:0][Width-1:0] words_q;
-    logic unused_clear;
+    logic unused_park;
 
     always_ff @(posedge clk_i) words_q <= (Cycles * Width)'({words_q, data_i});
 
     assign data_o = words_q[Cycles-1];
-    assign unused_clear = clear_i;
+    assign unused_park = park_i;
   end
 
 endmodule

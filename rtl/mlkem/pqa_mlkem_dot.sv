@@ -1,15 +1,15 @@
-// The sum of eight products mod q, after 10 cycles, in nine DSP blocks. Operands may be any 12 bits.
+// The sum of eight products mod q, after 10 cycles, in nine DSP blocks. Operands may be any 12
+// bits.
 //
-// The sum s is below 2^27, and is reduced once, as Barrett does: t = (s >> 9) * floor(2^29 / q) >> 20.
-// The two truncations cost less than 2^9 / q + 2^18 / 2^20 < 1, so s - t q is below 2 q, and 13 bits
-// of it are enough.
+// The sum s is below 2^27, and is reduced once, as Barrett does: t = (s >> 9) * floor(2^29 / q) >>
+// 20. The two truncations cost less than 2^9 / q + 2^18 / 2^20 < 1, so s - t q is below 2 q, and 13
+// bits of it are enough.
 module pqa_mlkem_dot
   import pqa_mlkem_pkg::*;
 (
     input  logic               clk_i,
     input  coefficient_t [7:0] a_i,
     input  coefficient_t [7:0] b_i,
-    input  logic               show_i,  // a cycle before the result, which is zero without it
     output coefficient_t       sum_o
 );
 
@@ -57,8 +57,7 @@ module pqa_mlkem_dot
     quotient_q <= quotient;
     multiple_q <= {high_multiple, quotient_q[7:0]};
     remainder_q <= low_q[2] - multiple_q;
-    if (!show_i) sum_o <= '0;
-    else sum_o <= reduced[12] ? remainder_q[11:0] : reduced[11:0];
+    sum_o <= reduced[12] ? remainder_q[11:0] : reduced[11:0];
   end
 
 endmodule

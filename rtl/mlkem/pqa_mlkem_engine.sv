@@ -1,205 +1,250 @@
-// The units that carry out the sequencer's orders, and the wires between them:
+// The units that work on the requests in flight, and the wires between them:
 //
-//   intake -> log <-> hasher -> matrix       log -> unpacker -> decoder -> arithmetic -> encoder -> log
-//             log -> sender
+//   intake -> absorber (H, J)
+//          -> matrix (SHAKE128) -----------------------+
+//          -> noise (G, PRF) -> transform (NTT) -> arithmetic -> sender
 //
-// A unit's idle outputs are zero, so those that take turns at a port are joined by OR.
+// Each memory lies in the unit that reads it. Seeds travel on one bus, and progress on the
+// scoreboard.
 module pqa_mlkem_engine
+  import pqa_protocol_pkg::*;
   import pqa_mlkem_pkg::*;
-(
+  import pqa_mlkem_control_pkg::*;
+#(
+    parameter int unsigned Depth    = MaxDepth,
+    parameter int unsigned Samplers = MaxSamplers
+) (
     input logic   clk_i,
-    input logic   clear_i,  // acts a cycle later
+    input logic   halt_i,   // these three act a cycle later
+    input logic   park_i,
     input sweep_t sweep_i,
-    input mode_t  mode_i,
 
-    input  order_t  order_i,
-    input  launch_t launch_i,
-    output busy_t   busy_o,
-    output logic    too_large_o,
-    output logic    differs_o,
+    input  request_t request_i,
+    input  logic     start_i,
+    output logic     room_o,
 
-    input  word_t in_data_i,
-    input  logic  in_valid_i,
-    output logic  in_ready_o,
+    input  word_t public_data_i,
+    input  logic  public_valid_i,
+    output logic  public_ready_o,
+    input  word_t secret_data_i,
+    input  logic  secret_valid_i,
+    output logic  secret_ready_o,
+    input  word_t coin_data_i,
+    input  logic  coin_valid_i,
+    output logic  coin_ready_o,
 
-    output word_t out_data_o,
-    output logic  out_secret_o,
-    output logic  out_valid_o,
-    input  logic  out_ready_i
+    output word_t result_data_o,
+    output logic  public_valid_o,
+    input  logic  public_ready_i,
+    output logic  secret_valid_o,
+    input  logic  secret_ready_i,
+
+    output cause_e cause_o,
+    output logic   done_o,
+    input  logic   retire_i
 );
 
-  // A copy of clear_i for each region of the chip.
-  localparam int unsigned NearLog = 0, NearHasher = 1, NearDecoder = 2, NearMatrix = 3, NearEncoder = 4;
-  logic [NearEncoder:0] clear;
+  // Each unit has its own copy of the signals that reach the whole chip.
+  localparam int unsigned Intake = 0, Absorber = 1, Noise = 2, Matrix = 3, Transform = 4;
+  localparam int unsigned Arithmetic = 5, Sender = 6, Units = 7;
+  logic [Units-1:0] halt;
+  sweep_t [Units-1:Absorber] sweep;
+  logic park_q;
 
-  for (genvar region = 0; region <= NearEncoder; region++) begin : g_region
-    logic clear_q;
+  always_ff @(posedge clk_i) park_q <= park_i;
+
+  for (genvar unit = 0; unit < Units; unit++) begin : g_unit
+    logic halt_q;
 
     (* keep *)
-    always_ff @(posedge clk_i) clear_q <= clear_i;
+    always_ff @(posedge clk_i) halt_q <= halt_i;
 
-    assign clear[region] = clear_q;
+    assign halt[unit] = halt_q;
+
+    if (unit != Intake) begin : g_has_memory
+      sweep_t sweep_q;
+
+      (* keep *)
+      always_ff @(posedge clk_i) sweep_q <= sweep_i;
+
+      assign sweep[unit] = sweep_q;
+    end
   end
 
-  log_write_t received, digested, encoded;
-  address_t filled, hasher_address, unpacker_address, sender_address;
-  word_t [1:0] log_data;
-  matrix_write_t sampled, decoded;
-  row_t public_row_q;
-  logic unused;
+  scoreboard_t board;
+  report_t [2:0] intake_reports, sponge_reports;
+  report_t [1:0] transform_reports, arithmetic_reports;
+  logic leaves;
 
-  assign unused = ^{order_i.launch, order_i.awaited, launch_i.finish, mode_i.draws};
+  pqa_mlkem_scoreboard #(
+      .Depth    (Depth),
+      .Reporters(10)
+  ) u_scoreboard (
+      .clk_i,
+      .halt_i(halt[Intake]),
+      .request_i,
+      .start_i,
+      .room_o,
+      .leaves_i(leaves),
+      .reports_i({intake_reports, sponge_reports, transform_reports, arithmetic_reports}),
+      .board_o(board)
+  );
 
-  always_ff @(posedge clk_i) public_row_q <= mode_i.first_row + row_t'(mode_i.last_column) + 1'b1;
+  // The users of the seed bus, in order of priority: the one whose request is likely the oldest
+  // first.
+  localparam int unsigned FromNoise = 0, FromMessage = 1, FromAbsorber = 2;
+  seed_write_t [2:0] seeds;
+  seed_write_t intake_seed, seed;
+  logic [2:0] claims, grants;
+  logic bus_free;
+
+  pqa_mlkem_seed_bus u_seed_bus (
+      .clk_i,
+      .halt_i  (halt[Intake]),
+      .claims_i(claims),
+      .grants_o(grants),
+      .free_o  (bus_free),
+      .writes_i(seeds),
+      .intake_i(intake_seed),
+      .bus_o   (seed)
+  );
+
+  key_write_t key_row;
+  word_write_t key_bytes, ciphertext, transform_coins, addend_coins, encoded, made_key;
+  cursor_t key_cursor, encoded_cursor;
+  entry_write_t [Columns-1:0] entries;
+  frame_write_t vector, v;
+  logic kept_valid, kept_ready, is_s, is_hashed;
+
+  always_comb begin
+    made_key = encoded;
+    made_key.valid &= is_hashed;
+  end
 
   pqa_mlkem_intake u_intake (
-      .clk_i,
-      .clear_i(clear[NearLog]),
-      .start_i(launch_i.intake),
-      .words_i(order_i.words),
-      .busy_o (busy_o.intake),
-      .data_i (in_data_i),
-      .valid_i(in_valid_i),
-      .ready_o(in_ready_o),
-      .word_o (received)
+      .*,
+      .halt_i      (halt[Intake]),
+      .admits_i    (board.admits),
+      .owner_i     (board.newest),
+      .request_i   (board.newest_request),
+      .kept_data_i (result_data_o),
+      .kept_valid_i(kept_valid),
+      .kept_ready_o(kept_ready),
+      .bus_free_i  (bus_free),
+      .seed_o      (intake_seed),
+      .key_row_o   (key_row),
+      .key_bytes_o (key_bytes),
+      .key_cursor_o(key_cursor),
+      .ciphertext_o(ciphertext),
+      .reports_o   (intake_reports)
   );
 
-  pqa_mlkem_log u_log (
+  pqa_mlkem_absorber #(
+      .Depth(Depth)
+  ) u_absorber (
       .clk_i,
-      .clear_i        (clear[NearLog]),
-      .sweep_i        (sweep_i.active),
-      .sweep_writes_i (sweep_i.log),
-      .sweep_address_i(address_t'(sweep_i.address)),
-      .seek_i         (launch_i.seek),
-      .seek_mode_i    (order_i.seek),
-      .erase_i        (launch_i.eraser),
-      .address_i      (order_i.address),
-      .words_i        (order_i.words),
-      .erasing_o      (busy_o.eraser),
-      .write_i        (received | digested | encoded),
-      .writing_o      (busy_o.writer),
-      .filled_o       (filled),
-      .differs_o,
-      .read_address_i ({unpacker_address | sender_address, hasher_address}),
-      .read_data_o    (log_data)
+      .halt_i           (halt[Absorber]),
+      .sweep_i          (sweep[Absorber]),
+      .board_i          (board),
+      .seed_i           (seed),
+      .ciphertext_i     (ciphertext),
+      .key_i            (key_bytes),
+      .key_cursor_i     (key_cursor),
+      .made_key_i       (made_key),
+      .made_key_cursor_i(encoded_cursor),
+      .claim_o          (claims[FromAbsorber]),
+      .grant_i          (grants[FromAbsorber]),
+      .seed_o           (seeds[FromAbsorber]),
+      .report_o         (sponge_reports[0])
   );
 
-  pqa_mlkem_sender u_sender (
+  pqa_mlkem_noise #(
+      .Depth(Depth)
+  ) u_noise (
       .clk_i,
-      .clear_i       (clear[NearLog]),
-      .start_i       (launch_i.sender),
-      .address_i     (order_i.address),
-      .words_i       (order_i.words),
-      .secret_i      (order_i.secret),
-      .selects_i     (order_i.selects),
-      .rejects_i     (differs_o),
-      .reading_o     (busy_o.reader),
-      .busy_o        (busy_o.sender),
-      .filled_i      (filled),
-      .read_address_o(sender_address),
-      .read_data_i   (log_data[1]),
-      .data_o        (out_data_o),
-      .secret_o      (out_secret_o),
-      .valid_o       (out_valid_o),
-      .ready_i       (out_ready_i)
+      .halt_i     (halt[Noise]),
+      .sweep_i    (sweep[Noise]),
+      .board_i    (board),
+      .seed_i     (seed),
+      .claim_o    (claims[FromNoise]),
+      .grant_i    (grants[FromNoise]),
+      .seed_o     (seeds[FromNoise]),
+      .transform_o(transform_coins),
+      .addends_o  (addend_coins),
+      .report_o   (sponge_reports[1])
   );
 
-  pqa_mlkem_hasher u_hasher (
+  pqa_mlkem_matrix #(
+      .Depth   (Depth),
+      .Samplers(Samplers)
+  ) u_matrix (
       .clk_i,
-      .clear_i       (clear[NearHasher]),
-      .generates_i   (mode_i.generates),
-      .last_column_i (mode_i.last_column),
-      .first_row_i   (mode_i.first_row),
-      .start_i       (launch_i.hasher),
-      .hash_i        (order_i.hash),
-      .address_i     (order_i.address),
-      .words_i       (order_i.words),
-      .times_i       (order_i.times),
-      .continues_i   (order_i.continues),
-      .feeding_o     (busy_o.feeder),
-      .busy_o        (busy_o.hasher),
-      .filled_i      (filled),
-      .read_address_o(hasher_address),
-      .read_data_i   (log_data[0]),
-      .word_o        (digested),
-      .matrix_o      (sampled)
+      .halt_i   (halt[Matrix]),
+      .sweep_i  (sweep[Matrix]),
+      .board_i  (board),
+      .seed_i   (seed),
+      .entries_o(entries),
+      .report_o (sponge_reports[2])
   );
 
-  format_e format;
-  target_e target;
-  column_t column;
-  quad_t fields, transform, addend, result;
-  logic fields_valid, transform_valid, addend_valid, result_valid;
-
-  pqa_mlkem_unpacker u_unpacker (
+  pqa_mlkem_transform #(
+      .Depth(Depth)
+  ) u_transform (
       .clk_i,
-      .clear_i       (clear[NearDecoder]),
-      .start_i       (launch_i.decoder),
-      .address_i     (order_i.address),
-      .polynomials_i (order_i.times),
-      .format_i      (order_i.format),
-      .target_i      (order_i.target),
-      .queued_o      (busy_o.queued),
-      .busy_o        (busy_o.decoder),
-      .filled_i      (filled),
-      .read_address_o(unpacker_address),
-      .read_data_i   (log_data[1]),
-      .valid_o       (fields_valid),
-      .format_o      (format),
-      .target_o      (target),
-      .column_o      (column),
-      .fields_o      (fields)
+      .halt_i      (halt[Transform]),
+      .park_i      (park_q),
+      .sweep_i     (sweep[Transform]),
+      .board_i     (board),
+      .ciphertext_i(ciphertext),
+      .noise_i     (transform_coins),
+      .vector_o    (vector),
+      .v_o         (v),
+      .reports_o   (transform_reports)
   );
 
-  pqa_mlkem_decoder u_decoder (
+  pqa_mlkem_arithmetic #(
+      .Depth(Depth)
+  ) u_arithmetic (
       .clk_i,
-      .clear_i          (clear[NearDecoder]),
-      .public_row_i     (public_row_q),
-      .valid_i          (fields_valid),
-      .format_i         (format),
-      .target_i         (target),
-      .column_i         (column),
-      .fields_i         (fields),
-      .transform_valid_o(transform_valid),
-      .transform_o      (transform),
-      .addend_valid_o   (addend_valid),
-      .addend_o         (addend),
-      .matrix_o         (decoded),
-      .too_large_o
+      .halt_i     (halt[Arithmetic]),
+      .park_i     (park_q),
+      .sweep_i    (sweep[Arithmetic]),
+      .board_i    (board),
+      .entries_i  (entries),
+      .key_i      (key_row),
+      .vector_i   (vector),
+      .v_i        (v),
+      .noise_i    (addend_coins),
+      .seed_i     (seed),
+      .claim_o    (claims[FromMessage]),
+      .grant_i    (grants[FromMessage]),
+      .seed_o     (seeds[FromMessage]),
+      .word_o     (encoded),
+      .is_s_o     (is_s),
+      .is_hashed_o(is_hashed),
+      .cursor_o   (encoded_cursor),
+      .reports_o  (arithmetic_reports)
   );
 
-  pqa_mlkem_arithmetic u_arithmetic (
+  pqa_mlkem_sender #(
+      .Depth(Depth)
+  ) u_sender (
       .clk_i,
-      .clear_i          (clear[NearMatrix]),
-      .sweep_i,
-      .generates_i      (mode_i.generates),
-      .last_column_i    (mode_i.last_column),
-      .first_row_i      (mode_i.first_row),
-      .matrix_i         (sampled | decoded),
-      .expect_vector_i  (launch_i.decoder && order_i.target == ToTransform),
-      .vector_busy_o    (busy_o.transform),
-      .transform_valid_i(transform_valid),
-      .transform_i      (transform),
-      .addend_valid_i   (addend_valid),
-      .addend_i         (addend),
-      .start_i          (launch_i.product),
-      .product_i        (order_i.product),
-      .rows_i           (order_i.times),
-      .valid_o          (result_valid),
-      .quad_o           (result)
-  );
-
-  pqa_mlkem_encoder u_encoder (
-      .clk_i,
-      .clear_i       (clear[NearEncoder]),
-      .start_i       (launch_i.product),
-      .frames_i      (order_i.times),
-      .format_i      (order_i.format),
-      .final_format_i(order_i.final_format),
-      .busy_o        (busy_o.product),
-      .valid_i       (result_valid),
-      .quad_i        (result),
-      .word_o        (encoded)
+      .halt_i      (halt[Sender]),
+      .sweep_i     (sweep[Sender]),
+      .board_i     (board),
+      .seed_i      (seed),
+      .ciphertext_i(ciphertext),
+      .encoded_i   (encoded),
+      .is_s_i      (is_s),
+      .cursor_i    (encoded_cursor),
+      .data_o      (result_data_o),
+      .valid_o     ({kept_valid, secret_valid_o, public_valid_o}),
+      .ready_i     ({kept_ready, secret_ready_i, public_ready_i}),
+      .cause_o,
+      .done_o,
+      .retire_i,
+      .leaves_o    (leaves)
   );
 
 endmodule

@@ -1,8 +1,8 @@
-// The NTT or its inverse (FIPS 203, algorithms 9 and 10) as a pipeline of seven layers, each with two
-// butterflies and a commutator. It takes a frame in every 64 cycles, and its latency is 127.
+// The NTT or its inverse (FIPS 203, algorithms 9 and 10) as a pipeline of seven layers, each with
+// two butterflies and a commutator. It takes a frame in every 64 cycles, and its latency is 127.
 //
-// The 128 pairs of coefficients have indices p6..p0. One bit picks the half of the quad, and that is
-// the bit across which the butterflies work. The other six are the cycle:
+// The 128 pairs of coefficients have indices p6..p0. One bit picks the half of the quad, and that
+// is the bit across which the butterflies work. The other six are the cycle:
 //
 //   forward, after   half  cycle
 //   the input        p0    p5 p4 p3 p2 p1 p6
@@ -12,15 +12,15 @@
 //   commutator 6     p0    p6 p5 p4 p3 p2 p1
 //
 // So layer n finds its twiddle's index in the cycle's top n bits. The inverse is the mirror image.
-// valid_i and valid_o lead their frames by a cycle. Zeros between frames wipe the pipeline.
+// valid_i leads its frame by a cycle, and valid_o by Lead. Zeros between frames wipe the pipeline.
 module pqa_mlkem_ntt
   import pqa_mlkem_pkg::*;
 #(
-    parameter bit Inverse = 1'b0
+    parameter bit          Inverse = 1'b0,
+    parameter int unsigned Lead    = 1      // at most the last layer's latency, which is 10
 ) (
     input  logic  clk_i,
-    input  logic  clear_i,   // only while no frame of use is inside
-    input  logic  negate_i,  // the inverse's result; hold it while a frame is inside
+    input  logic  park_i,   // see pqa_mlkem_delay
     input  logic  valid_i,
     input  quad_t quad_i,
     output logic  valid_o,
@@ -41,10 +41,10 @@ module pqa_mlkem_ntt
     return by_cycle;
   endfunction
 
-  logic clear_q;
+  logic park_q;
 
   (* keep *)
-  always_ff @(posedge clk_i) clear_q <= clear_i;
+  always_ff @(posedge clk_i) park_q <= park_i;
 
   for (genvar stage = 0; stage < Layers; stage++) begin : g_stage
     localparam int unsigned Layer = Inverse ? Layers - 1 - stage : stage;
@@ -56,36 +56,39 @@ module pqa_mlkem_ntt
     localparam coefficient_t Scale = montgomery(OneOver128);
 
     quad_t arriving, leaving, unmixed, mixed, unordered, ordered;
-    coefficient_t twiddle_q, scale_q;
+    coefficient_t twiddle_q;
     position_t cycle_q;
     logic [Latency:1] valid_q;
     logic valid, valid_late, multiplies, reorders;
 
     if (stage == 0) begin : g_first
-      assign {valid, arriving} = {valid_i, quad_i};
+      assign valid = valid_i;
+      assign arriving = quad_i;
     end else begin : g_later
-      assign {valid, arriving} = {g_stage[stage-1].valid_late, g_stage[stage-1].leaving};
+      assign valid = g_stage[stage-1].valid_late;
+      assign arriving = g_stage[stage-1].leaving;
     end
 
     if (Inverse) begin : g_inverse
       assign unmixed = arriving;
       assign unordered = mixed;
       assign leaving = ordered;
-      assign {multiplies, reorders} = {valid_q[2], valid_q[ButterflyLatency]};
+      assign multiplies = valid_q[2];
+      assign reorders = valid_q[ButterflyLatency];
     end else begin : g_forward
       assign unordered = arriving;
       assign unmixed = ordered;
       assign leaving = mixed;
-      assign {reorders, multiplies} = {valid, valid_q[CommutatorLatency]};
+      assign reorders = valid;
+      assign multiplies = valid_q[CommutatorLatency];
     end
 
-    assign valid_late = valid_q[Latency];
+    assign valid_late = valid_q[stage==Layers-1?Latency+1-Lead : Latency];
 
     always_ff @(posedge clk_i) begin
       valid_q <= {valid_q[Latency-1:1], valid};
       cycle_q <= multiplies ? cycle_q + 1'b1 : '0;
-      twiddle_q <= Scales && negate_i ? 12'(Q) - Twiddles[0] : Twiddles[cycle_q];
-      scale_q <= negate_i ? 12'(Q) - Scale : Scale;
+      twiddle_q <= Twiddles[cycle_q];
     end
 
     for (genvar i = 0; i < 2; i++) begin : g_butterfly
@@ -97,7 +100,7 @@ module pqa_mlkem_ntt
           .a_i      (unmixed[i]),
           .b_i      (unmixed[i+2]),
           .twiddle_i(twiddle_q),
-          .scale_i  (scale_q),
+          .scale_i  (Scale),
           .a_o      (mixed[i]),
           .b_o      (mixed[i+2])
       );
@@ -107,13 +110,14 @@ module pqa_mlkem_ntt
         .Bit(Bit)
     ) u_commutator (
         .clk_i,
-        .clear_i(clear_q),
+        .park_i (park_q),
         .valid_i(reorders),
         .quad_i (unordered),
         .quad_o (ordered)
     );
   end
 
-  assign {valid_o, quad_o} = {g_stage[Layers-1].valid_late, g_stage[Layers-1].leaving};
+  assign valid_o = g_stage[Layers-1].valid_late;
+  assign quad_o  = g_stage[Layers-1].leaving;
 
 endmodule

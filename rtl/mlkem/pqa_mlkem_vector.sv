@@ -1,24 +1,19 @@
-// Turns the NTT's frames into the columns of the vector, in turn, and says when a product may start.
-//
-// That is as soon as the last column has begun, since the product reads in the same order. Key
-// generation reads in another, and has k more frames, those of e, that are only addends.
-// So it waits for all.
+// Prepares the NTT's frames for the product: each pair's odd coefficient is multiplied by its gamma
+// here, once for all rows. A frame is reported as it begins, since a row reads it in the same
+// order.
 module pqa_mlkem_vector
   import pqa_mlkem_pkg::*;
+  import pqa_mlkem_control_pkg::*;
 (
-    input logic    clk_i,
-    input logic    clear_i,
-    input logic    generates_i,
-    input column_t last_column_i,
+    input logic clk_i,
 
-    input  logic expect_i,  // a vector's frames have been ordered
-    output logic busy_o,
+    input  logic         valid_i,  // leads the frame by a cycle
+    input  quad_t        quad_i,
+    input  input_frame_t frame_i,  // until next_o
+    output logic         next_o,
 
-    input logic  valid_i,  // leads the frame by a cycle
-    input quad_t quad_i,
-
-    output vector_write_t vector_o,
-    output logic          valid_o    // vector_o has a quad, even if no column takes it
+    output frame_write_t write_o,
+    output report_t      report_o
 );
 
   // The two pairs of a quad have opposite gammas.
@@ -33,9 +28,9 @@ module pqa_mlkem_vector
 
   logic [MultiplierLatency:0] valid_q;
   position_t arriving_q, position_q;
-  column_t column_q;
-  logic second_lap_q, in_last_column, frame_ends;
+  input_frame_t frame_q;
   operand_t operand;
+  logic reports_q;
 
   for (genvar pair = 0; pair < 2; pair++) begin : g_pair
     localparam coefficient_t [63:0] Gammas = gammas(pair == 1);
@@ -56,32 +51,32 @@ module pqa_mlkem_vector
       .Cycles(MultiplierLatency)
   ) u_quad (
       .clk_i,
-      .clear_i,
+      .park_i(1'b0),
       .data_i(quad_i),
       .data_o(operand.quad)
   );
 
-  assign valid_o = valid_q[MultiplierLatency];
-  assign in_last_column = valid_o && column_q == last_column_i;
-  assign frame_ends = position_q == '1;
-  assign vector_o = '{
-          columns: Columns'(valid_o && !second_lap_q) << column_q,
-          position: position_q,
-          operand: operand
-      };
-
   always_ff @(posedge clk_i) begin
     valid_q <= {valid_q[MultiplierLatency-1:0], valid_i};
     arriving_q <= valid_i ? arriving_q + 1'b1 : '0;
-    position_q <= valid_o ? position_q + 1'b1 : '0;
-    if (frame_ends) column_q <= in_last_column ? '0 : column_q + 1'b1;
-    if (frame_ends && in_last_column) second_lap_q <= generates_i;
+    position_q <= valid_q[MultiplierLatency] ? position_q + 1'b1 : '0;
+    next_o <= arriving_q == position_t'(MultiplierLatency - 1);
+    if (next_o || valid_q == '0) frame_q <= frame_i;
+    write_o <= '{
+        valid: valid_q[MultiplierLatency],
+        frame: frame_q,
+        cycle: position_q,
+        operand: operand
+    };
 
-    if (expect_i) busy_o <= 1'b1;
-    else if (in_last_column && (generates_i ? second_lap_q && frame_ends : position_q == '0))
-      busy_o <= 1'b0;
-
-    if (clear_i) {column_q, second_lap_q, busy_o} <= '0;
+    // A row that starts on this report reads each quad just after its write.
+    reports_q <= arriving_q == 6'd2;
+    report_o <= '0;
+    report_o.owner <= frame_i.owner;
+    report_o.stored.u <= reports_q && frame_i.kind == FrameU && frame_i.is_last;
+    report_o.stored.transformed <= 8'(reports_q && frame_i.kind != FrameU) << {
+      frame_i.kind == FrameError, frame_i.column
+    };
   end
 
 endmodule

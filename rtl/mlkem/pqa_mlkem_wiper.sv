@@ -1,56 +1,50 @@
-// Sweeps zeros through every memory after a reset, a zeroise or a cancel, in about 1,030 cycles.
+// Halts the core and sweeps zeros through every memory, after a reset, a zeroise or a cancel.
 //
-// A cancel spares the keys, except a private one that was being loaded. The pipelines have no reset:
-// they drain in the sweep's first half, then clear_o drops whatever their last frames set in motion,
-// and the second half covers the working memories again.
+// A cancel spares the slots that hold a usable key, and no others. The datapaths have no reset:
+// while the controls are halted, zeros push out what they hold. All this takes 2^SweepWidth +
+// Margin cycles.
 module pqa_mlkem_wiper
-  import pqa_mlkem_pkg::*;
+  import pqa_mlkem_control_pkg::*;
 (
     input logic clk_i,
     input logic rst_i,
 
-    input  logic   zeroise_i,
-    input  logic   cancel_i,
-    input  logic   loading_private_i,
-    output logic   wiping_o,
-    output logic   clear_o,
+    input  logic zeroise_i,
+    input  logic cancel_i,
+    input  logic public_loaded_i,
+    input  logic private_loaded_i,
+    output logic wiping_o,
+
+    output logic   halt_o,  // rises a cycle after wiping_o, and falls a few cycles before it
+    output logic   park_o,  // a pulse near the end, when the delay lines hold only zeros
     output sweep_t sweep_o
 );
 
-  // The last step takes a few cycles to reach the memories.
-  localparam logic [10:0] LastCount = 11'd1031;
+  // The halt takes a few cycles to spread before the sweep, and to lift after it.
+  localparam int unsigned Margin = 16;
+  localparam int unsigned SweepSteps = 2 ** SweepWidth + Margin / 2;
 
-  logic [10:0] count_q;
-  logic public_q, private_q, log_owed, matrix_owed;
-  address_t word;
-  row_t row;
-
-  assign word = count_q[8:0];
-  assign row  = count_q[9:6];
-
-  always_comb begin
-    if (word < address_t'(PublicHash) || word >= address_t'(LogStart)) log_owed = 1'b1;
-    else log_owed = word < address_t'(PrivateHash) ? public_q : private_q;
-    if (row >= KeygenRows) matrix_owed = 1'b1;
-    else matrix_owed = row < PrivateRows ? public_q : private_q;
-  end
+  logic [SweepWidth:0] count_q;
+  logic sweeping_q, spares_keys_q;
 
   always_ff @(posedge clk_i) begin
     if (rst_i || zeroise_i || cancel_i) begin
-      {wiping_o, count_q} <= {1'b1, 11'd0};
-      public_q <= rst_i || zeroise_i;
-      private_q <= rst_i || zeroise_i || loading_private_i;
+      wiping_o <= 1'b1;
+      sweeping_q <= 1'b1;
+      count_q <= '0;
+      spares_keys_q <= !rst_i && !zeroise_i;
     end else if (wiping_o) begin
-      {wiping_o, count_q} <= {count_q != LastCount, count_q + 1'b1};
+      count_q <= count_q + 1'b1;
+      if (int'(count_q) == SweepSteps - 1) sweeping_q <= 1'b0;
+      if (int'(count_q) == 2 ** SweepWidth + Margin - 1) wiping_o <= 1'b0;
     end
 
-    clear_o <= wiping_o && count_q == 11'd500;
-    sweep_o <= '{
-        active: wiping_o && !count_q[10],
-        log: log_owed,
-        matrix: matrix_owed,
-        address: count_q[9:0]
-    };
+    halt_o <= sweeping_q;
+    park_o <= halt_o && !sweeping_q;
+    sweep_o.active <= sweeping_q;
+    sweep_o.spares_public <= spares_keys_q && public_loaded_i;
+    sweep_o.spares_private <= spares_keys_q && private_loaded_i;
+    sweep_o.address <= count_q[SweepWidth-1:0];
   end
 
 endmodule
