@@ -148,7 +148,8 @@ module pqa_shell_queue_proof
       (core_answers || u_core.count_q == 0 || (u_core.count_q == 1 && u_dut.run && !u_dut.queue_owes &&
        !(u_dut.fed_q || (u_dut.verified && u_host.youngest.coins_vary))));
   assign moves = (pdi_valid_i && pdi_ready_o) || (sdi_valid_i && sdi_ready_o) ||
-      (rdi_ready_o && !u_host.youngest.coins_vary) || pdo_valid_o || sdo_valid_o ||
+      ((rdi_ready_o || coin_valid_o) && !u_host.youngest.coins_vary) ||
+      field_valid_o || secret_field_valid_o || pdo_valid_o || sdo_valid_o ||
       (result_valid_i && result_ready_o) || (secret_result_valid_i && secret_result_ready_o);
 
   always_ff @(posedge clk_i) begin
