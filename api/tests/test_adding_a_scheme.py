@@ -21,9 +21,9 @@ QUICK_COMMAND = """
 HOST_CC_quick = $(PINNED_CC) -O0
 $(eval $(call host_flavour_rules,quick,))
 QUICK := $(call host_objects,quick,$(LIBRARY_SOURCES) $(COMMAND_SOURCES) sim/absent.c)
-$(QUICK): $(GEN)/pqa_builtin_answers.h $(GEN)/pqa_figures.h
-pqaccel: $(QUICK) $(GOLDEN_OBJECTS)
-\t@$(TOOL_CC) $^ $(GOLDEN_LDLIBS) $(JSON_LDLIBS) -lm -o $@
+$(QUICK): $(GEN)/pqa_builtin_answers.h
+pqaccel: $(QUICK)
+\t@$(TOOL_CC) $^ $(GOLDEN_LDLIBS) $(JSON_LDLIBS) -o $@
 """
 GOLDEN_CHECK = """
 from golden import known_answers, model

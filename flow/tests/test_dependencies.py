@@ -1,5 +1,6 @@
 """Holds the allowed dependencies between folders. docs/develop/architecture.md has the reasons."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -25,7 +26,7 @@ ALLOWED = {
     "host/driver": ("api",),
     "host/cpu": ("api",),
     "host/lib": ("host/include", "host/driver", "host/cpu"),
-    "host/cli": ("host/include", "api"),
+    "host/cli": ("host/include", "api"),  # api/ is for the script that embeds known answers
     "host/examples": ("host/include",),
     "sim": ("host/include", "host/driver", "host/lib", "api", "flow"),
     "flow": ("api", "golden"),
@@ -81,6 +82,14 @@ def breaches(root):
 
 def test_every_folder_uses_only_what_it_may():
     assert breaches(ROOT) == []
+
+
+def test_the_command_includes_no_generated_header_of_the_library():
+    text = "".join(path.read_text() for path in (ROOT / "host/cli").rglob("*.[ch]"))
+    assert set(re.findall(r'#include ["<](pqa\w*\.h)', text)) == {
+        "pqaccel.h",
+        "pqa_builtin_answers.h",
+    }
 
 
 @pytest.mark.parametrize(
