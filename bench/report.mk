@@ -39,7 +39,7 @@ bench: $(BENCH) $(COUNTED) $(TOOLS_REPORT) ## write the report to build/report/;
 	+@$(MAKE) -s -k bench-peers || echo "bench: going on without the peers that were not built"
 	@$(PYTHON) -m bench.report measure $(REPORT) --program $(BENCH) $(BENCH_PEERS:%=--peer %) \
 	    $(if $(SETS),$(SETS:%=--set %),$(CYCLE_COUNTS:%=--cycles %) --link $(LINK_COUNTS)) \
-	    $(if $(RUNS),--runs '$(RUNS)') $(if $(SECONDS),--seconds '$(SECONDS)')
+	    $(if $(RUNS),--runs '$(RUNS)') $(if $(SECONDS),--seconds '$(SECONDS)') $(if $(TIMES),--times '$(TIMES)')
 
 bench-publish: $(TOOLS_REPORT) ## copy the last report into docs/, and its headline into the README; [FORCE=1]
 	@$(PYTHON) -m bench.report publish $(REPORT) $(if $(FORCE),--force)

@@ -5,6 +5,7 @@ import json
 import sys
 from pathlib import Path
 
+from api.render import write_whole
 from bench.report import collect, data, output, summary
 from flow import job
 
@@ -18,14 +19,23 @@ def warn(report: data.Report) -> None:
         print(f"bench: warning: {warning}")
 
 
+def time_cpu(arguments: argparse.Namespace) -> str:
+    """The timings need a quiet machine, so they are kept even if the report then fails."""
+    times: Path = arguments.times or arguments.folder.with_name("times.jsonl")
+    if not arguments.times:
+        print(f"bench: checking, then timing for up to {arguments.seconds} s", flush=True)
+        records = collect.time_cpu(
+            arguments.program, arguments.peer, arguments.set, arguments.runs, arguments.seconds
+        )
+        write_whole(times, records.splitlines())
+    return times.read_text()
+
+
 def measure(arguments: argparse.Namespace) -> None:
     link = json.loads(arguments.link.read_text()) if arguments.link else []
     records = "".join(path.read_text() for path in arguments.cycles)
     records = records or collect.count_cycles(arguments.program, arguments.set)
-    print(f"bench: checking, then timing for up to {arguments.seconds} s", flush=True)
-    records += collect.time_cpu(
-        arguments.program, arguments.peer, arguments.set, arguments.runs, arguments.seconds
-    )
+    records += time_cpu(arguments)
     report = collect.assemble(records, arguments.set, link)
     output.write(arguments.folder, report, records)
     warn(report)
@@ -57,6 +67,7 @@ def main() -> None:
     measuring.add_argument(
         "--cycles", type=Path, action="append", default=[], help="from its --count-cycles"
     )
+    measuring.add_argument("--times", type=Path, help="an earlier run's times.jsonl, to use again")
     measuring.add_argument("--link", type=Path, help="from sim.link_times --json")
     measuring.add_argument("--peer", type=Path, action="append", default=[])
     measuring.add_argument("--set", action="append", default=[], help="by default, every one")

@@ -52,9 +52,9 @@ def chosen(rows: Iterable[Row]) -> list[Contest]:
     first = [contest for row in streamed for contest in fresh_stream(row)][:1]
     first += [contest for row in private[:1] for contest in cold_call(row)]
     first += [contest for row in private[1:] for contest in one_call(row)]
-    shown = first[: ROWS - 1]
-    others = [c for row in typical for c in one_call(row) if c.ratio and c not in shown]
-    return shown + sorted(others, key=lambda contest: contest.ratio or 0)[-1:]
+    timed = [contest for row in typical for contest in one_call(row) if contest.ratio]
+    worst = sorted(timed, key=lambda contest: contest.ratio or 0)[-1:]
+    return [contest for contest in first if contest not in worst][: ROWS - 1] + worst
 
 
 def tally(ratios: Iterable[float | None]) -> str:

@@ -80,7 +80,8 @@ def beside_peers(rows: list[Row]) -> Iterator[str]:
             ours = next((timing for timing in own if timing.is_cold == peer.is_cold), row.tuned)
             lines.append(
                 [md.set_name(row.set), row.operation, md.code_of(peer), md.number(peer.median_us)]
-                + [md.number(ours.median_us), md.number(ours.median_us / peer.median_us)]
+                + [md.number(ours.median_us) + ", cold" * ours.is_cold]
+                + [md.number(ours.median_us / peer.median_us)]
             )
     yield md.table("set | operation | peer | >its µs | >our µs | >ours ÷ peer", lines)
 

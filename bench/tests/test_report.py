@@ -158,7 +158,7 @@ def test_the_page_shows_losses_wins_and_sources(report):
         "| 2,249 | 2,305 [2,289] | 4,433 [4,481] |",
         "| 1 | BIKE | Classic McEliece | BIKE |",
         "| `ENCAPS` | 20.0 | 1,500 | 3 | 5,000 | 8,000 |",
-        "| `ml-kem-768` | encaps | liboqs, cold | 5.00 | 60.0 | 12.0 |",
+        "| `ml-kem-768` | encaps | liboqs, cold | 5.00 | 60.0, cold | 12.0 |",
         "| 7,777† |",
         "Ticks are not core cycles",
         "Nothing was measured on a board",
@@ -287,3 +287,8 @@ def test_from_the_program_to_the_folder(tmp_path):
     assert [row["operation"] for row in rows] == ["keygen", "sign", "verify"]
     assert [float(row["cpu_median_us"]) for row in rows] == [row.tuned.median_us for row in again]
     assert all(row["label"] == "research" and int(row["cycles"]) for row in rows)
+
+    command(*measure, "--set=hppk-ds-64", f"--times={tmp_path / 'times.jsonl'}")
+    assert [row.tuned for row in compare.all_rows(data.load(folder / output.JSON))] == [
+        row.tuned for row in again
+    ]
