@@ -83,4 +83,4 @@ def test_the_benchmark_sets_its_rivals_beside_the_key_load(tmp_path):
     for row, (hope,) in zip(rows, quoted, strict=True):
         cold = row["cycles"] + row["key_load_cycles"]
         assert re.search(rf"{row['op']} +\| +{cold} .*\| HOPE-MLKEM +{hope[1]} ", text)
-    assert "is mlkem-native" in text
+    assert "expands the key in every call" in text

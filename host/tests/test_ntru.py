@@ -230,7 +230,7 @@ def test_other_sets_point_to_seal(cli):
 
 
 def test_the_benchmark_on_sim(release):
-    rows = report_of(release, f"bench {SMALL.name} --runs 1")["rows"]
+    rows = json.loads(release.run(f"bench {SMALL.name} --runs 1 --json").stdout)["rows"]
     assert [(row["op"], row["ran_on"], row.get("message_bytes")) for row in rows] == [
         ("keygen", "cpu", None),
         ("encaps", "rtl", None),
