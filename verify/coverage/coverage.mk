@@ -49,7 +49,7 @@ $(COVERAGE_SOAKS): $(COVERAGE)/rtl/soak-%/passed: $(COVERAGE_MODELS)/soak-%
 
 # Malformed instructions, the board, the SoC wrappers, and the units that are in no core.
 COVERAGE_BENCHES := shell shell_kdi shell_queue board axil axis barrett_reducer \
-    gf_gauss_jordan gf_inverter gf_multiplier m31_mac m31_multiplier sha2
+    gf_gauss_jordan gf_inverter gf_multiplier m31_mac m31_multiplier sha2 sha3
 COVERAGE_ONLY_axil := key-sum
 COVERAGE_ONLY_axis := key-sum
 COVERAGE_ONLY_gf_gauss_jordan := hls

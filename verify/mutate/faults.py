@@ -96,10 +96,17 @@ def _function_name(node: Node) -> str:
     return str(node.prototype.name.getLastToken().rawText)
 
 
+def _is_assertion(node: Node) -> bool:
+    """pqa_assert, or a use of it. It is no part of the hardware, so no test could see it weaken."""
+    if node.kind.name == "ModuleDeclaration":
+        return bool(node.header.name.rawText == "pqa_assert")
+    return node.kind.name == "HierarchyInstantiation" and node.type.rawText == "pqa_assert"
+
+
 def _logic(node: Node, constant_functions: set[str]) -> Iterator[Node]:
     """The nodes that are worked out as the design runs, in the order of the text."""
     kind = node.kind.name
-    if kind in CONSTANT_KINDS or _called(node) in ("$bits", "$clog2"):
+    if kind in CONSTANT_KINDS or _is_assertion(node) or _called(node) in ("$bits", "$clog2"):
         return
     if kind == "FunctionDeclaration" and _function_name(node) in constant_functions:
         return

@@ -75,6 +75,12 @@ def test_a_draw_reaches_every_folder_and_outlives_an_edit():
     assert gained.folder == lost.folder
 
 
+def test_an_assertion_gets_no_fault():
+    use = b"module m; pqa_assert u (.holds_i(a && !b)); endmodule"
+    assert find({"m.sv": use.replace(b"pqa_assert", b"pqa_other")})
+    assert find({"m.sv": use, "a.sv": rtl_sources()["rtl/common/primitives/pqa_assert.sv"]}) == []
+
+
 def test_each_explained_survivor_is_still_a_possible_fault():
     explained = set(tomllib.loads(SURVIVORS.read_text()))
     assert explained <= {fault.name for fault in find(rtl_sources())}
