@@ -100,7 +100,7 @@ def _is_assertion(node: Node) -> bool:
     """pqa_assert, or a use of it. It is no part of the hardware, so no test could see it weaken."""
     if node.kind.name == "ModuleDeclaration":
         return bool(node.header.name.rawText == "pqa_assert")
-    return node.kind.name == "HierarchyInstantiation" and node.type.rawText == "pqa_assert"
+    return bool(node.kind.name == "HierarchyInstantiation" and node.type.rawText == "pqa_assert")
 
 
 def _logic(node: Node, constant_functions: set[str]) -> Iterator[Node]:
