@@ -1,7 +1,8 @@
 """The shell with Duplex and a queue, between the protocol driver and a stand-in for a scheme.
 
 In every stream the driver checks the order of the results, whose coins are whose, busy_o and each
-status's cycles, and the stand-in checks the shell's side of the contract.
+status's cycles, and the stand-in checks the shell's side of the contract. The contract monitor
+checks the stand-in's side.
 """
 
 import random
@@ -27,7 +28,7 @@ from cocotb_tests.common.shell_model import (
 )
 from cocotb_tests.support.api_driver import STOPS, most_in_flight, span
 from cocotb_tests.support.helpers import dump_state, state_differences
-from cocotb_tests.support.runner import run_bench
+from cocotb_tests.support.runner import CONTRACT_MONITOR, run_bench
 
 bench_test = cocotb.test(timeout_time=5, timeout_unit="ms")
 SLOW = 120  # a latency in which any queue here fills
@@ -325,4 +326,4 @@ async def no_data_outlives_a_stream(dut):
 @pytest.mark.parametrize("depth", [1, 2, 4])
 def test_shell_queue(depth):
     parameters = shell_parameters(encrypts=True, SignsWithCoins="1'b1", Duplex="1'b1", Depth=depth)
-    run_bench(__file__, unit="shell", parameters=parameters)
+    run_bench(__file__, unit="shell", parameters=parameters, extra_sources=CONTRACT_MONITOR)

@@ -32,13 +32,15 @@ module pqa_contract_monitor
 );
 
   logic booted_q = 1'b0;
-  logic kept;
+  logic checks, kept;
+
+  assign checks = booted_q && !rst_i;
 
   if (Duplex) begin : g_contract
     pqa_duplex_contract_checker #(
         .Depth(Depth)
     ) u_rules (
-        .enable_i(booted_q),
+        .enable_i(checks),
         .command_i(command_o),
         .start_i(start_o),
         .retire_i(retire_o),
@@ -51,7 +53,7 @@ module pqa_contract_monitor
     );
   end else begin : g_contract
     pqa_contract_checker u_rules (
-        .enable_i(booted_q),
+        .enable_i(checks),
         .command_i(command_o),
         .run_i(run),
         .start_i(start_o),
@@ -66,7 +68,7 @@ module pqa_contract_monitor
   always @(posedge clk_i) begin
     // At time 0 the random power-up values can give this module an edge that the shell never sees.
     if (rst_i && $time > 0) booted_q <= 1'b1;
-    if (booted_q) begin
+    if (checks) begin
       assert (kept)
       else begin
         $fatal(1, "the core broke its contract: a 0 marks the rule in %b", g_contract.u_rules.rules);

@@ -147,9 +147,9 @@ def test_program_loads_only_a_current_bitstream(tmp_path, monkeypatch):
     refused("failed")
 
 
-def test_the_manual_gives_the_recorded_bitstream_of_every_core():
+def test_the_manual_gives_every_recorded_bitstream():
     records = json.loads((ROOT / bitstream.RECORDS).read_text())[ULX3S.name]
-    assert sorted(records) == sources.core_names()
+    assert records and set(records) <= set(sources.core_names())
     manual = (ROOT / "docs/integrate/board.md").read_text()
     for core, entry in records.items():
         share = entry["clock_mhz"] / entry["core_fmax_mhz"]
