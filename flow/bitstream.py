@@ -128,9 +128,14 @@ def build(
         options = [
             *(f"--{NEXTPNR_DEVICES[target.device]}", "--package", target.package),
             *("--speed", str(target.speed_grade), "--lpf", target.pins.name),
-            *("--textcfg", "routed.config"),
         ]
-        lut4, report = pnr.run_nextpnr(whole, folder, seed, options)
+        outputs = ["--textcfg", "routed.config"]
+        spreads = target.device == floorplan.DEVICE and core.name in floorplan.SPREAD_CORES
+        if spreads:  # nextpnr forgets the PLL's clock when it writes a placement
+            outputs += ["--freq", str(float(clock.mhz))]
+        lut4, report = pnr.run_nextpnr(
+            whole, folder, seed, options, spreads=spreads, outputs=outputs
+        )
         paths = timing.describe(report, netlist, core.top)
         (folder / "timing.txt").write_text(paths)
         print(paths)

@@ -6,8 +6,8 @@ BOARD ?= ulx3s
 BITSTREAM = --core '$(CORE)' --board '$(BOARD)' --build $(BUILD)
 
 .PHONY: bitstream program
-bitstream: $(TOOLS_FPGA) $(RTL_GENERATED) ## build CORE= for BOARD= (recorded), [MHZ=] [BAUD=] [SEED=]
-	@$(PYTHON) -m flow.bitstream build $(BITSTREAM) --mhz '$(MHZ)' \
+bitstream: $(TOOLS_FPGA) $(RTL_GENERATED) $(SPREADER) ## build CORE= for BOARD= (recorded), [MHZ=] [BAUD=] [SEED=]
+	@PQA_BUILD=$(abspath $(BUILD)) $(PYTHON) -m flow.bitstream build $(BITSTREAM) --mhz '$(MHZ)' \
 	    $(if $(SEED),--seed '$(SEED)') $(if $(BAUD),--baud '$(BAUD)')
 
 program: $(TOOLS_BUILD) $(RTL_GENERATED) ## load the bitstream of CORE= into BOARD=, with openFPGALoader

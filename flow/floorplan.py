@@ -24,6 +24,7 @@ LOGIC_ROWS = tuple(row for row in range(2, 94) if row not in DSP_ROWS + RAM_ROWS
 LOGIC_COLUMNS = range(2, 125)
 LUT_SITES = tuple(f"SLICE{name}.K{half}" for name in "ABCD" for half in (0, 1))
 BLOCK_TYPES = ("MULT18X18D", "DP16KD")
+EMPTY_SITE_PREFIX = "$empty/"
 
 # The start of some cells' names, and a site for each of those cells in the order of their names.
 Plan = Iterator[tuple[str, list[str]]]
@@ -71,9 +72,11 @@ EMPTY_ROW_PERIODS = {
     "rainbow-i": 4,
     "ntru": 4,
     "hppk": 4,
-    "mlkem": 4,
+    "mlkem": 3,
     "smes": 8,
 }
+# These are too dense to route as nextpnr places them, so flow/spread moves their cells afterwards.
+SPREAD_CORES = ("mlkem", "hqc")
 # The link's logic tips smes into congestion, and a board's slower clock can afford longer wires.
 BOARD_EMPTY_ROW_PERIODS = {**EMPTY_ROW_PERIODS, "smes": 4}
 # Where the lanes leave room. Otherwise the link and the shell's outlet settle at opposite edges.
@@ -102,7 +105,7 @@ def keep_rows_empty(cells: dict[str, Any], period: int) -> None:
     """nextpnr cannot forbid a site, so each gets a cell with no pins, which it does not count."""
     for row, column, lut in product(empty_rows(period), LOGIC_COLUMNS, LUT_SITES):
         site = f"X{column}/Y{row}/{lut}"
-        cells[f"$empty/{site}"] = {
+        cells[f"{EMPTY_SITE_PREFIX}{site}"] = {
             "hide_name": 1,
             "type": "TRELLIS_COMB",
             "attributes": {"BEL": site},

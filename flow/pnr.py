@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import hashlib
 import importlib.metadata
 import json
 import math
 import re
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from flow import floorplan, job, results, synth, timing
+from flow import floorplan, job, results, spread, synth, timing
 from flow.sources import ROOT, Design
 from flow.synth import Netlist
 
@@ -73,32 +75,62 @@ def add_harness(netlist: Netlist, design: Design, folder: Path) -> Netlist:
     return wrapped
 
 
+def _nextpnr(step: str, arguments: list[str], log: Path) -> str:
+    job.run(step, [NEXTPNR, "--timing-allow-fail", "--router", "router2", *arguments], log)
+    return log.read_text()
+
+
+def _place(netlist: str, folder: Path, arguments: list[str]) -> tuple[Netlist, str]:
+    """Return a placement and its log. Both are kept beside `folder`, for a run that asks the same."""
+    asked = "\n".join([importlib.metadata.version(NEXTPNR), *arguments, netlist])
+    placed = folder.parent / f"placed-{hashlib.sha256(asked.encode()).hexdigest()[:10]}.json"
+    if not placed.exists():
+        log = folder / "place.log"
+        _nextpnr("placing", [*arguments, "--no-route", "--write", "placed.json"], log)
+        log.replace(placed.with_suffix(".log"))
+        (folder / "placed.json").replace(placed)
+    return json.loads(placed.read_text()), placed.with_suffix(".log").read_text()
+
+
 def run_nextpnr(
-    netlist: Netlist, folder: Path, seed: int, options: list[str], placer: str = PLACERS[0]
+    netlist: Netlist,
+    folder: Path,
+    seed: int,
+    options: list[str],
+    placer: str = PLACERS[0],
+    spreads: bool = False,
+    outputs: Sequence[str] = (),
 ) -> tuple[int, dict[str, Any]]:
-    """Return nextpnr's count of LUT4s and its report."""
-    (folder / "netlist.json").write_text(json.dumps(netlist))
-    command = [
-        *(NEXTPNR, *options, "--timing-allow-fail", "--seed", str(seed)),
-        *("--placer", placer, "--router", "router2"),
-        *("--json", "netlist.json", "--report", "report.json", "--detailed-timing-report"),
-    ]
+    """Return nextpnr's count of LUT4s and its report. `outputs` are options for the routed design."""
+    source, text = folder / "netlist.json", json.dumps(netlist)
+    source.write_text(text)
+    given = [*options, "--seed", str(seed), "--json", source.name]
+    placing = [*given, "--placer", placer]
+    routing = [*outputs, "--report", "report.json", "--detailed-timing-report"]
     log = folder / "nextpnr.log"
-    job.run(f"placing and routing with seed {seed}", command, log)
-    (folder / "netlist.json").unlink()
-    total = re.search(r"Total LUT4s:\s+(\d+)", log.read_text())
+    if spreads:
+        placed, packing_log = _place(text, folder, placing)
+        (module,) = placed["modules"].values()
+        print(f"spreading\n{spread.spread(module, seed)}", end="", flush=True)
+        source.write_text(json.dumps(placed))
+        _nextpnr("routing", [*given, "--no-pack", "--no-place", *routing], log)
+    else:
+        packing_log = _nextpnr(f"placing and routing with seed {seed}", placing + routing, log)
+    source.unlink()
+    total = re.search(r"Total LUT4s:\s+(\d+)", packing_log)
     report = json.loads((folder / "report.json").read_text())
     if total is None or len(report["fmax"]) != 1:
         raise job.FlowError(f"expected a LUT4 count and exactly one clock in {log}")
     return int(total[1]), report
 
 
-def route(netlist: Netlist, folder: Path, seed: int, placer: str) -> tuple[int, dict[str, Any]]:
+def route(
+    netlist: Netlist, folder: Path, seed: int, placer: str, spreads: bool
+) -> tuple[int, dict[str, Any]]:
     shutil.copy(PINS, folder)
     part = ["--85k", "--package", PACKAGE, "--speed", str(SPEED_GRADE)]
-    return run_nextpnr(
-        netlist, folder, seed, [*part, "--freq", str(TARGET_MHZ), "--lpf", PINS.name], placer
-    )
+    options = [*part, "--freq", str(TARGET_MHZ), "--lpf", PINS.name]
+    return run_nextpnr(netlist, folder, seed, options, placer, spreads)
 
 
 def conditions(design: Design) -> results.Entry:
@@ -128,7 +160,8 @@ def place_and_route(
         shutil.rmtree(run_folder, ignore_errors=True)
         run_folder.mkdir()
         wrapped = add_harness(netlist, design, run_folder)
-        lut4, report = route(wrapped, run_folder, seed, placer)
+        spreads = design.name in floorplan.SPREAD_CORES
+        lut4, report = route(wrapped, run_folder, seed, placer, spreads)
         paths = timing.describe(report, netlist, design.top)
         (run_folder / "timing.txt").write_text(paths)
     print(paths)

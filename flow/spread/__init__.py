@@ -1,0 +1,133 @@
+"""Spread a placed design where nextpnr has packed it too tightly to route.
+
+main.cpp does the work. This module tells it the ECP5's rules, and which cells may move.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+from flow import floorplan
+from flow.job import FlowError
+from flow.sources import ROOT
+
+Cell = dict[str, Any]  # of a netlist that nextpnr has placed and written
+
+PROGRAM = ROOT / os.environ.get("PQA_BUILD", "build") / "fpga" / "spread"
+WIDTH, HEIGHT = 127, 96
+LUT, FLIP_FLOP, BLOCK = range(3)
+KINDS = {"TRELLIS_COMB": LUT, "TRELLIS_FF": FLIP_FLOP}
+# In ns at speed grade 8: through a cell of logic, or from the clock to any other cell's output.
+DELAYS = {"TRELLIS_COMB": 0.18, "TRELLIS_FF": 0.4, "DP16KD": 4.3, "MULT18X18D": 2.9}
+CARRY_DELAY = 0.05
+# These inputs have wires of their own.
+DIRECT_PORTS = ("DI", "FCI", "F1", "FXA", "FXB")
+CLOCK_PORT = re.compile(r"CLK[AB0-3]?|WCK")
+# Reset, then enable: what the flip-flops of a tile, and of a slice, must have in common.
+RESET = ("CLK", "LSR"), ("CLKMUX", "LSRMUX", "SRMODE", "GSR")
+ENABLE = ("CE",), ("CEMUX",)
+
+
+def place_of(cell: Cell) -> tuple[int, int, int]:
+    """Return a cell's column and row, and for a LUT or a flip-flop its site in the tile."""
+    x, y, name = cell["attributes"]["NEXTPNR_BEL"].split("/")
+    site = 2 * "ABCD".index(name[5]) + int(name[-1]) if cell["type"] in KINDS else 0
+    return int(x[1:]), int(y[1:]), site
+
+
+def move(cell: Cell, x: int, y: int, site: int) -> None:
+    part = "K" if KINDS[cell["type"]] == LUT else "FF"
+    cell["attributes"]["NEXTPNR_BEL"] = f"X{x}/Y{y}/SLICE{'ABCD'[site // 2]}.{part}{site % 2}"
+
+
+def _uses(cell: Cell, *ports: str) -> bool:
+    return any(cell["connections"].get(port) for port in ports)
+
+
+def _is_carry(cell: Cell) -> bool:
+    return bool(cell["parameters"].get("MODE") == "CCU2")
+
+
+def _closes_its_tile(cell: Cell) -> bool:
+    """LUT RAMs and wide LUTs take inputs that a flip-flop beside them might need."""
+    if cell["type"] == "TRELLIS_COMB":
+        return cell["parameters"].get("MODE", "LOGIC") not in ("LOGIC", "CCU2") or _uses(cell, "M")
+    return bool(cell["type"] == "TRELLIS_RAMW")
+
+
+def _cell_lines(cells: list[Cell], open_tiles: set[tuple[int, int]]) -> Iterator[str]:
+    luts = {place_of(cell): n for n, cell in enumerate(cells) if cell["type"] == "TRELLIS_COMB"}
+    partners = {}
+    for number, cell in enumerate(cells):
+        if cell["type"] == "TRELLIS_FF" and _uses(cell, "DI"):
+            lut = luts[place_of(cell)]
+            partners |= {number: lut, lut: number}
+
+    classes: dict[str, int] = {}
+
+    def class_of(cell: Cell, ports: tuple[str, ...], parameters: tuple[str, ...]) -> int:
+        nets = [cell["connections"].get(port) or [] for port in ports]
+        key = repr((nets, [cell["parameters"].get(name) for name in parameters]))
+        return classes.setdefault(key, len(classes))
+
+    for number, cell in enumerate(cells):
+        x, y, site = place_of(cell)
+        kind, partner = KINDS.get(cell["type"], BLOCK), partners.get(number, -1)
+        in_chain = _is_carry(cell) or (partner >= 0 and _is_carry(cells[partner]))
+        pinned = "BEL" in cell["attributes"]
+        movable = kind != BLOCK and (x, y) in open_tiles and not in_chain and not pinned
+        controls = (
+            (class_of(cell, *RESET), class_of(cell, *ENABLE)) if kind == FLIP_FLOP else (0, 0)
+        )
+        delay = CARRY_DELAY if _is_carry(cell) else DELAYS.get(cell["type"], 0)
+        yield " ".join(map(str, (kind, x, y, site, int(movable), partner, *controls, delay)))
+
+
+def _net_lines(cells: list[Cell]) -> Iterator[str]:
+    drivers: dict[int, int] = {}
+    sinks: defaultdict[int, list[str]] = defaultdict(list)
+    for number, cell in enumerate(cells):
+        for port, bits in cell["connections"].items():
+            for bit in bits:
+                if cell["port_directions"][port] == "output":
+                    drivers[bit] = number
+                elif not CLOCK_PORT.fullmatch(port):
+                    sinks[bit].append(f"{number} {int(port in DIRECT_PORTS)}")
+    for bit, driver in drivers.items():
+        if bit in sinks:
+            yield f"{driver} {len(sinks[bit])} {' '.join(sinks[bit])}"
+
+
+def describe(cells: list[Cell]) -> str:
+    """Return the spreader's input: the tiles, the cells, and each net's driver and sinks."""
+    open_tiles = set(product(floorplan.LOGIC_COLUMNS, floorplan.LOGIC_ROWS))
+    open_tiles -= {place_of(cell)[:2] for cell in cells if _closes_its_tile(cell)}
+    tiles = (str(int((x, y) in open_tiles)) for y, x in product(range(HEIGHT), range(WIDTH)))
+    nets = list(_net_lines(cells))
+    lines = [f"{WIDTH} {HEIGHT}", " ".join(tiles), str(len(cells))]
+    return "\n".join([*lines, *_cell_lines(cells, open_tiles), str(len(nets)), *nets]) + "\n"
+
+
+def spread(module: dict[str, Any], seed: int) -> str:
+    """Free a placed module's empty rows, and move its cells. Returns the program's summary."""
+    module["cells"] = {
+        name: cell
+        for name, cell in module["cells"].items()
+        if floorplan.EMPTY_SITE_PREFIX not in name
+    }
+    cells = list(module["cells"].values())
+    done = subprocess.run(
+        [PROGRAM, str(seed)], input=describe(cells), capture_output=True, text=True, check=False
+    )
+    if done.returncode != 0:
+        raise FlowError(f"{PROGRAM} failed: {done.stderr}")
+    for cell, line in zip(cells, done.stdout.splitlines(), strict=True):
+        if cell["type"] in KINDS:
+            move(cell, *map(int, line.split()))
+    return done.stderr

@@ -1,0 +1,46 @@
+// A placed design, as flow/spread/__init__.py writes it and the spreader changes it.
+#pragma once
+
+#include <cstdint>
+#include <istream>
+#include <vector>
+
+namespace spread {
+
+constexpr int kNone = -1;
+// A logic tile has eight sites, in four slices of two. Each site has a LUT and a flip-flop.
+constexpr int kSites = 8;
+
+enum class Kind : std::uint8_t { kLut, kFlipFlop, kBlock };
+
+struct Cell {
+    Kind kind = Kind::kBlock;
+    int x = 0, y = 0, site = 0;
+    bool movable = false;
+    int partner = kNone; // a flip-flop and the LUT that feeds it directly share a site
+    // A tile's flip-flops must have the same clock and reset, and a slice's the same enable.
+    int reset = 0, enable = 0;
+    float delay = 0;          // in ns: through a LUT, or from the clock to any other cell's output
+    std::vector<int> nets;    // each once
+    std::vector<int> inputs;  // connections
+    std::vector<int> outputs; // likewise
+};
+
+// From a net's driver to one of its sinks. A direct one uses no routing, as in a carry chain.
+struct Connection {
+    int from = 0, to = 0;
+    bool direct = false;
+};
+
+struct Design {
+    int width = 0, height = 0;
+    std::vector<bool> open_tiles; // by rows: cells may enter and leave
+    std::vector<Cell> cells;
+    std::vector<std::vector<int>> nets; // their cells, each once
+    std::vector<Connection> connections;
+};
+
+// Throws std::ios_base::failure if the input ends early.
+Design read_design(std::istream &input);
+
+} // namespace spread

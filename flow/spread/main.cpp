@@ -1,0 +1,290 @@
+// Reads a legal placement, spreads it by simulated annealing, and writes each cell's new place.
+//
+// A net enters or leaves a tile by one of the few short wires that pass it, and in dense logic
+// those run out long before the long wires do. nextpnr's placer does not count them. So the cost
+// here is
+//
+//   the nets' lengths + the delays of critical connections + (the nets that touch a tile)^2
+//
+// whose last term both thins out crowded regions and brings together the cells that share nets.
+// Only plain LUTs and flip-flops move. The same input and seed give the same output.
+#include "design.h"
+#include "timing.h"
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <exception>
+#include <iostream>
+#include <random>
+#include <string>
+
+namespace spread {
+namespace {
+
+// Costs are in tiles of wire. A lone Keccak round routes with any crowding from 0.12 to 0.3.
+constexpr float kCrowding = 0.22F;
+constexpr float kCriticalNanosecond = 60, kCriticalityPower = 10;
+// Warm enough to regroup a few tiles, and too cold to undo the global placement.
+constexpr float kFirstTemperature = 3.2F, kLastTemperature = 0.2F;
+constexpr int kSteps = 100, kReach = 3;
+constexpr std::size_t kMovesPerCellAndStep = 12;
+// One cell hardly changes the length of a net with more cells than this.
+constexpr std::size_t kLargeNet = 24;
+
+struct Tile {
+    std::array<int, kSites> luts, flip_flops;
+    int nets = 0;
+};
+
+// Exchanges the LUTs of two sites, or their flip-flops, or both.
+struct Move {
+    std::array<int, 2> tiles, sites;
+    bool luts, flip_flops;
+};
+
+class Annealer {
+  public:
+    Annealer(Design &design, unsigned seed);
+    void run();
+
+  private:
+    void weigh_connections();
+    void try_move(float temperature);
+    bool propose(Move &move);
+    void apply(const Move &move);
+    [[nodiscard]] bool is_legal(const Tile &tile) const;
+    int count_nets(const Tile &tile);
+    [[nodiscard]] float net_length(int net) const;
+    [[nodiscard]] float wire_cost() const;
+    void report();
+    // The standard's distributions differ between libraries, and its generators do not.
+    int below(int limit) {
+        return static_cast<int>((std::uint64_t{random_()} * limit) >> 32);
+    }
+
+    Design &design_;
+    Timing timing_;
+    std::mt19937 random_;
+    std::vector<Tile> tiles_;
+    std::vector<int> movable_, moved_;
+    std::vector<float> weights_;        // of each connection's delay
+    std::vector<std::uint64_t> stamps_; // of each net: the last count that saw it
+    std::uint64_t stamp_ = 0;
+};
+
+Annealer::Annealer(Design &design, unsigned seed)
+    : design_(design), timing_(design), random_(seed), tiles_(design.open_tiles.size()),
+      weights_(design.connections.size()), stamps_(design.nets.size()) {
+    for (Tile &tile : tiles_) {
+        tile.luts.fill(kNone);
+        tile.flip_flops.fill(kNone);
+    }
+    for (int number = 0; number < static_cast<int>(design.cells.size()); number++) {
+        const Cell &cell = design.cells[number];
+        Tile &tile = tiles_.at(cell.y * design.width + cell.x);
+        if (cell.kind != Kind::kBlock)
+            (cell.kind == Kind::kLut ? tile.luts : tile.flip_flops).at(cell.site) = number;
+        if (cell.movable)
+            movable_.push_back(number);
+    }
+    for (Tile &tile : tiles_)
+        tile.nets = count_nets(tile);
+}
+
+void Annealer::run() {
+    report();
+    const float cooling = std::pow(kLastTemperature / kFirstTemperature, 1.0F / (kSteps - 1));
+    float temperature = kFirstTemperature;
+    for (int step = 0; step < kSteps; step++) {
+        weigh_connections();
+        for (std::size_t move = 0; move < kMovesPerCellAndStep * movable_.size(); move++)
+            try_move(temperature);
+        temperature *= cooling;
+    }
+    report();
+}
+
+// A weight follows its criticality slowly, or a path that has been shortened would grow back.
+void Annealer::weigh_connections() {
+    constexpr float kMemory = 0.8F;
+    const float longest = timing_.analyse();
+    for (int connection = 0; connection < static_cast<int>(weights_.size()); connection++) {
+        const float share = timing_.through(connection) / longest;
+        const float weight = kCriticalNanosecond * std::pow(share, kCriticalityPower);
+        weights_[connection] = std::max(weight, kMemory * weights_[connection]);
+    }
+}
+
+bool Annealer::propose(Move &move) {
+    const Cell &cell = design_.cells[movable_[below(static_cast<int>(movable_.size()))]];
+    const int x = cell.x + below(2 * kReach + 1) - kReach;
+    const int y = cell.y + below(2 * kReach + 1) - kReach;
+    if (x < 0 || x >= design_.width || y < 0 || y >= design_.height)
+        return false;
+    move.tiles = {cell.y * design_.width + cell.x, y * design_.width + x};
+    move.sites = {cell.site, below(kSites)};
+    if (!design_.open_tiles[move.tiles[1]])
+        return false;
+
+    const bool is_lut = cell.kind == Kind::kLut;
+    const Tile &target = tiles_[move.tiles[1]];
+    const int other = (is_lut ? target.luts : target.flip_flops)[move.sites[1]];
+    const bool paired =
+        cell.partner != kNone || (other != kNone && design_.cells[other].partner != kNone);
+    move.luts = is_lut || paired;
+    move.flip_flops = !is_lut || paired;
+
+    moved_.clear();
+    for (int end = 0; end < 2; end++) {
+        const Tile &tile = tiles_[move.tiles[end]];
+        if (move.luts && tile.luts[move.sites[end]] != kNone)
+            moved_.push_back(tile.luts[move.sites[end]]);
+        if (move.flip_flops && tile.flip_flops[move.sites[end]] != kNone)
+            moved_.push_back(tile.flip_flops[move.sites[end]]);
+    }
+    return std::all_of(moved_.begin(), moved_.end(),
+                       [&](int n) { return design_.cells[n].movable; });
+}
+
+// A second call undoes the first.
+void Annealer::apply(const Move &move) {
+    const auto exchange = [&](std::array<int, kSites> Tile::*cells) {
+        std::swap((tiles_[move.tiles[0]].*cells)[move.sites[0]],
+                  (tiles_[move.tiles[1]].*cells)[move.sites[1]]);
+        for (int end = 0; end < 2; end++) {
+            const int number = (tiles_[move.tiles[end]].*cells)[move.sites[end]];
+            if (number == kNone)
+                continue;
+            Cell &cell = design_.cells[number];
+            cell.x = move.tiles[end] % design_.width;
+            cell.y = move.tiles[end] / design_.width;
+            cell.site = move.sites[end];
+        }
+    };
+    if (move.luts)
+        exchange(&Tile::luts);
+    if (move.flip_flops)
+        exchange(&Tile::flip_flops);
+}
+
+bool Annealer::is_legal(const Tile &tile) const {
+    int reset = kNone;
+    for (int site = 0; site < kSites; site++) {
+        if (tile.flip_flops[site] == kNone)
+            continue;
+        const Cell &cell = design_.cells[tile.flip_flops[site]];
+        const int neighbour = tile.flip_flops[site ^ 1];
+        if (reset != kNone && cell.reset != reset)
+            return false;
+        if (neighbour != kNone && design_.cells[neighbour].enable != cell.enable)
+            return false;
+        reset = cell.reset;
+    }
+    return true;
+}
+
+int Annealer::count_nets(const Tile &tile) {
+    int count = 0;
+    stamp_++;
+    for (const auto *cells : {&tile.luts, &tile.flip_flops}) {
+        for (const int cell : *cells) {
+            if (cell == kNone)
+                continue;
+            for (const int net : design_.cells[cell].nets) {
+                count += stamps_[net] != stamp_ ? 1 : 0;
+                stamps_[net] = stamp_;
+            }
+        }
+    }
+    return count;
+}
+
+// Half the perimeter of its bounding box, which is too little for more than three cells.
+float Annealer::net_length(int net) const {
+    constexpr float kPerExtraCell = 0.06F;
+    const std::vector<int> &cells = design_.nets[net];
+    if (cells.size() > kLargeNet)
+        return 0;
+    int left = design_.width, right = 0, top = design_.height, bottom = 0;
+    for (const int number : cells) {
+        const Cell &cell = design_.cells[number];
+        left = std::min(left, cell.x);
+        right = std::max(right, cell.x);
+        top = std::min(top, cell.y);
+        bottom = std::max(bottom, cell.y);
+    }
+    const auto extra_cells = static_cast<float>(std::max<std::size_t>(cells.size(), 3) - 3);
+    return static_cast<float>(right - left + bottom - top) * (1 + kPerExtraCell * extra_cells);
+}
+
+// Of the cells in moved_. What two of them share counts twice, before the move and after.
+float Annealer::wire_cost() const {
+    constexpr float kNegligible = 0.5F;
+    float cost = 0;
+    for (const int number : moved_) {
+        const Cell &cell = design_.cells[number];
+        for (const int net : cell.nets)
+            cost += net_length(net);
+        for (const auto *connections : {&cell.inputs, &cell.outputs}) {
+            for (const int connection : *connections) {
+                if (weights_[connection] > kNegligible)
+                    cost +=
+                        weights_[connection] * wire_delay(design_, design_.connections[connection]);
+            }
+        }
+    }
+    return cost;
+}
+
+void Annealer::try_move(float temperature) {
+    Move move{};
+    if (!propose(move))
+        return;
+    Tile &first = tiles_[move.tiles[0]];
+    Tile &second = tiles_[move.tiles[1]];
+    apply(move);
+    if (move.flip_flops && !(is_legal(first) && is_legal(second))) {
+        apply(move);
+        return;
+    }
+    const int first_nets = count_nets(first);
+    const int second_nets = count_nets(second);
+    const int crowding = first_nets * first_nets + second_nets * second_nets -
+                         first.nets * first.nets - second.nets * second.nets;
+    const float after = wire_cost();
+    apply(move);
+    const float rise = after - wire_cost() + kCrowding * static_cast<float>(crowding);
+    if (rise > 0 && std::ldexp(static_cast<float>(random_()), -32) >= std::exp(-rise / temperature))
+        return;
+    apply(move);
+    first.nets = first_nets;
+    second.nets = second_nets;
+}
+
+void Annealer::report() {
+    constexpr int kCrowded = 22;
+    double length = 0;
+    for (int net = 0; net < static_cast<int>(design_.nets.size()); net++)
+        length += net_length(net);
+    const auto is_crowded = [](const Tile &tile) { return tile.nets > kCrowded; };
+    std::cerr << "wire length " << std::lround(length) << ", tiles with over " << kCrowded
+              << " nets " << std::count_if(tiles_.begin(), tiles_.end(), is_crowded)
+              << ", longest path " << timing_.analyse() << " ns\n";
+}
+
+} // namespace
+} // namespace spread
+
+int main(int argc, char **argv) {
+    try {
+        spread::Design design = spread::read_design(std::cin);
+        spread::Annealer(design, argc > 1 ? std::stoul(argv[1]) : 1).run();
+        for (const spread::Cell &cell : design.cells)
+            std::cout << cell.x << ' ' << cell.y << ' ' << cell.site << '\n';
+        return 0;
+    } catch (const std::exception &error) {
+        std::cerr << "spread: bad input: " << error.what() << '\n';
+        return 1;
+    }
+}
