@@ -11,6 +11,7 @@ from host.tests.support import BUILD, DEVICES, FLAVOURS, run
 
 ARGUMENTS = {
     "TEST": [""],
+    "TEST_ON_BOARD": [],  # test_serial.py runs these
     "TEST_EACH_DEVICE": DEVICES,
     "TEST_EACH_SET": [s.name for s in HIDDEN_RING_SETS],
 }

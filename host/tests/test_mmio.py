@@ -26,8 +26,8 @@ def test_the_wrapper_gives_the_bytes_of_the_cpu(set_name):
 
 
 @pytest.mark.parametrize("name", re.findall(r"^TEST\((\w+)\)", SOURCE, re.MULTILINE))
-def test_case(name):
-    run(CASES, name)
+def test_case(tmp_path, name):
+    run(CASES, name, cwd=tmp_path)
 
 
 def window(**changes):

@@ -18,7 +18,7 @@ from api.link import REPLY, Request
 from api.packets import request
 from api.protocol import Cause, Opcode
 from golden import model
-from host.tests.support import COMMANDS, ENVIRONMENT, KEM, SIGNER, Workspace, run
+from host.tests.support import BUILD, COMMANDS, ENVIRONMENT, KEM, SIGNER, Workspace, run
 from sim.board_tools import MOST_KEY_BYTES, PROGRAM, bare_host, pack, relay, virtual_board
 
 COINS = random.Random(7).randbytes(1 << 17)
@@ -120,6 +120,40 @@ def test_a_secret_that_never_arrives_whole_is_an_error(cli, board):
         cli.fail(f"{DECAPS} {on(port)}", "too noisy", status=3)
     cli.run(f"{DECAPS} {on(board.path)}")
     assert cli["out"] == cli["ss"]
+
+
+@pytest.mark.parametrize("cli", ["release"], indirect=True)
+def test_a_reply_that_pauses_is_not_taken_for_noise(cli, board):
+    """As from a virtual board on a loaded machine: its end comes only after the host's retry."""
+    paused = set()
+
+    def pause(frame):
+        if not frame.header["secret"]:
+            return frame.raw
+        is_repeat = frame.header["number"] in paused
+        paused.add(frame.header["number"])
+        return frame.raw[20:] if is_repeat else frame.raw[:20]
+
+    with relay(board, on_reply=pause) as port:
+        cli.run(f"{DECAPS} {on(port)}")
+    assert paused and cli["out"] == cli["ss"]
+
+
+# ---- The library ----
+
+
+def run_case(name, board):
+    environment = ENVIRONMENT | {"BOARD_PROCESS": str(board.process.pid)}
+    run(BUILD / "host-tests/release/cases", name, f"serial:{board.path}", env=environment)
+
+
+def test_the_library_loads_its_key_again_after_a_silence(board):
+    run_case("a_key_is_loaded_again_after_the_board_has_wiped_itself", board)
+
+
+def test_streams_use_the_queue_of_a_board():
+    with virtual_board("mlkem") as started:
+        run_case("streams_agree_over_the_serial_link", started)
 
 
 # ---- A host or a board that stops ----

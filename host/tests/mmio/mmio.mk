@@ -3,7 +3,8 @@
 MMIO_DIR := $(BUILD)/host-tests/mmio
 MMIO_BRIDGE := $(GEN)/pqa_protocol_pkg.sv $(GEN)/pqa_registers_pkg.sv rtl/common/stream/pqa_fifo.sv \
     rtl/common/stream/pqa_overlap_counter.sv $(wildcard rtl/soc/pqa_axil_*.sv)
-MMIO_SOURCES := $(wildcard host/tests/mmio/*.c) host/tests/check.c host/cpu/tests/src/inputs.c
+MMIO_SOURCES := $(wildcard host/tests/mmio/*.c) host/tests/check.c host/tests/streams.c \
+    host/cpu/tests/src/inputs.c
 
 $(MMIO_DIR)/Vpqa_axil_bridge__ALL.a: $(MMIO_BRIDGE) host/tests/mmio/mmio.mk $(TOOLS_BUILD)
 	@rm -rf $(@D) && mkdir -p $(@D)

@@ -1,9 +1,11 @@
 // The mmio driver, through the public header, against the Verilated AXI4-Lite wrapper.
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "bus.h"
+#include "mmio_device.h"
 #include "pqa_registers.h"
-#include "tests/check.h"
+#include "tests/streams.h"
 
 #define DECLARE(core) extern const pqa_model_calls pqa_model_##core;
 #define LIST(core) &pqa_model_##core,
@@ -139,6 +141,17 @@ TEST_EACH_SET(gives_the_bytes_of_the_cpu) {
     bus_free(soc.bus);
 }
 
+TEST(streams_agree_through_the_wrapper) {
+    system_bus soc = bus_for("ml-kem-512");
+    pqa_device *device = open_on(&soc);
+    // A slow host finds a status and the next request's secret waiting together.
+    for (soc.longest_pause = 0; soc.longest_pause <= 4; soc.longest_pause += 4)
+        check_streams_against_cpu(device, "ml-kem-512");
+    CHECK(soc.refusals == 0);
+    pqa_device_close(device);
+    bus_free(soc.bus);
+}
+
 TEST(too_few_coins_leave_none_behind) {
     static const uint8_t few[1];
     uint8_t coins[BUFFER_BYTES];
@@ -270,4 +283,28 @@ TEST(opening_needs_working_functions) {
         CHECK(!device && strstr(error, cause) && soc.accesses == soc.mishap_at);
     }
     bus_free(soc.bus);
+}
+
+static void write_file(const char *path, const void *data, size_t len) {
+    FILE *file = fopen(path, "w");
+    CHECK(file && fwrite(data, 1, len, file) == len && fclose(file) == 0);
+}
+
+// A plain file stands for the page, and the working folder for sysfs, where its number is 0:0. The
+// message names the first register, so it shows which word was read.
+TEST(a_uio_map_is_read_from_its_offset) {
+    static const uint32_t page[1024] = {0x11111111, [0x340 / 4] = 0x22222222};
+    static const char *const cases[][2] = {{"0x0\n", "0x11111111"},
+                                           {"0x340\n", "0x22222222"},
+                                           {"0x342\n", "not the offset"},
+                                           {"", "not the offset"}};
+    write_file("uio0", page, sizeof page);
+    CHECK(!mkdir("0:0", 0700) && !mkdir("0:0/maps", 0700) && !mkdir("0:0/maps/map0", 0700));
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        pqa_device *device;
+        pqa_error error;
+        write_file("0:0/maps/map0/offset", cases[i][0], strlen(cases[i][0]));
+        CHECK(pqa_mmio_open_file(&device, &error, "uio0", ".", NULL) != PQA_OK);
+        CHECK(strstr(error.text, cases[i][1]));
+    }
 }

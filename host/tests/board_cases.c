@@ -1,0 +1,50 @@
+// The library on a virtual board. test_serial.py starts the board, and gives each case its device.
+#include <signal.h>
+#include <stdlib.h>
+
+#include "streams.h"
+
+#define TEST_ON_BOARD(name) CASE(name, device_name)
+
+static pqa_device *open_board(const char *device_name) {
+    enum { PATIENT_MS = 120000 };
+    const pqa_options options = {
+        .size = sizeof options, .flags = PQA_REQUIRE_RTL, .timeout_ms = PATIENT_MS};
+    pqa_device *device;
+    SUCCEED(pqa_device_open(&device, NULL, 0, device_name, &options));
+    return device;
+}
+
+// The board takes the signal before the next byte, and acts as if its host had long been silent.
+static void let_silence_pass(void) {
+    const char *board = getenv("BOARD_PROCESS");
+    CHECK(board && kill((pid_t)strtol(board, NULL, 10), SIGUSR2) == 0);
+}
+
+TEST_ON_BOARD(streams_agree_over_the_serial_link) {
+    pqa_device *device = open_board(device_name);
+    check_streams_against_cpu(device, "ml-kem-512");
+    pqa_device_close(device);
+}
+
+TEST_ON_BOARD(a_key_is_loaded_again_after_the_board_has_wiped_itself) {
+    party who = make_party(open_board(device_name), SIGNER);
+    const pqa_report *report = pqa_last_report(who.device);
+    let_silence_pass();
+    SUCCEED(pqa_sign(who.private_key, SIG(who), who.ct, 5, NULL, 0));
+    CHECK(report->key_loads == 1);
+    SUCCEED(pqa_verify(who.public_key, who.ct, 5, SIG(who)));
+
+    // A slow writer of a message, of which the core has seen nothing yet.
+    SUCCEED(pqa_verify_begin(who.public_key));
+    SUCCEED(pqa_message_update(who.public_key, who.ct, 5));
+    let_silence_pass();
+    SUCCEED(pqa_verify_finish(who.public_key, SIG(who)));
+    CHECK(report->key_loads == 1);
+
+    let_silence_pass();
+    free_keys(&who);
+    let_silence_pass();
+    who = make_party(who.device, KEM);
+    dismiss(&who);
+}
