@@ -73,7 +73,6 @@ static pqa_status measure(program *self) {
     bench->times_cpu = options->job != JOB_CYCLES;
     bench->is_portable = options->device_options.flags & PQA_PORTABLE_CPU;
     bench->is_for_report = options->job == JOB_CYCLES || options->job == JOB_TIMES;
-    bench->needs_fresh_keys = options->job == JOB_VERDICT;
     pqa_status status = load_peers(self);
     if (status == PQA_OK)
         status = bench_open_device(&bench->race.error, &bench->hardware, options->device,

@@ -34,9 +34,8 @@ typedef struct {
 
     bool counts_cycles;
     bool times_cpu;
-    bool is_portable;      // the CPU code is the portable one
-    bool is_for_report;    // every stream, and every variant of the CPU code
-    bool needs_fresh_keys; // even on a core that cannot take a key with its request
+    bool is_portable;   // the CPU code is the portable one
+    bool is_for_report; // every stream, and every variant of the CPU code
 
     size_t row_count;
     bench_row rows[BENCH_MOST_ROWS];

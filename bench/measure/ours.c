@@ -214,8 +214,7 @@ static pqa_status open_variants(entrant *set) {
 
 static bool prepare(entrant *set, const pqa_set *about) {
     benchmark *bench = set->bench;
-    const bool is_fresh =
-        set->in_rtl & KEM_OPERATIONS && (set->core->has_with_key || bench->needs_fresh_keys);
+    const bool is_fresh = set->in_rtl & KEM_OPERATIONS && set->core->has_with_key;
     const bool streams = set->in_rtl && (is_fresh || bench->is_for_report);
     const size_t items = streams ? bench_stream_items(about) : BENCH_OTHER_INPUTS;
     if (!workload_make(&set->work, about, items, is_fresh))

@@ -61,6 +61,8 @@ bench_ratio bench_ratio_of(const char *mark, double ours, double theirs, const c
     bench_ratio said = {"-"};
     if (ours > 0 && theirs > 0) {
         const double ratio = ours <= theirs ? theirs / ours : ours / theirs;
+        if (ratio < 1.05)
+            return (bench_ratio){"level"};
         snprintf(said.text, sizeof said.text, "%s%.*fx %s", mark, ratio < 9.95, ratio,
                  ours <= theirs ? win : loss);
     }

@@ -29,7 +29,8 @@ typedef struct {
     char text[40];
 } bench_ratio;
 
-// Such as "2.1x faster", with `win` if ours is the smaller, or "-" if either is missing.
+// Such as "2.1x faster", with `win` if ours is the smaller. "level" within 5 %, and "-" if either
+// is missing.
 bench_ratio bench_ratio_of(const char *mark, double ours, double theirs, const char *win,
                            const char *loss);
 bench_ratio bench_time_ratio(bench_cost ours, bench_cost theirs);

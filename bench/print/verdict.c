@@ -32,7 +32,7 @@ bool bench_print_streams(const benchmark *bench) {
 static const bench_row *headline_row(const benchmark *bench) {
     const pqa_set *middle = bench->rows[bench->row_count / 2].set;
     FOR_EACH_ROW (row, bench)
-        if (row->set == middle && row->operation == PQA_OP_ENCAPS && row->core)
+        if (row->set == middle && row->operation == PQA_OP_ENCAPS && row->fresh_stream.checked)
             return row;
     return NULL;
 }

@@ -51,9 +51,7 @@ def publish(arguments: argparse.Namespace) -> None:
         )
     output.publish(report, arguments.force)
     warn(report)
-    print(
-        "bench: wrote docs/performance/, docs/results/ and the README's table"
-    )
+    print("bench: wrote docs/performance/, docs/results/ and the README's table")
 
 
 def main() -> None:

@@ -76,7 +76,7 @@ def ntru_and_rainbow(rows: list[Row]) -> Iterator[str]:
         "above are a smaller FPGA's, over far faster software."
     )
     if any(md.age(row.routed) for row in rows if row.set.name in quotes.CLAIMED_SECURITY):
-        yield f"{md.OUT_OF_DATE} The table's clocks and areas are out of date, and so are its times."
+        yield f"{md.OUT_OF_DATE} The table's clocks, areas and times are out of date."
 
 
 def smes_lines(report: Report, rows: list[Row]) -> Iterator[list[str]]:

@@ -29,7 +29,10 @@ def test_cycles_are_the_commands():
     assert counted == [("hppk", r["op"], r["cycles"], r["key_load_cycles"]) for r in rows]
     # One request at a time, so a stream of a fixed-time operation saves nothing.
     decaps = found["hardware"][2]
-    assert (decaps["batch"], decaps["batch_cycles"]) == (128, pytest.approx(decaps["cycles"], abs=1))
+    assert (decaps["batch"], decaps["batch_cycles"]) == (
+        128,
+        pytest.approx(decaps["cycles"], abs=1),
+    )
     assert decaps["cold_cycles"] == decaps["cycles"] + decaps["key_load_cycles"]
     second = records("--count-cycles", "--device=sim:hppk-hls", name)["hardware"]
     assert [(h["core"], h["operation"]) for h in second] == [("hppk-hls", "encaps")]
@@ -58,7 +61,7 @@ def test_code_that_expands_its_key_in_every_call_never_counts_as_loaded():
 
 def test_the_verdict_fits_one_screen_and_ends_with_the_streams_speed():
     names = [entry.name for entry in CORES["mlkem"].sets]
-    lines = run(PROGRAM, "--verdict", "--runs=1", *names).stdout.decode().splitlines()
+    lines = run(PROGRAM, "--verdict", "--runs=9", *names).stdout.decode().splitlines()
     assert len(lines) <= 23 and max(map(len, lines)) <= 80
     assert "(standard)" in lines[0] and "matched the golden model" in lines[0]
     assert sum(line.startswith("ml-kem-") for line in lines) == 9
@@ -69,7 +72,20 @@ def test_the_verdict_fits_one_screen_and_ends_with_the_streams_speed():
     fpga, cpu = map(int, re.match(r"(\d+) on the FPGA, (\d+) on this CPU", lines[-1]).groups())
     assert fpga == pytest.approx(results.load()["mlkem"]["fmax_mhz"] * 1e6 / cycles, rel=0.01)
     assert cpu == pytest.approx(1e6 / cpu_us, rel=0.05)
-    assert ("faster" in lines[-1]) == (fpga >= cpu)
+    assert ("SLOWER" if fpga > cpu else "faster") not in lines[-1]
+
+
+def test_a_core_with_a_queue_gains_in_a_stream():
+    name = "ml-kem-512"
+    counted = records("--count-cycles", "--device=sim:mlkem", name)["hardware"]
+    rows = json.loads(run(PROGRAM, "--json", "--runs=1", name).stdout)["rows"]
+    for record, row in zip(counted, rows, strict=True):
+        assert row["stream_items"] == record["batch"] == 64
+        assert row["cold"]["cycles"] == record["cold_cycles"]
+        assert row["fresh_stream"]["cycles"] == record["fresh_batch_cycles"]
+        assert record["batch_cycles"] <= record["fresh_batch_cycles"] < record["cold_cycles"] / 2
+        # The CPU may serve a stream by single calls.
+        assert row["fresh_stream"]["cpu_us"] <= row["cold"]["cpu_us"]
 
 
 @pytest.mark.parametrize(

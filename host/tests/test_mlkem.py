@@ -81,6 +81,6 @@ def test_the_benchmark_sets_its_rivals_beside_the_key_load(tmp_path):
     assert quoted[1] == [("HOPE-MLKEM", 3251)]
     text = cli.run(f"bench {SET} --runs 1").stdout.decode()
     for row, (hope,) in zip(rows, quoted, strict=True):
-        cold = row["cycles"] + row["key_load_cycles"]
+        cold = round(row["cold"]["cycles"])
         assert re.search(rf"{row['op']} +\| +{cold} .*\| HOPE-MLKEM +{hope[1]} ", text)
     assert "expands the key in every call" in text
