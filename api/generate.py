@@ -58,7 +58,7 @@ def sv_package() -> list[str]:
 
 def c_shape(opcode: protocol.Opcode, shape: protocol.Shape) -> tuple[object, ...]:
     """The members of pqa_shape, which host/driver/shapes.h declares, after their opcode."""
-    (public_in,) = [kind for kind in shape.pdi if kind != protocol.Segment.MESSAGE] or [None]
+    public_in = next((kind for kind in shape.pdi if kind != protocol.Segment.MESSAGE), None)
     flags = protocol.Segment.MESSAGE in shape.pdi, shape.draws_coins, opcode in protocol.RUNS_ALONE
     segments = public_in, shape.sdi, shape.pdo, shape.sdo
     return (
