@@ -50,8 +50,8 @@ FAULTS = {
         claim="busy_until_the_status",
         depth=12,
         unit="shell_control",
-        right="? StRun : StFinish",
-        wrong="? StRun : StIdle",
+        right="(idle_o && !offered_i)",
+        wrong="(idle_o && !offered_i) || (state_q == StCheck && !accepted)",
     ),
     "a_private_load_may_send_on_pdo": Fault(
         proof="shell",
@@ -133,8 +133,8 @@ FAULTS = {
         claim="a_failed_load_is_wiped",
         depth=14,
         unit="shell_control",
-        right="Duplex && status_taken_i &&",
-        wrong="1'b0 &&",
+        right="load_failed = Duplex &&",
+        wrong="load_failed = 1'b0 &&",
     ),
     "a_count_runs_on_past_a_status": Fault(
         proof="shell_queue",
