@@ -46,7 +46,7 @@ pqa_status bench_open_device(pqa_error *error, pqa_device **device, const char *
                              pqa_options options);
 
 // Appends the set's rows: counts their cycles, checks the CPU code, and enters it in the race.
-pqa_status enter_our_set(benchmark *self, const pqa_set *set);
+pqa_status enter_our_set(benchmark *self, const pqa_set *about);
 
 // ---- probes.c ----
 

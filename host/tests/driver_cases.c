@@ -1,6 +1,6 @@
 // The protocol driver: its key slots, its wiping, and a core or link that misbehaves.
-#include "measure/checked.h"
 #include "device.h"
+#include "measure/checked.h"
 #include "sets.h"
 #include "tap.h"
 
@@ -233,7 +233,8 @@ TEST(the_benchmark_fails_on_a_wrong_output) {
     link.damage.stream = PQA_SDO;
     link.damage.skip = 1;
     link.damage.flip = 1;
-    EXPECT(PQA_ERR_DEVICE, bench_count_cycles(&error, &count, &work, &hardware, workload_single(PQA_OP_KEYGEN, 0)));
+    EXPECT(PQA_ERR_DEVICE,
+           bench_count_cycles(&error, &count, &work, &hardware, workload_single(PQA_OP_KEYGEN, 0)));
     CHECK(strstr(error.text, "mismatch: keygen of " KEM " on rtl"));
     workload_free(&work);
     pqa_device_close(device);
