@@ -65,7 +65,41 @@ def rainbow_i() -> Plan:
         yield f"u_core.u_engine.g_lane[{lane}].u_lane.u_keys.", in_name_order
 
 
-PLANS: dict[str, Callable[[], Plan]] = {"smes": smes, "rainbow-i": rainbow_i}
+def dsps(row: int, first: int, count: int) -> list[str]:
+    """Neighbours in a row, whose 52 are numbered from the left."""
+    sites = [site for group in range(len(GROUP_COLUMNS)) for site in dsp_group(row, group)]
+    return sites[first : first + count]
+
+
+def hqc() -> Plan:
+    """The chain of lanes climbs the left side, crosses the top and comes down on the right. The
+    large memories draw the rest of the core below it."""
+    lanes = (
+        (dsps(2, 0, 15), rams(1, 0, 16)[1::2]),
+        (dsps(1, 0, 14) + dsps(2, 15, 1), rams(1, 0, 16)[::2]),
+        (dsps(0, 0, 15), rams(0, 3, 8)),
+        (dsps(0, 15, 15), rams(0, 18, 8)),
+        (dsps(0, 30, 15), rams(0, 33, 8)),
+        (dsps(0, 45, 7) + dsps(1, 44, 8), rams(0, 44, 8)),
+        (dsps(1, 29, 15), rams(1, 33, 16)[::2]),
+        (dsps(1, 14, 15), rams(1, 16, 16)[::2]),
+        (dsps(2, 17, 15), rams(1, 16, 16)[1::2]),
+        (dsps(2, 35, 15), rams(1, 33, 16)[1::2]),
+    )
+    for lane, (shifters, banks) in enumerate(lanes):
+        window = f"u_engine.u_multiplier.g_lane[{lane}].u_lane.u_window"
+        for piece, site in enumerate(shifters):
+            yield f"{window}.g_piece[{piece}].", [site]
+        yield f"{window}.g_bank[", banks
+    yield "u_engine.u_keys.g_slot[0].", rams(2, 4, 8)
+    yield "u_engine.u_keys.g_slot[1].", rams(3, 4, 8)
+    yield "u_engine.u_reader.", rams(3, 18, 8)
+    yield "u_engine.u_intake.", rams(3, 29, 8)
+    yield "u_engine.u_bitmap.", rams(2, 33, 4)
+    yield "u_engine.u_product_queue.", rams(2, 40, 4)
+
+
+PLANS: dict[str, Callable[[], Plan]] = {"smes": smes, "rainbow-i": rainbow_i, "hqc": hqc}
 # One row of logic in this many gets no LUT. Carry chains run along rows, so none is cut.
 EMPTY_ROW_PERIODS = {
     "rainbow-17-12-12": 4,
@@ -73,6 +107,7 @@ EMPTY_ROW_PERIODS = {
     "ntru": 4,
     "hppk": 4,
     "mlkem": 3,
+    "hqc": 4,
     "smes": 8,
 }
 # These are too dense to route as nextpnr places them, so flow/spread moves their cells afterwards.

@@ -208,6 +208,22 @@ FAULTS = {
         right="planned && !open_q[Size-2]",
         wrong="planned && (!open_q[Size-2] || plan[2*Size*Bits])",
     ),
+    "hqc_multiplies_before_its_operand_is_filled": Fault(
+        proof="hqc",
+        claim="multiplies_finished_operands",
+        depth=24,
+        unit="hqc_program",
+        right="3: return run(Multiplier, KeyTimesFirst, Filler);",
+        wrong="3: return run(Multiplier, KeyTimesFirst);",
+    ),
+    "hqc_keeps_a_private_key_through_a_reset": Fault(
+        proof="hqc_wiper",
+        claim="has_come_so_far",
+        depth=30,
+        unit="hqc_wiper",
+        right="write_o.to_private_key <= !spares_private_q",
+        wrong="write_o.to_private_key <= !private_loaded_i",
+    ),
 }
 
 

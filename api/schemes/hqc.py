@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from api.description import KEM, CTable, Family, ParameterSet, Scheme
+from api.description import KEM, Core, CTable, Family, ParameterSet, Scheme
 
 HQC = Scheme(
     name="HQC",
@@ -28,6 +28,7 @@ class HqcSet(ParameterSet):
     copies: int  # of an inner codeword
 
     scheme = HQC
+    core = "hqc"
     seed_bytes = 32
     salt_bytes = 16
     inner_bytes = 16  # of one inner codeword
@@ -79,6 +80,7 @@ HQC_SETS = (
 
 FAMILY = Family(
     sets=HQC_SETS,
+    cores=[Core(name="hqc", id=8, sets=HQC_SETS)],
     c_tables=[
         CTable(
             HQC,

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import random
 import re
 
 import pytest
@@ -60,6 +61,22 @@ def test_all_the_authors_answers(entry, options, outside_vectors):
         cases.append(Case(entry.name, len(cases), True, *fields))
     assert len(cases) == 100
     check_answers(entry, cases, f"--device cpu {options}")
+
+
+@every_set
+def test_the_core_agrees_with_the_golden_model(entry):
+    """On extreme and random coins, with a changed and a random ciphertext for each key."""
+    draw, cases = random.Random(entry.id).randbytes, []
+    for coins_of in (bytes, lambda size: b"\xff" * size, draw, draw):
+        seed, coins = coins_of(entry.seed_bytes), coins_of(entry.encaps_coin_bytes)
+        pk = model.keygen(entry.name, seed).pk
+        sent = model.encaps(entry.name, pk, coins)
+        cases.append(Case(entry.name, len(cases), True, seed, pk, seed, coins, sent.ct, sent.ss))
+        bit = int.from_bytes(draw(4)) % (8 * entry.ciphertext_bytes)
+        for ct in (flipped(sent.ct, bit), draw(entry.ciphertext_bytes)):
+            ss = model.decaps(entry.name, seed, ct).ss
+            cases.append(Case(entry.name, len(cases), True, None, None, seed, None, ct, ss))
+    check_answers(entry, cases, "--device sim --require-rtl")
 
 
 def test_the_manuals_exchange(tmp_path):

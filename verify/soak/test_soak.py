@@ -12,7 +12,12 @@ SOAK = BUILD / "soak/soak"
 SEED = os.environ.get("SEED") or 1
 # Operations, and the periods of key changes and power-ups. Each core takes a few seconds at most.
 USUAL = (200, 3, 50)
-SHORT = {"rainbow-17-12-12": (100, 8, 50), "rainbow-i": (20, 32, 100), "smes": (8, 4, 40)}
+SHORT = {
+    "hqc": (30, 4, 20),
+    "rainbow-17-12-12": (100, 8, 50),
+    "rainbow-i": (20, 32, 100),
+    "smes": (8, 4, 40),
+}
 
 
 def soak(core, operations, key_period, power_period, seed=SEED):
