@@ -236,11 +236,6 @@ pqa_status pqa_device_choose(pqa_device *device, pqa_engine **engine, const pqa_
     return PQA_OK;
 }
 
-const char *pqa_device_core_of(const pqa_device *device, const pqa_set *set) {
-    const pqa_core *core = core_with(device, set);
-    return core ? core->info.name : set->core;
-}
-
 static pqa_status ask_about(pqa_device *device, pqa_core **core, const pqa_set *set,
                             const void *result) {
     const pqa_status status = pqa_device_enter(device, set);

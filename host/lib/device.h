@@ -40,9 +40,6 @@ static inline pqa_status pqa_device_stop(pqa_device *device) {
 pqa_status pqa_device_choose(pqa_device *device, pqa_engine **engine, const pqa_set *set,
                              unsigned operations);
 
-// The name of the core that this device has used for a set.
-const char *pqa_device_core_of(const pqa_device *device, const pqa_set *set);
-
 // Puts the cycles that a key has cost into its device's report.
 static inline void pqa_report_key(const pqa_key *key) {
     key->device->context.report.key_load_cycles = key->load_cycles;

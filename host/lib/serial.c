@@ -52,10 +52,10 @@ static void ask(serial *self, const pqa_lane lanes[PQA_STREAMS]) {
 static pqa_status accept_reply(serial *self, pqa_lane lanes[PQA_STREAMS], pqa_error *error) {
     const size_t taken = PQA_GET(REPLY_TAKEN, self->reply.header);
     if (PQA_GET(REPLY_WAS_RESET, self->reply.header))
-        return PQA_FAIL(
-            error, PQA_ERR_KEY_LOST,
-            "%s: the board was reset while in use, or wiped itself because its host was silent",
-            self->line.port.name);
+        return PQA_FAIL(error, PQA_ERR_KEY_LOST, "%s: %s", self->line.port.name,
+                        PQA_GET(REPLY_WAS_WIPED, self->reply.header)
+                            ? "the board wiped itself while in use, because its link was silent"
+                            : "the board was reset while in use");
     if (taken > self->offered || taken % pqa_stream_words(self->stream) != 0)
         return PQA_FAIL(error, PQA_ERR_DEVICE, "%s: the board took %zu words of the %zu sent",
                         self->line.port.name, taken, self->offered);

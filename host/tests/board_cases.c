@@ -2,7 +2,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "streams.h"
+#include "check.h"
 
 #define TEST_ON_BOARD(name) CASE(name, device_name)
 
@@ -21,10 +21,29 @@ static void let_silence_pass(void) {
     CHECK(board && kill((pid_t)strtol(board, NULL, 10), SIGUSR2) == 0);
 }
 
+// One item more than the core's depth, and no more: each byte takes the simulated board 20 cycles.
 TEST_ON_BOARD(streams_agree_over_the_serial_link) {
-    pqa_device *device = open_board(device_name);
-    check_streams_against_cpu(device, "ml-kem-512");
-    pqa_device_close(device);
+    enum { COUNT = 5, BAD = 1, PK_BYTES = 800, CT_BYTES = 768 };
+    static struct {
+        uint8_t ct[COUNT * CT_BYTES], ss[COUNT * SECRET_BYTES];
+        pqa_status verdicts[COUNT];
+    } results[2];
+    uint8_t pk[COUNT][PK_BYTES], coins[COUNT * SECRET_BYTES];
+    party who = make_party(open_device("cpu", 0), "ml-kem-512");
+    pqa_device *devices[] = {who.device, open_board(device_name)};
+    random_bytes(coins, sizeof coins);
+    for (size_t i = 0; i < COUNT; i++)
+        memcpy(pk[i], PK(who));
+    memset(pk[BAD], 0xff, 3);
+    for (size_t i = 0; i < 2; i++)
+        EXPECT(PQA_REFUSED,
+               pqa_encaps_with_key_batch(devices[i], COUNT, results[i].verdicts, results[i].ct,
+                                         sizeof results[i].ct, results[i].ss, sizeof results[i].ss,
+                                         who.set, (uint8_t *)pk, sizeof pk, coins, sizeof coins));
+    CHECK(memcmp(&results[0], &results[1], sizeof *results) == 0);
+    CHECK(results[1].verdicts[BAD] == PQA_ERR_KEY && results[1].verdicts[BAD + 1] == PQA_OK);
+    pqa_device_close(devices[1]);
+    dismiss(&who);
 }
 
 TEST_ON_BOARD(a_key_is_loaded_again_after_the_board_has_wiped_itself) {

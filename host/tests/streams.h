@@ -1,4 +1,4 @@
-// A check of batches that the tests of every link share.
+// A check of batches that the tests of sim and of mmio share.
 #ifndef PQA_TESTS_STREAMS_H
 #define PQA_TESTS_STREAMS_H
 

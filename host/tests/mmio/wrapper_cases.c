@@ -234,14 +234,19 @@ TEST(a_mishap_at_any_access_is_an_error_and_passes) {
     bus_free(soc.bus);
 }
 
-static enum { TRUTHFUL, AWAITS_END, ADDS_WORD } extra_word;
+static enum { TRUTHFUL, AWAITS_END, ADDS_WORD, GIVES_WORD } extra_word;
 
 // Holds the status back at the end of sdo's packet, and then claims one more word of sdo.
 static int read_with_extra_word(void *context, uint32_t offset, uint32_t *value) {
+    if (extra_word == GIVES_WORD) {
+        *value = 0;
+        extra_word = offset == PQA_REG_SDO_HIGH ? TRUTHFUL : GIVES_WORD;
+        return 0;
+    }
     const int failed = read_register(context, offset, value);
     if (offset == PQA_REG_WAITING && extra_word == ADDS_WORD) {
         *value = 1u << PQA_REG_WAITING_SDO_LSB;
-        extra_word = TRUTHFUL;
+        extra_word = GIVES_WORD;
     } else if (offset == PQA_REG_WAITING && extra_word == AWAITS_END) {
         *value &= ~(uint32_t)PQA_REG_WAITING_PDO_MASK;
         extra_word = *value & PQA_REG_WAITING_SDO_ENDS_MASK ? ADDS_WORD : AWAITS_END;

@@ -145,7 +145,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t len) {
         return -1;
     port_reset(SIZE_MAX, on_request);
     pqa_options options = PQA_OPTIONS_INIT;
-    options.flags = PQA_REQUIRE_RTL;
+    options.flags = PQA_REQUIRE_RTL | PQA_SKIP_KEY_CHECK; // no script could pass that check
     options.timeout_ms = TIMEOUT_MS;
     pqa_device *device;
     char error[PQA_ERROR_BYTES];
