@@ -42,6 +42,7 @@ def polynomials_of(values):
 async def begin(dut):
     """Flush the random state out, as a wipe does. Benches act between rising edges."""
     await start(dut)
+    dut.kind_i.value = ROW_U
     await pulse(dut, dut.park_i, 2)
     await pulse(dut, dut.halt_i, 3 * NTT_LATENCY)
     await pulse(dut, dut.park_i)
