@@ -21,7 +21,9 @@ Cell = dict[str, Any]  # of a netlist that nextpnr has placed and written
 
 PROGRAM = ROOT / os.environ.get("PQA_BUILD", "build") / "fpga" / "spread"
 WIDTH, HEIGHT = 127, 96
+# As in design.h.
 LUT, FLIP_FLOP, BLOCK = range(3)
+CLOSED_TILE, LOGIC_TILE, RAM_TILE, DSP_TILE = range(4)
 KINDS = {"TRELLIS_COMB": LUT, "TRELLIS_FF": FLIP_FLOP}
 # In ns at speed grade 8: through a cell of logic, or from the clock to any other cell's output.
 DELAYS = {"TRELLIS_COMB": 0.18, "TRELLIS_FF": 0.4, "DP16KD": 4.3, "MULT18X18D": 2.9}
@@ -34,16 +36,40 @@ RESET = ("CLK", "LSR"), ("CLKMUX", "LSRMUX", "SRMODE", "GSR")
 ENABLE = ("CE",), ("CEMUX",)
 
 
+def _tile_of(site: str) -> tuple[int, int]:
+    x, y, _ = site.split("/")
+    return int(x[1:]), int(y[1:])
+
+
+GROUPS = range(len(floorplan.GROUP_COLUMNS))
+RAM_SITES = [
+    site
+    for row in range(len(floorplan.RAM_ROWS))
+    for site in floorplan.rams(row, 0, 4 * len(GROUPS))
+]
+DSP_SITES = [
+    site
+    for row, group in product(range(len(floorplan.DSP_ROWS)), GROUPS)
+    for site in floorplan.dsp_group(row, group)
+]
+BLOCK_SITES = {_tile_of(site): site for site in RAM_SITES + DSP_SITES}
+
+
 def place_of(cell: Cell) -> tuple[int, int, int]:
     """Return a cell's column and row, and for a LUT or a flip-flop its site in the tile."""
-    x, y, name = cell["attributes"]["NEXTPNR_BEL"].split("/")
+    place = cell["attributes"]["NEXTPNR_BEL"]
+    name = place.rpartition("/")[2]
     site = 2 * "ABCD".index(name[5]) + int(name[-1]) if cell["type"] in KINDS else 0
-    return int(x[1:]), int(y[1:]), site
+    return *_tile_of(place), site
 
 
 def move(cell: Cell, x: int, y: int, site: int) -> None:
-    part = "K" if KINDS[cell["type"]] == LUT else "FF"
-    cell["attributes"]["NEXTPNR_BEL"] = f"X{x}/Y{y}/SLICE{'ABCD'[site // 2]}.{part}{site % 2}"
+    if cell["type"] in KINDS:
+        part = "K" if KINDS[cell["type"]] == LUT else "FF"
+        name = f"SLICE{'ABCD'[site // 2]}.{part}{site % 2}"
+        cell["attributes"]["NEXTPNR_BEL"] = f"X{x}/Y{y}/{name}"
+    elif cell["type"] in floorplan.BLOCK_TYPES:
+        cell["attributes"]["NEXTPNR_BEL"] = BLOCK_SITES[x, y]
 
 
 def _uses(cell: Cell, *ports: str) -> bool:
@@ -54,6 +80,11 @@ def _is_carry(cell: Cell) -> bool:
     return bool(cell["parameters"].get("MODE") == "CCU2")
 
 
+def _is_constant(cell: Cell) -> bool:
+    is_plain_lut = cell["type"] == "TRELLIS_COMB" and not _is_carry(cell)
+    return is_plain_lut and not _uses(cell, *"ABCD")
+
+
 def _closes_its_tile(cell: Cell) -> bool:
     """LUT RAMs and wide LUTs take inputs that a flip-flop beside them might need."""
     if cell["type"] == "TRELLIS_COMB":
@@ -61,7 +92,7 @@ def _closes_its_tile(cell: Cell) -> bool:
     return bool(cell["type"] == "TRELLIS_RAMW")
 
 
-def _cell_lines(cells: list[Cell], open_tiles: set[tuple[int, int]]) -> Iterator[str]:
+def _cell_lines(cells: list[Cell], tiles: dict[tuple[int, int], int]) -> Iterator[str]:
     luts = {place_of(cell): n for n, cell in enumerate(cells) if cell["type"] == "TRELLIS_COMB"}
     partners = {}
     for number, cell in enumerate(cells):
@@ -80,8 +111,10 @@ def _cell_lines(cells: list[Cell], open_tiles: set[tuple[int, int]]) -> Iterator
         x, y, site = place_of(cell)
         kind, partner = KINDS.get(cell["type"], BLOCK), partners.get(number, -1)
         in_chain = _is_carry(cell) or (partner >= 0 and _is_carry(cells[partner]))
-        pinned = "BEL" in cell["attributes"]
-        movable = kind != BLOCK and (x, y) in open_tiles and not in_chain and not pinned
+        if kind == BLOCK:
+            movable = cell["type"] in floorplan.BLOCK_TYPES
+        else:
+            movable = (x, y) in tiles and not in_chain
         controls = (
             (class_of(cell, *RESET), class_of(cell, *ENABLE)) if kind == FLIP_FLOP else (0, 0)
         )
@@ -100,18 +133,21 @@ def _net_lines(cells: list[Cell]) -> Iterator[str]:
                 elif not CLOCK_PORT.fullmatch(port):
                     sinks[bit].append(f"{number} {int(port in DIRECT_PORTS)}")
     for bit, driver in drivers.items():
-        if bit in sinks:
+        if bit in sinks and not _is_constant(cells[driver]):
             yield f"{driver} {len(sinks[bit])} {' '.join(sinks[bit])}"
 
 
 def describe(cells: list[Cell]) -> str:
     """Return the spreader's input: the tiles, the cells, and each net's driver and sinks."""
-    open_tiles = set(product(floorplan.LOGIC_COLUMNS, floorplan.LOGIC_ROWS))
-    open_tiles -= {place_of(cell)[:2] for cell in cells if _closes_its_tile(cell)}
-    tiles = (str(int((x, y) in open_tiles)) for y, x in product(range(HEIGHT), range(WIDTH)))
+    closed = {place_of(cell)[:2] for cell in cells if _closes_its_tile(cell)}
+    logic = set(product(floorplan.LOGIC_COLUMNS, floorplan.LOGIC_ROWS)) - closed
+    tiles = dict.fromkeys(logic, LOGIC_TILE)
+    tiles |= dict.fromkeys(map(_tile_of, RAM_SITES), RAM_TILE)
+    tiles |= dict.fromkeys(map(_tile_of, DSP_SITES), DSP_TILE)
+    grid = (str(tiles.get((x, y), CLOSED_TILE)) for y, x in product(range(HEIGHT), range(WIDTH)))
     nets = list(_net_lines(cells))
-    lines = [f"{WIDTH} {HEIGHT}", " ".join(tiles), str(len(cells))]
-    return "\n".join([*lines, *_cell_lines(cells, open_tiles), str(len(nets)), *nets]) + "\n"
+    lines = [f"{WIDTH} {HEIGHT}", " ".join(grid), str(len(cells))]
+    return "\n".join([*lines, *_cell_lines(cells, tiles), str(len(nets)), *nets]) + "\n"
 
 
 def spread(module: dict[str, Any], seed: int) -> str:
@@ -128,6 +164,5 @@ def spread(module: dict[str, Any], seed: int) -> str:
     if done.returncode != 0:
         raise FlowError(f"{PROGRAM} failed: {done.stderr}")
     for cell, line in zip(cells, done.stdout.splitlines(), strict=True):
-        if cell["type"] in KINDS:
-            move(cell, *map(int, line.split()))
+        move(cell, *map(int, line.split()))
     return done.stderr

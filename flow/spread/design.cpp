@@ -47,7 +47,7 @@ Design read_design(std::istream &input) {
     Design design;
     input >> design.width >> design.height;
     for (int tile = 0; tile < design.width * design.height; tile++)
-        design.open_tiles.push_back(read_number(input) != 0);
+        design.tiles.push_back(static_cast<TileKind>(read_number(input)));
     design.cells.resize(read_number(input));
     for (Cell &cell : design.cells)
         read_cell(input, cell);

@@ -13,6 +13,9 @@ constexpr int kSites = 8;
 
 enum class Kind : std::uint8_t { kLut, kFlipFlop, kBlock };
 
+// A block RAM or a DSP block has a tile to itself. No cell enters or leaves a closed tile.
+enum class TileKind : std::uint8_t { kClosed, kLogic, kRam, kDsp };
+
 struct Cell {
     Kind kind = Kind::kBlock;
     int x = 0, y = 0, site = 0;
@@ -34,7 +37,7 @@ struct Connection {
 
 struct Design {
     int width = 0, height = 0;
-    std::vector<bool> open_tiles; // by rows: cells may enter and leave
+    std::vector<TileKind> tiles; // by rows
     std::vector<Cell> cells;
     std::vector<std::vector<int>> nets; // their cells, each once
     std::vector<Connection> connections;

@@ -7,7 +7,7 @@
 //   the nets' lengths + the delays of critical connections + (the nets that touch a tile)^2
 //
 // whose last term both thins out crowded regions and brings together the cells that share nets.
-// Only plain LUTs and flip-flops move. The same input and seed give the same output.
+// Carry chains and LUT RAMs stay. The same input and seed give the same output.
 #include "design.h"
 #include "timing.h"
 
@@ -16,6 +16,7 @@
 #include <cstdint>
 #include <exception>
 #include <iostream>
+#include <map>
 #include <random>
 #include <string>
 
@@ -28,12 +29,12 @@ constexpr float kCriticalNanosecond = 60, kCriticalityPower = 10;
 // Warm enough to regroup a few tiles, and too cold to undo the global placement.
 constexpr float kFirstTemperature = 3.2F, kLastTemperature = 0.2F;
 constexpr int kSteps = 100, kReach = 3;
-constexpr std::size_t kMovesPerCellAndStep = 12;
+constexpr std::size_t kMovesPerCellAndStep = 10;
 // One cell hardly changes the length of a net with more cells than this.
 constexpr std::size_t kLargeNet = 24;
 
 struct Tile {
-    std::array<int, kSites> luts, flip_flops;
+    std::array<int, kSites> luts, flip_flops; // a block takes the place of the first LUT
     int nets = 0;
 };
 
@@ -67,6 +68,7 @@ class Annealer {
     Timing timing_;
     std::mt19937 random_;
     std::vector<Tile> tiles_;
+    std::map<TileKind, std::vector<int>> places_;
     std::vector<int> movable_, moved_;
     std::vector<float> weights_;        // of each connection's delay
     std::vector<std::uint64_t> stamps_; // of each net: the last count that saw it
@@ -74,7 +76,7 @@ class Annealer {
 };
 
 Annealer::Annealer(Design &design, unsigned seed)
-    : design_(design), timing_(design), random_(seed), tiles_(design.open_tiles.size()),
+    : design_(design), timing_(design), random_(seed), tiles_(design.tiles.size()),
       weights_(design.connections.size()), stamps_(design.nets.size()) {
     for (Tile &tile : tiles_) {
         tile.luts.fill(kNone);
@@ -83,13 +85,15 @@ Annealer::Annealer(Design &design, unsigned seed)
     for (int number = 0; number < static_cast<int>(design.cells.size()); number++) {
         const Cell &cell = design.cells[number];
         Tile &tile = tiles_.at(cell.y * design.width + cell.x);
-        if (cell.kind != Kind::kBlock)
-            (cell.kind == Kind::kLut ? tile.luts : tile.flip_flops).at(cell.site) = number;
+        if (cell.kind != Kind::kBlock || cell.movable)
+            (cell.kind == Kind::kFlipFlop ? tile.flip_flops : tile.luts).at(cell.site) = number;
         if (cell.movable)
             movable_.push_back(number);
     }
-    for (Tile &tile : tiles_)
-        tile.nets = count_nets(tile);
+    for (int tile = 0; tile < static_cast<int>(tiles_.size()); tile++) {
+        tiles_[tile].nets = count_nets(tiles_[tile]);
+        places_[design.tiles[tile]].push_back(tile);
+    }
 }
 
 void Annealer::run() {
@@ -118,16 +122,24 @@ void Annealer::weigh_connections() {
 
 bool Annealer::propose(Move &move) {
     const Cell &cell = design_.cells[movable_[below(static_cast<int>(movable_.size()))]];
-    const int x = cell.x + below(2 * kReach + 1) - kReach;
-    const int y = cell.y + below(2 * kReach + 1) - kReach;
-    if (x < 0 || x >= design_.width || y < 0 || y >= design_.height)
-        return false;
-    move.tiles = {cell.y * design_.width + cell.x, y * design_.width + x};
-    move.sites = {cell.site, below(kSites)};
-    if (!design_.open_tiles[move.tiles[1]])
+    const int home = cell.y * design_.width + cell.x;
+    if (cell.kind == Kind::kBlock) {
+        // nextpnr may leave a block across the chip from its users, so any other place is tried.
+        const std::vector<int> &places = places_[design_.tiles[home]];
+        move.tiles = {home, places[below(static_cast<int>(places.size()))]};
+        move.sites = {0, 0};
+    } else {
+        const int x = cell.x + below(2 * kReach + 1) - kReach;
+        const int y = cell.y + below(2 * kReach + 1) - kReach;
+        if (x < 0 || x >= design_.width || y < 0 || y >= design_.height)
+            return false;
+        move.tiles = {home, y * design_.width + x};
+        move.sites = {cell.site, below(kSites)};
+    }
+    if (design_.tiles[move.tiles[1]] != design_.tiles[home])
         return false;
 
-    const bool is_lut = cell.kind == Kind::kLut;
+    const bool is_lut = cell.kind != Kind::kFlipFlop;
     const Tile &target = tiles_[move.tiles[1]];
     const int other = (is_lut ? target.luts : target.flip_flops)[move.sites[1]];
     const bool paired =
