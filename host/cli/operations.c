@@ -19,13 +19,20 @@ static int stream_message(task *self) {
 }
 
 static int encaps(task *self) {
-    pqa_status result = pqa_encaps(self->key, BYTES(self, CT), BYTES(self, SS), BYTES(self, COINS));
+    pqa_status result =
+        self->key ? pqa_encaps(self->key, BYTES(self, CT), BYTES(self, SS), BYTES(self, COINS))
+                  : pqa_encaps_with_key(self->session.device, BYTES(self, CT), BYTES(self, SS),
+                                        self->set, BYTES(self, PK), BYTES(self, COINS));
     return task_check_coins(self, result,
                             "anyone can guess the secret, and the ciphertext may not decapsulate");
 }
 
 static int decaps(task *self) {
-    return task_check(self, pqa_decaps(self->key, BYTES(self, SS), BYTES(self, CT)));
+    pqa_status result = self->key
+                            ? pqa_decaps(self->key, BYTES(self, SS), BYTES(self, CT))
+                            : pqa_decaps_with_key(self->session.device, BYTES(self, SS), self->set,
+                                                  BYTES(self, SK), BYTES(self, CT));
+    return task_check(self, result);
 }
 
 static int encrypt(task *self) {

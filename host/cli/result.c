@@ -75,7 +75,8 @@ static void print_as_text(FILE *stream, const arguments *args, const outcome *re
         if (report->key_load_cycles > 0)
             fprintf(stream, ", after %" PRIu64 " to load the key", report->key_load_cycles);
         if (report->key_check_cycles > 0)
-            fprintf(stream, " and %" PRIu64 " to check it", report->key_check_cycles);
+            fprintf(stream, " and %" PRIu64 " to check %s", report->key_check_cycles,
+                    report->key_load_cycles > 0 ? "it" : "the key");
     }
     if (report->ran_on == PQA_RAN_ON_RTL && cycles_include_waits(args))
         fputs(", counting waits for the host", stream);

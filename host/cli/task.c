@@ -56,13 +56,24 @@ int task_load_key(task *self) {
     return EXIT_DONE;
 }
 
+// A key that is used once is quicker sent with its request than loaded. A seed must be expanded.
+static bool key_can_travel(task *self) {
+    const unsigned operation = self->args->command->operation;
+    const bool is_whole = operation == PQA_OP_DECAPS
+                              ? self->files[OPT_SK].len == self->set->private_key_bytes
+                              : operation == PQA_OP_ENCAPS;
+    const pqa_core_info *core = NULL;
+    return is_whole && pqa_device_core_info(self->session.device, &core, self->set) == PQA_OK &&
+           core && core->has_with_key;
+}
+
 int task_perform(const arguments *args, int (*operate)(task *self)) {
     task self = {.args = args, .set = args->sets[0], .result.set = args->sets[0]};
     int status = session_open(&self.session, args);
     if (status == EXIT_DONE)
         status = read_inputs(&self);
     // A command that is no operation of the set decides for itself.
-    if (status == EXIT_DONE && args->command->operation)
+    if (status == EXIT_DONE && args->command->operation && !key_can_travel(&self))
         status = task_load_key(&self);
     if (status == EXIT_DONE)
         status = operate(&self);

@@ -10,15 +10,15 @@ typedef struct {
     const pqa_set *set;
     session session;
     blob files[FILE_OPTIONS]; // what was read, and what is to be written
-    pqa_key *key;
+    pqa_key *key;             // NULL if the key is to travel with its request
     outcome result;
 } task;
 
 // A file's bytes, as the pair of arguments that the library takes.
 #define BYTES(task, option) (task)->files[OPT_##option].data, (task)->files[OPT_##option].len
 
-// Reads the keys, ciphertexts, signatures and coins, and loads the key. `operate` then fills the
-// outputs, which are committed if it succeeds.
+// Reads the keys, ciphertexts, signatures and coins, and loads the key unless it can travel.
+// `operate` then fills the outputs, which are committed if it succeeds.
 int task_perform(const arguments *args, int (*operate)(task *self));
 
 int task_load_key(task *self);

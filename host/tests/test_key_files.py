@@ -177,12 +177,14 @@ def test_a_seed_is_expanded_and_any_other_key_is_checked_on_the_chosen_device(sp
     made = report(f"keygen {SET} --coins seed --pk new.pk --sk new.sk")
     whole = report(f"decaps {SET} --sk sk --ct ct --ss out")
     assert (whole.get("key_check_cycles", 0) > 0) == (device == "sim")
+    report(f"seal {SET} --pk pk --in msg --out sealed")
+    loaded = report("open --sk sk --in sealed --out out")
     space["seed.hex"] = space["seed"].hex(" ").encode() + b"\r\n"
     for name in "seed", "seed.hex", "sk.pem":
         seeded = report(f"decaps {SET} --sk {name} --ct ct --ss {name}.ss")
         assert space[f"{name}.ss"] == space["ss"] and seeded["ran_on"] == whole["ran_on"]
         if device == "sim":
-            assert seeded["key_load_cycles"] == made["cycles"] + whole["key_load_cycles"]
+            assert seeded["key_load_cycles"] == made["cycles"] + loaded["key_load_cycles"]
             assert seeded["key_check_cycles"] == 0
 
 

@@ -56,6 +56,15 @@ def test_a_key_fault_is_status_2_and_a_changed_ciphertext_is_not_a_fault(space, 
     assert space["a"] == model.decaps(SET, space["sk"], space["bad.ct"]).ss != space["ss"]
 
 
+def test_a_key_that_is_used_once_travels_with_its_request(space):
+    sent = space.run(f"encaps {SET} --pk pk --coins m --ct new.ct --ss sent --json")
+    found = space.run(f"decaps {SET} --sk sk --ct ct --ss found")
+    assert (space["new.ct"], space["sent"], space["found"]) == (space["ct"], *[space["ss"]] * 2)
+    report = json.loads(sent.stdout)
+    assert report["cycles"] > 0 and report["key_load_cycles"] == 0
+    assert re.search(rb"on rtl in \d+ cycles and \d+ to check the key;", found.stdout)
+
+
 @every_device
 def test_only_the_tag_refuses_a_sealed_file(space, device):
     on = OPTIONS[device]
