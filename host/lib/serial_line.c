@@ -13,7 +13,8 @@ enum {
     // may take seconds, and needless retries would swamp it, so the wait follows the replies.
     SHORTEST_RETRY_MS = 100,
     FIRST_RETRY_MS = 400,
-    LONGEST_RETRY_MS = 30000,
+    // Two tries fit in the silence after which a board wipes itself.
+    LONGEST_RETRY_MS = PQA_FRAME_SILENCE_SECONDS * 400,
     POLL_MS = 20,
 };
 
@@ -99,7 +100,7 @@ static void take_frame(pqa_line *line, pqa_reply *reply, size_t frame_len) {
         reply->header = header;
         memcpy(reply->words, line->in + WORD, (size_t)PQA_GET(REPLY_WORDS, header) * WORD);
         pqa_clear(line->out + PQA_FRAME_FILLER_BYTES, PQA_FRAME_MOST_BYTES);
-        const uint64_t fitting = SHORTEST_RETRY_MS + 3 * (now_ms() - line->sent_ms);
+        const uint64_t fitting = SHORTEST_RETRY_MS + 3 * (line->active_ms - line->sent_ms);
         const uint64_t shrunk = line->retry_ms - line->retry_ms / 4;
         set_retry(line, fitting > shrunk ? fitting : shrunk);
         line->waiting = false;

@@ -1,6 +1,6 @@
 #include "ntru_trits.h"
 
-#include "ntru.h"
+#include "ntru/ntru.h"
 #include "sets.h"
 
 enum { TRITS_TAG = 0xfe, POSITION_BITS = 11, TRITS_PER_BYTE = 5 };
