@@ -99,7 +99,48 @@ def hqc() -> Plan:
     yield "u_engine.u_product_queue.", rams(2, 40, 4)
 
 
-PLANS: dict[str, Callable[[], Plan]] = {"smes": smes, "rainbow-i": rainbow_i, "hqc": hqc}
+def mlkem() -> Plan:
+    """The arithmetic lies across the middle of the chip, among its blocks: both NTTs along one row of
+    DSP blocks, and the product's four columns along the next. The strings' memories lie below it,
+    between the absorber and the noise's sponge. That leaves the top to the matrix's sponges."""
+    transform, arithmetic = "u_engine.u_transform", "u_engine.u_arithmetic"
+    for stage in range(7):
+        yield f"{transform}.u_ntt.g_stage[{stage}].", dsps(1, 46 - 3 * stage, 2)
+        count = 4 if stage == 6 else 2  # the last layer also divides by 128
+        yield f"{arithmetic}.u_inverse.g_stage[{stage}].", dsps(1, 2 + 3 * stage, count)
+    yield f"{transform}.u_vector.", dsps(1, 25, 2)
+    yield f"{transform}.u_decoder.", dsp_group(2, 12)
+    yield f"{arithmetic}.u_encoder.", dsp_group(2, 9)
+
+    product = f"{arithmetic}.u_product"
+    for column in range(4):
+        yield f"{product}.g_column[{column}].", rams(1, 13 * column, 13)
+        sites = dsps(2, 4 + 12 * column, 8)
+        for coefficient in range(4):
+            for half in range(2):
+                dot = f"{product}.g_coefficient[{coefficient}].u_dot"
+                yield f"{dot}.g_product[{2 * column + half}].", [sites[2 * coefficient + half]]
+    for coefficient, site in enumerate(dsp_group(2, 6)):
+        yield f"{product}.g_coefficient[{coefficient}].u_dot.u_quotient.", [site]
+
+    def in_both_bottom_rows(first: int, count: int) -> list[str]:
+        pairs = zip(rams(2, first, count // 2), rams(3, first, count // 2), strict=True)
+        return [site for pair in pairs for site in pair]
+
+    yield "u_engine.u_absorber.", in_both_bottom_rows(12, 16)
+    yield "u_engine.u_sender.", in_both_bottom_rows(20, 16)
+    yield f"{arithmetic}.u_addends.", in_both_bottom_rows(28, 14)
+    yield f"{transform}.u_unpacker.", in_both_bottom_rows(35, 8)
+    yield "u_engine.u_noise.", in_both_bottom_rows(39, 4)
+    yield "u_engine.u_matrix.", rams(0, 24, 4)
+
+
+PLANS: dict[str, Callable[[], Plan]] = {
+    "smes": smes,
+    "rainbow-i": rainbow_i,
+    "hqc": hqc,
+    "mlkem": mlkem,
+}
 # One row of logic in this many gets no LUT. Carry chains run along rows, so none is cut.
 EMPTY_ROW_PERIODS = {
     "rainbow-17-12-12": 4,
