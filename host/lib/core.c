@@ -114,7 +114,8 @@ pqa_status pqa_core_status(pqa_core *core, pqa_result result, const pqa_request 
 
     const bool has_no_key = result == PQA_RESULT_REJECTED && request->cause == PQA_CAUSE_NO_KEY;
     const bool was_wiped = link_failed && core->link_status == PQA_ERR_KEY_LOST;
-    if (has_no_key || was_wiped)
+    // An empty public slot may date from a wipe before the kept key was made.
+    if (was_wiped || (has_no_key && pqa_shape_of(request->opcode)->key == PQA_KEY_PRIVATE))
         core->kept = NULL;
     // A wipe between calls is a board's habit. One in the middle of a call is a fault.
     core->may_retry = has_no_key || (was_wiped && !core->has_answered);

@@ -1,4 +1,5 @@
-// A core with a queue: the driver on its own, as firmware uses it, and what the library makes of it.
+// A core with a queue: the driver on its own, as firmware uses it, and what the library makes of
+// it.
 #include <stdlib.h>
 
 #include "driver/driver.h"
@@ -119,7 +120,8 @@ TEST(the_driver_runs_mixed_sets_and_operations_in_one_stream) {
     core.sim->close(core.sim);
 }
 
-// A host of release 0.1.0 sets no flag of streams, loads its keys, and offers more coins than needed.
+// A host of release 0.1.0 sets no flag of streams, loads its keys, and offers more coins than
+// needed.
 TEST(a_core_with_a_queue_still_takes_plain_instructions) {
     static const pqa_wire_opcode opcodes[] = {PQA_OPCODE_KEYGEN, PQA_OPCODE_ENCAPS,
                                               PQA_OPCODE_DECAPS};
@@ -155,7 +157,8 @@ TEST(a_rejected_instruction_stops_the_driver_until_an_abort) {
     CHECK(!pqa_driver_submit(driver, &first) && !pqa_driver_submit(driver, &second));
     CHECK(pqa_driver_collect(driver, NULL) == PQA_RESULT_REJECTED);
     // The second would have been given the coins of the first.
-    CHECK(first.cause == PQA_CAUSE_NO_KEY && pqa_driver_collect(driver, NULL) == PQA_RESULT_REJECTED);
+    CHECK(first.cause == PQA_CAUSE_NO_KEY &&
+          pqa_driver_collect(driver, NULL) == PQA_RESULT_REJECTED);
     CHECK(!pqa_driver_signal(driver, PQA_SIGNAL_ABORT) && !pqa_driver_submit(driver, &second));
     CHECK(!pqa_driver_collect(driver, NULL) && has_repeated(PQA_OPCODE_ENCAPS, known, &made));
 
@@ -185,7 +188,8 @@ static stream *stream_of(const party *known) {
     return &items;
 }
 
-static uint64_t span_of(pqa_device *device, pqa_wire_opcode opcode, stream *items, pqa_status status) {
+static uint64_t span_of(pqa_device *device, pqa_wire_opcode opcode, stream *items,
+                        pqa_status status) {
     const pqa_set *set = pqa_set_find(MLKEM);
     static uint8_t ct[COUNT][CT_BYTES];
     EXPECT(status, opcode == PQA_OPCODE_ENCAPS
@@ -245,12 +249,15 @@ TEST(a_batch_that_finds_its_key_gone_starts_again_with_the_same_coins) {
     static stream first, again;
     party who = tapped_party();
     random_bytes(who.sig, sizeof who.sig);
-    SUCCEED(pqa_encaps_batch(who.public_key, COUNT, WHOLE(first.ct), WHOLE(first.ss), WHOLE(who.sig)));
+    SUCCEED(
+        pqa_encaps_batch(who.public_key, COUNT, WHOLE(first.ct), WHOLE(first.ss), WHOLE(who.sig)));
     const uint64_t span = pqa_last_report(who.device)->cycles;
     wipe_behind_the_library();
-    SUCCEED(pqa_encaps_batch(who.public_key, COUNT, WHOLE(again.ct), WHOLE(again.ss), WHOLE(who.sig)));
+    SUCCEED(
+        pqa_encaps_batch(who.public_key, COUNT, WHOLE(again.ct), WHOLE(again.ss), WHOLE(who.sig)));
     CHECK(memcmp(&first, &again, sizeof first) == 0);
-    CHECK(pqa_last_report(who.device)->key_loads == 1 && pqa_last_report(who.device)->cycles == span);
+    CHECK(pqa_last_report(who.device)->key_loads == 1 &&
+          pqa_last_report(who.device)->cycles == span);
     dismiss(&who);
 }
 
@@ -315,4 +322,21 @@ TEST(a_kept_key_is_lost_with_a_wipe_and_says_so) {
         free_keys(&who);
     }
     dismiss(&other);
+}
+
+TEST(a_kept_key_outlives_the_news_of_a_wipe_that_came_before_it) {
+    party *known = known_exchange(MLKEM), who = {.set = known->set};
+    pqa_key *earlier;
+    tapped = (tap){.core = "mlkem"};
+    SUCCEED(attach_tap(&tapped, &who.device, &(pqa_error){""}));
+    SUCCEED(pqa_key_load_public(who.device, &earlier, who.set, PK(*known)));
+    wipe_behind_the_library();
+    SUCCEED(pqa_keygen_keep(who.device, &who.private_key, PK(who), who.set, NULL, 0));
+    SUCCEED(pqa_encaps(earlier, CT(who), SS(who), known->sig, SECRET_BYTES));
+    CHECK(memcmp(who.ss, SS(*known)) == 0 && pqa_last_report(who.device)->key_loads == 1);
+    pqa_key_free(earlier);
+    SUCCEED(pqa_key_load_public(who.device, &who.public_key, who.set, PK(who)));
+    check_round_trip(&who);
+    free(known);
+    dismiss(&who);
 }
