@@ -100,9 +100,9 @@ def hqc() -> Plan:
 
 
 def mlkem() -> Plan:
-    """The arithmetic lies across the middle of the chip, among its blocks: both NTTs along one row of
-    DSP blocks, and the product's four columns along the next. The strings' memories lie below it,
-    between the absorber and the noise's sponge. That leaves the top to the matrix's sponges."""
+    """The arithmetic lies across the middle of the chip, among its blocks: both NTTs along one
+    row of DSP blocks, and the product's four columns along the next. The strings' memories lie
+    below, between the absorber and the noise's sponge. The matrix's sponges have the top."""
     transform, arithmetic = "u_engine.u_transform", "u_engine.u_arithmetic"
     for stage in range(7):
         yield f"{transform}.u_ntt.g_stage[{stage}].", dsps(1, 46 - 3 * stage, 2)

@@ -81,7 +81,7 @@ def _nextpnr(step: str, arguments: list[str], log: Path) -> str:
 
 
 def _place(netlist: str, folder: Path, arguments: list[str]) -> tuple[Netlist, str]:
-    """Return a placement and its log. Both are kept beside `folder`, for a run that asks the same."""
+    """Return a placement and its log. Both are kept beside `folder`, for a like run."""
     asked = "\n".join([importlib.metadata.version(NEXTPNR), *arguments, netlist])
     placed = folder.parent / f"placed-{hashlib.sha256(asked.encode()).hexdigest()[:10]}.json"
     if not placed.exists():
@@ -101,7 +101,7 @@ def run_nextpnr(
     spreads: bool = False,
     outputs: Sequence[str] = (),
 ) -> tuple[int, dict[str, Any]]:
-    """Return nextpnr's count of LUT4s and its report. `outputs` are options for the routed design."""
+    """Return nextpnr's count of LUT4s and its report. `outputs` are the router's options."""
     source, text = folder / "netlist.json", json.dumps(netlist)
     source.write_text(text)
     given = [*options, "--seed", str(seed), "--json", source.name]

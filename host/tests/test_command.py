@@ -145,7 +145,9 @@ def test_list(cli, device):
         assert row["security"] == entry.scheme.security
         assert row["public_key_bytes"] == entry.public_key_bytes
         assert row["core"] == entry.core
-        in_rtl = row["operations"][entry.core not in ("hppk", "mlkem", "hqc") :] if entry.core else []
+        in_rtl = (
+            row["operations"][entry.core not in ("hppk", "mlkem", "hqc") :] if entry.core else []
+        )
         assert row["rtl_operations"] == (in_rtl if device == "sim" else [])
         assert line.split()[:3] == [entry.name, row["security"], str(entry.public_key_bytes)]
         assert line.endswith(" ".join(row["rtl_operations"]) or row.get("no_core_note", "none"))
