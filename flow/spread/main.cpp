@@ -30,6 +30,9 @@ constexpr float kCriticalNanosecond = 60, kCriticalityPower = 10;
 constexpr float kFirstTemperature = 3.2F, kLastTemperature = 0.2F;
 constexpr int kSteps = 100, kReach = 3;
 constexpr std::size_t kMovesPerCellAndStep = 10;
+// The longest path that repair_timing() accepts, in ns. It leaves the router a tenth of 100 MHz.
+constexpr float kGoal = 8.6F;
+constexpr int kRepairSteps = 400;
 // One cell hardly changes the length of a net with more cells than this.
 constexpr std::size_t kLargeNet = 24;
 
@@ -48,6 +51,7 @@ class Annealer {
   public:
     Annealer(Design &design, unsigned seed);
     void run();
+    void repair_timing();
 
   private:
     void weigh_connections();
@@ -73,6 +77,7 @@ class Annealer {
     std::vector<float> weights_;        // of each connection's delay
     std::vector<std::uint64_t> stamps_; // of each net: the last count that saw it
     std::uint64_t stamp_ = 0;
+    int reach_ = kReach;
 };
 
 Annealer::Annealer(Design &design, unsigned seed)
@@ -120,6 +125,32 @@ void Annealer::weigh_connections() {
     }
 }
 
+// A few paths may still cross the chip, held there by their cells' other nets. Their weights now
+// grow for as long as they are too slow, and only their own cells move.
+void Annealer::repair_timing() {
+    constexpr float kGrowth = 8, kSmallestExcess = 0.2F;
+    constexpr std::size_t kMovesPerCell = 60;
+    for (int step = 0; step < kRepairSteps && timing_.analyse() > kGoal; step++) {
+        // A flip-flop needs a tile that has its reset or none, and the nearest may be far.
+        reach_ = kReach << (step % 4);
+        movable_.clear();
+        for (int connection = 0; connection < static_cast<int>(weights_.size()); connection++) {
+            const float excess = timing_.through(connection) - kGoal;
+            if (excess <= 0)
+                continue;
+            weights_[connection] += kGrowth * std::max(excess, kSmallestExcess);
+            const Connection &slow = design_.connections[connection];
+            for (const int cell : {slow.from, slow.to}) {
+                if (design_.cells[cell].movable)
+                    movable_.push_back(cell);
+            }
+        }
+        for (std::size_t move = 0; move < kMovesPerCell * movable_.size(); move++)
+            try_move(kLastTemperature);
+    }
+    report();
+}
+
 bool Annealer::propose(Move &move) {
     const Cell &cell = design_.cells[movable_[below(static_cast<int>(movable_.size()))]];
     const int home = cell.y * design_.width + cell.x;
@@ -129,8 +160,8 @@ bool Annealer::propose(Move &move) {
         move.tiles = {home, places[below(static_cast<int>(places.size()))]};
         move.sites = {0, 0};
     } else {
-        const int x = cell.x + below(2 * kReach + 1) - kReach;
-        const int y = cell.y + below(2 * kReach + 1) - kReach;
+        const int x = cell.x + below(2 * reach_ + 1) - reach_;
+        const int y = cell.y + below(2 * reach_ + 1) - reach_;
         if (x < 0 || x >= design_.width || y < 0 || y >= design_.height)
             return false;
         move.tiles = {home, y * design_.width + x};
@@ -291,7 +322,9 @@ void Annealer::report() {
 int main(int argc, char **argv) {
     try {
         spread::Design design = spread::read_design(std::cin);
-        spread::Annealer(design, argc > 1 ? std::stoul(argv[1]) : 1).run();
+        const unsigned seed = argc > 1 ? std::stoul(argv[1]) : 1;
+        spread::Annealer(design, seed).run();
+        spread::Annealer(design, seed).repair_timing();
         for (const spread::Cell &cell : design.cells)
             std::cout << cell.x << ' ' << cell.y << ' ' << cell.site << '\n';
         return 0;
