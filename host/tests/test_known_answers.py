@@ -108,7 +108,7 @@ def test_a_fault_in_the_file_is_named(cli, pattern, replacement, words):
 @pytest.mark.parametrize("device", DEVICES)
 def test_sealed_vectors(cli, device):
     done = cli.run(f"kat {KEM} - {OPTIONS[device]}", input=answers("sealed").encode())
-    assert b"7 of 7 cases passed" in done.stdout
+    assert b"9 of 9 cases passed" in done.stdout
 
 
 @pytest.mark.parametrize(
