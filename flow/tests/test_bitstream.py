@@ -45,7 +45,7 @@ def replace_the_tools(monkeypatch, constraint, achieved):
     netlist = {"modules": {ECHO.top: {"cells": cells}}}
     monkeypatch.setattr(bitstream.synth, "synthesise", lambda *_: netlist)
     monkeypatch.setattr(bitstream, "surround", lambda *_: {"modules": {"pqa_ulx3s": {}}})
-    monkeypatch.setattr(bitstream.pnr, "run_nextpnr", lambda *_: (0, report))
+    monkeypatch.setattr(bitstream.pnr, "run_nextpnr", lambda *_, **__: (0, report))
     monkeypatch.setattr(bitstream.timing, "describe", lambda *_: "")
     return cells
 
