@@ -25,8 +25,11 @@ inline std::mutex pqa_verilator_lock;
 inline void pqa_release_verilator() {
     pqa_verilator_lock.unlock();
 }
-inline const int pqa_fork_guard =
-    pthread_atfork([] { pqa_verilator_lock.lock(); }, pqa_release_verilator, pqa_release_verilator);
+inline int pqa_guard_forks() noexcept {
+    return pthread_atfork([] { pqa_verilator_lock.lock(); }, pqa_release_verilator,
+                          pqa_release_verilator);
+}
+inline const int pqa_fork_guard = pqa_guard_forks();
 
 namespace {
 

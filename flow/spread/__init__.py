@@ -94,7 +94,7 @@ def _closes_its_tile(cell: Cell) -> bool:
 
 def _cell_lines(cells: list[Cell], tiles: dict[tuple[int, int], int]) -> Iterator[str]:
     luts = {place_of(cell): n for n, cell in enumerate(cells) if cell["type"] == "TRELLIS_COMB"}
-    partners = {}
+    partners: dict[int, int] = {}
     for number, cell in enumerate(cells):
         if cell["type"] == "TRELLIS_FF" and _uses(cell, "DI"):
             lut = luts[place_of(cell)]

@@ -114,8 +114,8 @@ pqa_result pqa_read_answer(pqa_driver *driver, bool *is_whole) {
     if (result == PQA_RESULT_OK)
         result = read_lane(driver, PQA_PDO);
     // A link with a queue for each stream may bring a good status ahead of its secret.
-    *is_whole = result == PQA_RESULT_OK && driver->cursors[PQA_PDO].step == STEP_STATUS_IS_IN &&
-                (driver->oldest->cause != PQA_CAUSE_NONE ||
-                 driver->cursors[PQA_SDO].step == STEP_NOTHING);
+    *is_whole =
+        result == PQA_RESULT_OK && driver->cursors[PQA_PDO].step == STEP_STATUS_IS_IN &&
+        (driver->oldest->cause != PQA_CAUSE_NONE || driver->cursors[PQA_SDO].step == STEP_NOTHING);
     return *is_whole ? verdict_of(driver->oldest) : result;
 }

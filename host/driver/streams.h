@@ -1,4 +1,5 @@
-// The driver's two halves: requests.c fills the input lanes, and answers.c empties the output lanes.
+// The driver's two halves: requests.c fills the input lanes, and answers.c empties the output
+// lanes.
 #ifndef PQA_DRIVER_STREAMS_H
 #define PQA_DRIVER_STREAMS_H
 

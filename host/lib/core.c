@@ -178,9 +178,9 @@ static void describe(pqa_core *self) {
     for (size_t i = 0; pqa_set_at(i); i++)
         if (pqa_core_has_set(self, pqa_set_at(i)))
             of_its_sets |= pqa_set_entry_of(pqa_set_at(i))->rtl_operations;
-    for (unsigned opcode = 0; opcode < PQA_IDENTITY_OPERATIONS_WIDTH; opcode++)
-        if (pqa_driver_has_opcode(&self->driver, (pqa_wire_opcode)opcode))
-            self->info.operations |= of_its_sets & pqa_operation_of((pqa_wire_opcode)opcode);
+    for (pqa_wire_opcode opcode = PQA_OPCODE_KEYGEN; opcode <= PQA_OPCODE_DECRYPT; opcode++)
+        if (pqa_driver_has_opcode(&self->driver, opcode))
+            self->info.operations |= of_its_sets & pqa_operation_of(opcode);
 }
 
 pqa_status pqa_core_open(pqa_core **core, pqa_context *context, pqa_transport *transport) {

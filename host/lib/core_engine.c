@@ -194,11 +194,11 @@ static pqa_status run_items(pqa_core *self, pqa_batch *batch) {
     pqa_status status = make_ready(self, batch);
     while (status == PQA_OK && batch->done < batch->count) {
         if (next_item == batch->count || submitted - collected == window) {
-            job *oldest = &jobs[collected++ % window];
+            job *oldest = &jobs[collected++ % MOST_IN_FLIGHT];
             status = collect(self, batch, &oldest->request, &oldest->item);
             continue;
         }
-        job *next = &jobs[submitted++ % window];
+        job *next = &jobs[submitted++ % MOST_IN_FLIGHT];
         pqa_batch_item(batch, &next->item, next_item);
         next->request = request_for(batch, &next->item, (next_item - batch->done) * coins_each);
         next_item += next->item.count;
@@ -209,7 +209,7 @@ static pqa_status run_items(pqa_core *self, pqa_batch *batch) {
     // The driver must let go of the jobs before they leave the stack.
     if (status != PQA_OK && submitted > 0)
         pqa_core_try_to_settle(self);
-    pqa_clear(jobs, window * sizeof *jobs);
+    pqa_clear(jobs, sizeof jobs);
     return status;
 }
 

@@ -112,8 +112,8 @@ static pqa_status absorb(pqa_engine *engine, pqa_batch *batch, pqa_bytes piece) 
                      key->scheme->hash->absorb(key->hash_state, piece.data, piece.len));
 }
 
-static pqa_cpu_result sign_or_verify(const pqa_batch *batch, const pqa_item *item) {
-    const cpu_key *key = batch->key->state;
+static pqa_cpu_result sign_or_verify(const cpu_key *key, const pqa_batch *batch,
+                                     const pqa_item *item) {
     const pqa_cpu_scheme *scheme = key->scheme;
     uint8_t digest[PQA_CPU_MOST_DIGEST_BYTES];
     const pqa_cpu_result result = scheme->hash->finish(key->hash_state, digest);
@@ -147,8 +147,8 @@ static pqa_cpu_result compute(const pqa_engine *engine, const pqa_batch *batch,
         return scheme->encrypt(key, public_out, item->input.data, item->input.len, coins);
     case PQA_OPCODE_DECRYPT:
         return scheme->decrypt(key, secret_out, item->input.data);
-    default:
-        return sign_or_verify(batch, item);
+    default: // a signature's key is always loaded, since it holds the message's hash
+        return state ? sign_or_verify(state, batch, item) : PQA_CPU_LIBRARY_FAILED;
     }
 }
 

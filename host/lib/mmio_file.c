@@ -111,7 +111,7 @@ pqa_status pqa_mmio_open_file(pqa_device **device, pqa_error *error, const char 
     }
     // The kernel maps both kinds of file as device memory, in which volatile accesses keep their
     // order.
-    const pqa_mmio registers = {.base = (uint32_t *)self->window + self->offset / sizeof(uint32_t),
-                                .context = self};
+    void *base = (uint8_t *)self->window + self->offset;
+    const pqa_mmio registers = {.base = base, .context = self};
     return pqa_mmio_open_device(device, error, &registers, release, path, options);
 }

@@ -17,7 +17,7 @@ static pqa_device *interrupted_device;
 
 static void on_signal(int number) {
     (void)number;
-    // NOLINTNEXTLINE(bugprone-signal-handler): that it is safe here is what the header promises.
+    // NOLINTNEXTLINE(bugprone-signal-handler,cert-msc54-cpp,cert-sig30-c): the header promises it.
     pqa_device_interrupt(interrupted_device);
 }
 
