@@ -55,6 +55,13 @@ module pqa_mlkem_rows_proof
       no_row_overtakes : assert (!(begins && stays_transformed(order.row.kind)) || since_inverse_q[7]);
       one_message_at_a_time : assert (!(begins && order.row.kind == RowMessage) || !message_owed_q);
 
+      // For induction.
+      same_counts : assert (u_dut.drained_q == since_inverse_q && since_inverse_q <= 8'h80 &&
+          in_row_q == (valid && position != '0) && (valid || position == '0) &&
+          u_dut.free_q == (!valid || position == '1));
+      same_message : assert (u_dut.message_owed_q == message_owed_q &&
+          u_dut.took_text_q == (begins && order.row.kind == RowMessage));
+
       decrypts : cover (begins && order.row.kind == RowMessage);
       generates : cover (begins && order.row.kind == RowS);
     end
