@@ -20,7 +20,7 @@ from golden import model
 SMALL, LARGE = MLKEM_SETS[0], MLKEM_SETS[-1]
 # As in pqa_mlkem_control_pkg.sv.
 PUBLIC_SLOT, PRIVATE_SLOT = 0, 1
-# The sender's queue is the last to be zeroed, this long after the status at most.
+# The sender's queue is the last to be zeroed, at most this long after a status or a wipe.
 ERASE_CYCLES = 16
 
 

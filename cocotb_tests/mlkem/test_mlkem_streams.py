@@ -8,6 +8,7 @@ from api.packets import request
 from api.protocol import Cause, Opcode
 from api.schemes.mlkem import MLKEM_SETS
 from cocotb_tests.mlkem.mlkem_bench import (
+    ERASE_CYCLES,
     LARGE,
     PRIVATE_SLOT,
     PUBLIC_SLOT,
@@ -187,7 +188,7 @@ async def secrets_leave_no_trace_after_zeroise_with_a_full_queue(dut):
         await bench.load(LARGE, usual_keys(LARGE))
         stream = [bench.packets(fresh_key_case(LARGE, opcode), overlap=True) for opcode in opcodes]
         assert len(await bench.driver.interrupt_stream(stream, cycles, how)) < len(stream)
-        dumps.append(await bench.quiet_state())
+        dumps.append(await bench.quiet_state(ERASE_CYCLES))
     assert state_differences(*dumps) == []
 
 
