@@ -25,8 +25,9 @@ ALLOWED = {
     "host/include": (),
     "host/driver": ("api",),
     "host/cpu": ("api",),
-    "host/lib": ("host/include", "host/driver", "host/cpu"),
-    "host/cli": ("host/include", "api"),  # api/ is for the script that embeds known answers
+    "host/support": ("host/include",),
+    "host/lib": ("host/include", "host/support", "host/driver", "host/cpu"),
+    "host/cli": ("host/include", "host/support", "api"),  # api/ is for embedding known answers
     "host/examples": ("host/include",),
     "sim": ("host/include", "host/driver", "host/lib", "api", "flow"),
     "flow": ("api", "golden"),

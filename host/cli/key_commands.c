@@ -3,7 +3,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/keys/key_file.h"
 #include "task.h"
 
 // A set's seed is the coins of its key generation. The key file keeps it, so it is drawn here.
@@ -13,6 +12,27 @@ static int draw_seed(task *self) {
     if (status == EXIT_DONE && getentropy(coins->data, coins->len) != 0)
         return COMPLAIN(EXIT_DEVICE, "the system gave no random bytes: %s", strerror(errno));
     return status;
+}
+
+// Replaces a raw key with its file. `seed` is empty unless a private key came from one.
+static int encode_key(blob *key, const pqa_set *set, object_kind kind, pqa_bytes seed,
+                      key_format format) {
+    if (format == FORMAT_RAW)
+        return EXIT_DONE;
+    blob file;
+    int status = blob_allocate(&file, pqa_key_file_room(set, key_type_of(kind)));
+    if (status != EXIT_DONE)
+        return status;
+    char error[PQA_KEY_FILE_ERROR_BYTES];
+    const pqa_status written =
+        pqa_key_file_write(file.data, file.capacity, &file.len, error, sizeof error, set,
+                           key_type_of(kind), format == FORMAT_PEM ? PQA_KEY_PEM : PQA_KEY_DER,
+                           key->data, key->len, seed.len > 0 ? seed.data : NULL, seed.len);
+    blob_move(key, &file);
+    if (written != PQA_OK)
+        return COMPLAIN(EXIT_DEVICE, "the device's %s cannot be written: %s", object_name(kind),
+                        error);
+    return EXIT_DONE;
 }
 
 static int encode_public_key(task *self) {

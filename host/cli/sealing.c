@@ -4,8 +4,8 @@
 
 #include "cli/files/object.h"
 #include "cli/files/progress.h"
-#include "cli/files/text.h"
 #include "result.h"
+#include "support/text.h"
 
 #define CIPHER "AES-256-GCM"
 // Of a sealed file's version byte, which follows the four letters PQAE.

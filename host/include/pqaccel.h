@@ -266,6 +266,45 @@ PQA_API void pqa_key_free(pqa_key *key);
 /* Clears memory in a way that the compiler keeps. */
 PQA_API void pqa_wipe(void *data, size_t len);
 
+/* ---- Key files ----
+ *
+ * The PEM and DER files of the pqaccel command, which say what they hold. A set with an `oid` has
+ * the forms of X.509, and any other a form that names the set and has a checksum. No device is
+ * needed: a private key in PKCS #8 is checked on the CPU. `error` is as for pqa_device_open(). */
+
+typedef enum { PQA_PUBLIC_KEY = 0, PQA_PRIVATE_KEY = 1 } pqa_key_type;
+typedef enum { PQA_KEY_PEM = 0, PQA_KEY_DER = 1 } pqa_key_format;
+
+/* Holds any message about a key file. It may have several lines. */
+#define PQA_KEY_FILE_ERROR_BYTES 4096
+
+/* Whether a file has the look of that format, whatever the algorithm, even if it is damaged. The
+ * test for PEM branches on the bytes, so keep it away from what may be a raw private key. */
+PQA_API int pqa_is_key_file(const uint8_t *file, size_t file_len, pqa_key_format format);
+
+/* Gives the key in a form that loads: its seed if the file has one. A `key_room` of file_len is
+ * always enough. *set names the set that is expected, or is NULL and receives the one that is
+ * found. Damage, another set or kind, and several keys all give PQA_ERR_KEY. A certificate gives
+ * its key with PQA_OK, and `error` then receives a warning that nothing else of it was checked. */
+PQA_API PQA_MUST_CHECK pqa_status pqa_key_file_read(uint8_t *key, size_t key_room, size_t *key_len,
+                                                    char *error, size_t error_len,
+                                                    const pqa_set **set, pqa_key_type kind,
+                                                    const uint8_t *file, size_t file_len);
+
+/* Room for any file of such a key. 0 for an unknown set. */
+PQA_API size_t pqa_key_file_room(const pqa_set *set, pqa_key_type kind);
+
+/* `key` has any form that loads. A seed is written together with the key that it expands to, so
+ * that damage to either shows. `seed` is NULL, or the one that a device has expanded to `key`, and
+ * PQA_ERR_KEY then means that the CPU disagrees. Nothing else is checked, so load a foreign key
+ * first. */
+PQA_API PQA_MUST_CHECK pqa_status pqa_key_file_write(uint8_t *file, size_t file_room,
+                                                     size_t *file_len, char *error,
+                                                     size_t error_len, const pqa_set *set,
+                                                     pqa_key_type kind, pqa_key_format format,
+                                                     const uint8_t *key, size_t key_len,
+                                                     const uint8_t *seed, size_t seed_len);
+
 /* ---- Key encapsulation ---- */
 
 PQA_API PQA_MUST_CHECK pqa_status pqa_encaps(pqa_key *public_key, uint8_t *ct, size_t ct_len,

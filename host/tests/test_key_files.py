@@ -342,7 +342,7 @@ def test_a_damaged_key_of_mlkem_is_refused_with_the_cause(space):
     line = "pkey -in sk.pem -outform DER -provparam ml-kem.output_formats=priv-only"
     expanded = openssl(space, line)
     space["file"] = flipped(expanded, 8 * (len(expanded) - 33))
-    space.fail(DECAPS, "hash mismatch")
+    space.fail(DECAPS, "a damaged key in DER", "its stored hash")
     space["file"] = armoured(b"PRIVATE KEY", flipped(body_of(space["sk.pem"]), 8 * 40))
     space.fail(DECAPS, "a damaged PEM block at line 1", "seed")
 

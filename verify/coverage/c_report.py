@@ -13,7 +13,16 @@ from flow.sources import ROOT
 from verify.coverage.table import CoverageError, Measured, report
 
 LEAST_PERCENT = 90
-FOLDERS = ("host/driver", "host/lib", "host/cpu", "host/cli", "sim", "golden", "bench")
+FOLDERS = (
+    "host/driver",
+    "host/lib",
+    "host/cpu",
+    "host/support",
+    "host/cli",
+    "sim",
+    "golden",
+    "bench",
+)
 # Tests, the runner of `make bench`, and its drivers of other people's implementations. Nothing that
 # is installed links them.
 NOT_PRODUCT = {"tests", "runner", "peers"}

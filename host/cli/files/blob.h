@@ -1,20 +1,16 @@
-// Bytes on the heap that may be secret.
+// Blobs for the command, which says so when there is no memory.
 #ifndef PQA_CLI_BLOB_H
 #define PQA_CLI_BLOB_H
 
 #include "cli/cli.h"
+#include "support/blob.h"
 
-typedef struct {
-    uint8_t *data;
-    size_t len;
-    size_t capacity;
-} blob;
+static inline int blob_allocate(blob *bytes, size_t len) {
+    return blob_try_allocate(bytes, len) ? EXIT_DONE : OUT_OF_MEMORY();
+}
 
-int blob_allocate(blob *bytes, size_t len);
-int blob_copy(blob *bytes, const void *data, size_t len);
-// Frees `bytes`, gives it what `source` held, and leaves that empty.
-void blob_move(blob *bytes, blob *source);
-// Wipes it first. Takes an empty blob.
-void blob_free(blob *bytes);
+static inline int blob_copy(blob *bytes, const void *data, size_t len) {
+    return blob_try_copy(bytes, data, len) ? EXIT_DONE : OUT_OF_MEMORY();
+}
 
 #endif

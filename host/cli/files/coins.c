@@ -1,8 +1,7 @@
 #include "coins.h"
 
-#include "cli/keys/key_file.h"
 #include "input.h"
-#include "text.h"
+#include "support/text.h"
 
 enum {
     // No operation consumes this many, and the limit lets --coins name /dev/urandom.
@@ -17,7 +16,7 @@ enum {
 static const char *other_content(const blob *coins) {
     if (coins->len < FEWEST_JUDGED)
         return NULL;
-    if (is_der_key(coins))
+    if (pqa_is_key_file(coins->data, coins->len, PQA_KEY_DER))
         return "a key in DER";
     const size_t len = coins->len < MOST_JUDGED ? coins->len : MOST_JUDGED;
     // A title or a comment may have accents. Past it, or at the very start, text is plain.

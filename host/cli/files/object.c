@@ -3,8 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cli/keys/key_file.h"
-#include "text.h"
+#include "support/text.h"
 
 const char *object_name(object_kind kind) {
     static const char *const names[] = {
@@ -104,8 +103,35 @@ static int complain_of_content(const char *name, const pqa_set *set, object_kind
     return status;
 }
 
+typedef struct {
+    const char *name; // of the file, for messages
+    const pqa_set *set;
+    object_kind kind;
+} object_request;
+
+static bool is_key_file(const blob *file, const object_request *request, pqa_key_format format) {
+    return is_key(request->kind) && pqa_is_key_file(file->data, file->len, format);
+}
+
+// Replaces `key` with the file's raw key, or with its seed if it has one. `key` may be `file`.
+static int read_key_file(blob *key, const blob *file, const object_request *request) {
+    blob found;
+    int status = blob_allocate(&found, file->len);
+    if (status != EXIT_DONE)
+        return status;
+    char message[PQA_KEY_FILE_ERROR_BYTES];
+    const pqa_set *set = request->set;
+    status = exit_status_of(pqa_key_file_read(found.data, found.capacity, &found.len, message,
+                                              sizeof message, &set, key_type_of(request->kind),
+                                              file->data, file->len));
+    if (*message)
+        say("%s%s: %s", status == EXIT_DONE ? "note: " : "", request->name, message);
+    blob_move(key, &found);
+    return status;
+}
+
 // Replaces the bytes of a file with those that its hex text or PEM stands for.
-static int decode_text(blob *raw, const key_request *request) {
+static int decode_text(blob *raw, const object_request *request) {
     const object_kind kind = request->kind;
     blob text = {0}, decoded = {0};
     int status = blob_allocate(&text, raw->len);
@@ -115,10 +141,10 @@ static int decode_text(blob *raw, const key_request *request) {
         text.len = text_normalise(text.data, raw->data, raw->len);
         hex_result hex = hex_decode(decoded.data, text.data, text.len);
         decoded.len = !hex.stray && hex.digits % 2 == 0 ? hex.digits / 2 : 0;
-        if (is_key(kind) && is_pem(&text))
-            status = read_pem_key(raw, &text, request);
-        else if (is_key(kind) && is_der_key(&decoded))
-            status = read_der_key(raw, &decoded, request);
+        if (is_key_file(&text, request, PQA_KEY_PEM))
+            status = read_key_file(raw, &text, request);
+        else if (is_key_file(&decoded, request, PQA_KEY_DER))
+            status = read_key_file(raw, &decoded, request);
         else if (object_fits(request->set, kind, decoded.len))
             blob_move(raw, &decoded);
         else
@@ -150,9 +176,9 @@ int read_object(blob *bytes, const char *path, const pqa_set *set, object_kind k
         return status;
     if (bytes->len > most)
         return complain_of_excess(path, set, kind, most);
-    const key_request request = {input_name(path), set, kind};
+    const object_request request = {input_name(path), set, kind};
     // DER comes first, since another algorithm's key may have the size of this set's raw key.
-    if (is_key(kind) && is_der_key(bytes))
-        return read_der_key(bytes, bytes, &request);
+    if (is_key_file(bytes, &request, PQA_KEY_DER))
+        return read_key_file(bytes, bytes, &request);
     return fits_raw(bytes, set, kind) ? EXIT_DONE : decode_text(bytes, &request);
 }

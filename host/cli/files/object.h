@@ -9,6 +9,10 @@ typedef enum { PUBLIC_KEY, PRIVATE_KEY, CIPHERTEXT, SIGNATURE, SHARED_SECRET } o
 // "public key", "ciphertext" and so on.
 const char *object_name(object_kind kind);
 
+static inline pqa_key_type key_type_of(object_kind kind) {
+    return kind == PRIVATE_KEY ? PQA_PRIVATE_KEY : PQA_PUBLIC_KEY;
+}
+
 size_t object_bytes(const pqa_set *set, object_kind kind);
 
 // Whether it may have this size: some private keys have a longer form, or a seed.

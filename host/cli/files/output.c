@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "cli/signals.h"
-#include "text.h"
+#include "support/text.h"
 
 #define OWN_DESCRIPTORS "/proc/self/fd"
 

@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "answer_run.h"
-#include "cli/files/text.h"
+#include "support/text.h"
 
 typedef struct {
     const char *start, *name, *rest, *end; // `rest` follows the name, and `end` the line

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli/files/text.h"
+#include "support/text.h"
 
 typedef struct {
     uint8_t *data;

@@ -1,8 +1,8 @@
 // Hex text. The input is decoded as it is, and is also spelled as hex in a way that it chooses.
 //
 // Decoding in place must give what decoding apart does, and each spelling must give its bytes back.
-#include "cli/files/text.h"
 #include "fuzz.h"
+#include "support/text.h"
 
 static void decode_both_ways(pqa_bytes file) {
     const buffer apart = allocate(file.len), in_place = copy_of(file.data, file.len);

@@ -1,6 +1,6 @@
 // Text as editors and shells save it, and the hex in it.
-#ifndef PQA_CLI_TEXT_H
-#define PQA_CLI_TEXT_H
+#ifndef PQA_SUPPORT_TEXT_H
+#define PQA_SUPPORT_TEXT_H
 
 #include <stdbool.h>
 #include <stddef.h>

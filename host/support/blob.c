@@ -3,17 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-int blob_allocate(blob *bytes, size_t len) {
+bool blob_try_allocate(blob *bytes, size_t len) {
     uint8_t *data = malloc(len + 1);
     *bytes = data ? (blob){.data = data, .len = len, .capacity = len} : (blob){0};
-    return data ? EXIT_DONE : OUT_OF_MEMORY();
+    return data != NULL;
 }
 
-int blob_copy(blob *bytes, const void *data, size_t len) {
-    int status = blob_allocate(bytes, len);
-    if (status == EXIT_DONE && len > 0)
+bool blob_try_copy(blob *bytes, const void *data, size_t len) {
+    if (!blob_try_allocate(bytes, len))
+        return false;
+    if (len > 0)
         memcpy(bytes->data, data, len);
-    return status;
+    return true;
 }
 
 void blob_move(blob *bytes, blob *source) {

@@ -5,8 +5,8 @@
 #include <openssl/pem.h>
 #include <string.h>
 
-#include "cli/files/text.h"
 #include "key_block.h"
+#include "support/text.h"
 
 #define DASHES "-----"
 #define BEGIN DASHES "BEGIN "
@@ -38,6 +38,13 @@ static boundary find_boundary(const uint8_t *at, const uint8_t *end) {
         }
     }
     return (boundary){0};
+}
+
+bool pem_text_of(blob *text, pqa_bytes file) {
+    if (!blob_try_allocate(text, file.len))
+        return false;
+    text->len = text_normalise(text->data, file.data, file.len);
+    return true;
 }
 
 bool is_pem(const blob *text) {
@@ -72,13 +79,12 @@ pem_block pem_next(pem_reader *reader) {
     return block;
 }
 
-int pem_decode(blob *der, const pem_block *block) {
-    int status = blob_allocate(der, block->body.len);
-    if (status != EXIT_DONE)
-        return status;
+bool pem_decode(blob *der, const pem_block *block) {
+    if (!blob_try_allocate(der, block->body.len))
+        return false;
     EVP_ENCODE_CTX *decoder = EVP_ENCODE_CTX_new();
     if (!decoder)
-        return OUT_OF_MEMORY();
+        return false;
     EVP_DecodeInit(decoder);
     int len = 0, last_len = 0;
     // OpenSSL takes a dash for the end of the data.
@@ -88,25 +94,25 @@ int pem_decode(blob *der, const pem_block *block) {
         EVP_DecodeFinal(decoder, der->data + len, &last_len) == 1;
     der->len = is_base64 ? (size_t)len + (size_t)last_len : 0;
     EVP_ENCODE_CTX_free(decoder);
-    return EXIT_DONE;
+    return true;
 }
 
-int pem_encode(blob *text, const char *label, const blob *der) {
+bool pem_encode(blob *text, const char *label, const blob *der) {
     BIO *sink = BIO_new(BIO_s_secmem()); // wiped when it is freed
     const char *data = NULL;
     const long len = sink && PEM_write_bio(sink, label, "", der->data, (long)der->len) > 0
                          ? BIO_get_mem_data(sink, &data)
                          : 0;
-    int status = len > 0 ? blob_copy(text, data, (size_t)len) : OUT_OF_MEMORY();
+    const bool is_done = len > 0 && blob_try_copy(text, data, (size_t)len);
     BIO_free(sink);
-    return status;
+    return is_done;
 }
 
-void pem_label_of(char label[LABEL_ROOM], const pqa_set *set, object_kind kind) {
+void pem_label_of(char label[LABEL_ROOM], const pqa_set *set, pqa_key_type kind) {
     if (set->oid)
-        snprintf(label, LABEL_ROOM, "%s", object_name(kind));
+        snprintf(label, LABEL_ROOM, "%s", kind_name(kind));
     else
-        snprintf(label, LABEL_ROOM, "pqaccel %s %s", set->name, object_name(kind));
+        snprintf(label, LABEL_ROOM, "pqaccel %s %s", set->name, kind_name(kind));
     for (; *label; label++)
         *label = (char)toupper((unsigned char)*label);
 }

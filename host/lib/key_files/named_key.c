@@ -26,8 +26,8 @@ ASN1_SEQUENCE(named_key) = {
     ASN1_SIMPLE(named_key, checksum, ASN1_OCTET_STRING),
 } static_ASN1_SEQUENCE_END(named_key)
 
-static const char *word_for(object_kind kind) {
-    return kind == PRIVATE_KEY ? "private" : "public";
+static const char *word_for(pqa_key_type kind) {
+    return kind == PQA_PRIVATE_KEY ? "private" : "public";
 }
 // clang-format on
 
@@ -71,7 +71,7 @@ static bool compute_checksum(uint8_t checksum[SHA256_DIGEST_LENGTH], const named
 }
 
 // The checksum is tested here, so that a damaged name is not reported as another set.
-static const char *damage_of(const named_key *fields, object_kind kind) {
+static const char *damage_of(const named_key *fields, pqa_key_type kind) {
     uint8_t checksum[SHA256_DIGEST_LENGTH];
     if (ASN1_INTEGER_get(fields->version) != VERSION)
         return "its version is not 1; is it from a later release?";
@@ -88,23 +88,25 @@ bool named_identify(key_block *block) {
     for (size_t i = 0; i < name.len && i + 1 < sizeof block->algorithm; i++)
         block->algorithm[i] = (char)(isgraph(name.data[i]) ? name.data[i] : '?');
     block->form = NAMED_KEY;
-    block->kind = spells(fields->kind, word_for(PRIVATE_KEY)) ? PRIVATE_KEY : PUBLIC_KEY;
+    block->kind =
+        spells(fields->kind, word_for(PQA_PRIVATE_KEY)) ? PQA_PRIVATE_KEY : PQA_PUBLIC_KEY;
     block->set = pqa_set_find(block->algorithm);
     block->damage = damage_of(fields, block->kind);
     release(fields);
     return true;
 }
 
-int named_decode(key_block *block) {
+bool named_decode(key_block *block) {
     named_key *fields = parse(&block->der);
     if (!fields)
-        return OUT_OF_MEMORY();
-    int status = blob_copy(&block->key, bytes_of(fields->key).data, bytes_of(fields->key).len);
+        return false;
+    const bool is_done =
+        blob_try_copy(&block->key, bytes_of(fields->key).data, bytes_of(fields->key).len);
     release(fields);
-    return status;
+    return is_done;
 }
 
-int named_encode(blob *der, const pqa_set *set, object_kind kind, const blob *key) {
+bool named_encode(blob *der, const pqa_set *set, pqa_key_type kind, pqa_bytes key) {
     named_key *fields = (named_key *)ASN1_item_new(ASN1_ITEM_rptr(named_key));
     uint8_t checksum[SHA256_DIGEST_LENGTH];
     uint8_t *encoded = NULL;
@@ -112,14 +114,14 @@ int named_encode(blob *der, const pqa_set *set, object_kind kind, const blob *ke
     if (fields && ASN1_INTEGER_set(fields->version, VERSION) &&
         ASN1_STRING_set(fields->set, set->name, -1) &&
         ASN1_STRING_set(fields->kind, word_for(kind), -1) &&
-        ASN1_STRING_set(fields->key, key->data, (int)key->len) &&
+        ASN1_STRING_set(fields->key, key.data, (int)key.len) &&
         compute_checksum(checksum, fields) &&
         ASN1_STRING_set(fields->checksum, checksum, sizeof checksum))
         len = ASN1_item_i2d((ASN1_VALUE *)fields, &encoded, ASN1_ITEM_rptr(named_key));
     release(fields);
     if (len <= 0)
-        return OUT_OF_MEMORY();
-    int status = blob_copy(der, encoded, (size_t)len);
+        return false;
+    const bool is_done = blob_try_copy(der, encoded, (size_t)len);
     OPENSSL_clear_free(encoded, (size_t)len);
-    return status;
+    return is_done;
 }

@@ -10,7 +10,9 @@
 enum { MOST_BLOCKS = 16 };
 
 typedef struct {
-    const key_request *request;
+    const pqa_set *set; // NULL if any will do
+    pqa_key_type kind;
+    char *message;
     key_block blocks[MOST_BLOCKS];
     size_t count;
 } key_file;
@@ -25,15 +27,17 @@ static void free_block(key_block *block) {
 
 // ---- Messages ----
 
-__attribute__((format(printf, 2, 3))) static int refuse(const key_file *file, const char *format,
-                                                        ...) {
+__attribute__((format(printf, 2, 3))) static pqa_status refuse(const key_file *file,
+                                                               const char *format, ...) {
     char found[400];
     va_list values;
     va_start(values, format);
     vsnprintf(found, sizeof found, format, values);
     va_end(values);
-    return COMPLAIN(EXIT_USAGE, "%s: expected a %s of %s, but found %s", file->request->name,
-                    object_name(file->request->kind), file->request->set->name, found);
+    snprintf(file->message, PQA_KEY_FILE_ERROR_BYTES, "expected a %s%s%s, but found %s",
+             kind_name(file->kind), file->set ? " of " : "", file->set ? file->set->name : "",
+             found);
+    return PQA_ERR_KEY;
 }
 
 typedef struct {
@@ -47,33 +51,37 @@ static phrase description_of(const key_block *block) {
     else if (block->form == CERTIFICATE)
         snprintf(said.text, sizeof said.text, "a certificate for a key of %s", block->algorithm);
     else
-        snprintf(said.text, sizeof said.text, "a %s of %s", object_name(block->kind),
+        snprintf(said.text, sizeof said.text, "a %s of %s", kind_name(block->kind),
                  block->algorithm);
     return said;
 }
 
-static int refuse_damaged(const key_file *file, const key_block *block) {
+static pqa_status refuse_damaged(const key_file *file, const key_block *block) {
     if (block->line)
         return refuse(file, "a damaged PEM block at line %zu: %s", block->line, block->damage);
     return refuse(file, "a damaged key in DER: %s", block->damage);
 }
 
-static int refuse_other(const key_file *file, const key_block *block) {
+static pqa_status refuse_other(const key_file *file, const key_block *block) {
     const char *advice = "";
-    if (block->form == ENCRYPTED_KEY && file->request->kind == PRIVATE_KEY)
-        advice = "; pipe it through `openssl pkey` into `--sk -`";
-    else if (block->set == file->request->set && block->kind == PRIVATE_KEY)
+    if (block->form == ENCRYPTED_KEY && file->kind == PQA_PRIVATE_KEY)
+        advice = "; pipe it through `openssl pkey` to decrypt it";
+    else if (block->set && (!file->set || block->set == file->set) &&
+             block->kind == PQA_PRIVATE_KEY)
         advice = "; `pqaccel pubkey` gives its public key, where the scheme allows";
     return refuse(file, "%s in %s%s", description_of(block).text, block->line ? "PEM" : "DER",
                   advice);
 }
 
-static int refuse_several(const key_file *file) {
-    int status = refuse(file, "%zu keys. Give a file with only the one to use", file->count);
+static pqa_status refuse_several(const key_file *file) {
+    pqa_status status = refuse(file, "%zu keys. Give a file with only the one to use", file->count);
     for (const key_block *block = file->blocks; block < file->blocks + file->count; block++) {
+        char place[32] = "";
         if (block->line)
-            fprintf(stderr, "  line %zu:", block->line);
-        fprintf(stderr, "%s%s\n", block->line ? " " : "  ", description_of(block).text);
+            snprintf(place, sizeof place, "line %zu: ", block->line);
+        const size_t len = strlen(file->message);
+        snprintf(file->message + len, PQA_KEY_FILE_ERROR_BYTES - len, "\n  %s%s", place,
+                 description_of(block).text);
     }
     return status;
 }
@@ -96,11 +104,10 @@ static bool identify(key_block *block) {
     return named_identify(block) || x509_identify(block);
 }
 
-bool is_der_key(const blob *bytes) {
+bool is_der_key(pqa_bytes bytes) {
     key_block first = {0};
-    const size_t len = sequence_len(bytes->data, bytes->len);
-    const bool is_key =
-        len > 0 && blob_copy(&first.der, bytes->data, len) == EXIT_DONE && identify(&first);
+    const size_t len = sequence_len(bytes.data, bytes.len);
+    const bool is_key = len > 0 && blob_try_copy(&first.der, bytes.data, len) && identify(&first);
     free_block(&first);
     return is_key;
 }
@@ -113,15 +120,18 @@ static key_block *add_block(key_file *file) {
     return NULL;
 }
 
-static int split_der(key_file *file, const blob *der) {
-    int status = EXIT_DONE;
-    for (size_t at = 0, len; at < der->len && status == EXIT_DONE; at += len) {
+static pqa_status split_der(key_file *file, pqa_bytes der) {
+    pqa_status status = PQA_OK;
+    for (size_t at = 0, len; at < der.len && status == PQA_OK; at += len) {
         key_block *block = add_block(file);
-        len = sequence_len(der->data + at, der->len - at);
-        status = block ? blob_copy(&block->der, der->data + at, len) : EXIT_USAGE;
-        if (status == EXIT_DONE && !identify(block))
-            status = refuse(file, "a key in DER, and then %zu more byte%s", der->len - at,
-                            der->len - at == 1 ? "" : "s");
+        len = sequence_len(der.data + at, der.len - at);
+        if (!block)
+            status = PQA_ERR_KEY;
+        else if (!blob_try_copy(&block->der, der.data + at, len))
+            status = PQA_ERR_SYSTEM;
+        else if (!identify(block))
+            status = refuse(file, "a key in DER, and then %zu more byte%s", der.len - at,
+                            der.len - at == 1 ? "" : "s");
     }
     return status;
 }
@@ -141,19 +151,18 @@ static bool identify_by_label(key_block *block, const char *label) {
     if (!strstr(label, "PUBLIC KEY") && !strstr(label, "PRIVATE KEY"))
         return false;
     block->form = FOREIGN_KEY;
-    block->kind = strstr(label, "PRIVATE KEY") ? PRIVATE_KEY : PUBLIC_KEY;
+    block->kind = strstr(label, "PRIVATE KEY") ? PQA_PRIVATE_KEY : PQA_PUBLIC_KEY;
     memcpy(block->algorithm, label, len);
     return true;
 }
 
-static int read_pem_block(key_block *block, const pem_block *pem) {
+static pqa_status read_pem_block(key_block *block, const pem_block *pem) {
     block->line = pem->line;
     block->damage = pem->damage;
     if (block->damage || identify_by_label(block, pem->label))
-        return EXIT_DONE;
-    int status = pem_decode(&block->der, pem);
-    if (status != EXIT_DONE)
-        return status;
+        return PQA_OK;
+    if (!pem_decode(&block->der, pem))
+        return PQA_ERR_SYSTEM;
     const size_t len = block->der.len;
     // A TRUSTED CERTIFICATE has its trust settings after it.
     if (len == 0)
@@ -161,27 +170,27 @@ static int read_pem_block(key_block *block, const pem_block *pem) {
     else if (!identify(block) || (sequence_len(block->der.data, len) != len && !block->certificate))
         block->damage = "it does not decode to a key; is a line missing or changed?";
     if (block->damage || block->form != NAMED_KEY || !block->set)
-        return EXIT_DONE;
+        return PQA_OK;
     char label[LABEL_ROOM];
     pem_label_of(label, block->set, block->kind);
     if (strcmp(label, pem->label) != 0 && !block->set->oid)
         block->damage = "its BEGIN line names another key than the one inside";
-    return EXIT_DONE;
+    return PQA_OK;
 }
 
-static int split_pem(key_file *file, const blob *text) {
+static pqa_status split_pem(key_file *file, const blob *text) {
     pem_reader reader = {.text = text};
     pem_block other = {0};
-    int status = EXIT_DONE;
-    for (pem_block pem; status == EXIT_DONE && *(pem = pem_next(&reader)).label;) {
+    pqa_status status = PQA_OK;
+    for (pem_block pem; status == PQA_OK && *(pem = pem_next(&reader)).label;) {
         if (!pem.damage && !strstr(pem.label, "KEY") && !ends_with(pem.label, "CERTIFICATE")) {
             other = pem; // such as parameters, or a request for a certificate
             continue;
         }
         key_block *block = add_block(file);
-        status = block ? read_pem_block(block, &pem) : EXIT_USAGE;
+        status = block ? read_pem_block(block, &pem) : PQA_ERR_KEY;
     }
-    if (status != EXIT_DONE || file->count > 0)
+    if (status != PQA_OK || file->count > 0)
         return status;
     if (*other.label)
         return refuse(file, "PEM that holds no key, only a block of %s", other.label);
@@ -212,12 +221,12 @@ static void drop_issuers(key_file *file) {
     file->count = kept;
 }
 
-static int decode(const key_file *file, key_block *block) {
-    int status = block->form == NAMED_KEY ? named_decode(block) : x509_decode(block);
-    if (status == EXIT_DONE && !block->damage &&
-        !object_fits(block->set, block->kind, block->key.len))
+static pqa_status decode(const key_file *file, key_block *block) {
+    if (!(block->form == NAMED_KEY ? named_decode(block) : x509_decode(block)))
+        return PQA_ERR_SYSTEM;
+    if (!block->damage && !key_fits(block->set, block->kind, block->key.len))
         block->damage = "its key has another size than its set's";
-    return status == EXIT_DONE && block->damage ? refuse_damaged(file, block) : status;
+    return block->damage ? refuse_damaged(file, block) : PQA_OK;
 }
 
 static bool are_equal(const blob *a, const blob *b) {
@@ -228,54 +237,64 @@ static bool are_equal(const blob *a, const blob *b) {
 static bool are_one_key(const key_block *a, const key_block *b) {
     if (a->kind == b->kind)
         return are_equal(&a->key, &b->key);
-    return are_equal(a->kind == PUBLIC_KEY ? &a->key : &a->public_key,
-                     b->kind == PUBLIC_KEY ? &b->key : &b->public_key);
+    return are_equal(a->kind == PQA_PUBLIC_KEY ? &a->key : &a->public_key,
+                     b->kind == PQA_PUBLIC_KEY ? &b->key : &b->public_key);
 }
 
-static int choose(blob *key, key_file *file) {
-    const key_request *request = file->request;
+static pqa_status choose(blob *key, key_file *file) {
     for (size_t i = 0; i < file->count; i++)
         if (file->blocks[i].damage)
             return refuse_damaged(file, &file->blocks[i]);
     drop_issuers(file);
 
+    const pqa_set *set = file->set ? file->set : file->blocks[0].set;
     key_block *chosen = NULL;
     for (key_block *block = file->blocks; block < file->blocks + file->count; block++) {
-        if (block->set != request->set)
+        if (!set || block->set != set)
             return file->count > 1 ? refuse_several(file) : refuse_other(file, block);
-        int status = decode(file, block);
-        if (status != EXIT_DONE)
+        pqa_status status = decode(file, block);
+        if (status != PQA_OK)
             return status;
         for (const key_block *earlier = file->blocks; earlier < block; earlier++)
             if (!are_one_key(earlier, block))
                 return refuse_several(file);
-        if (block->kind == request->kind && !chosen)
+        if (block->kind == file->kind && !chosen)
             chosen = block;
     }
     if (!chosen)
         return refuse_other(file, &file->blocks[0]);
     if (chosen->form == CERTIFICATE)
-        say("note: %s: using the certificate's key. Its chain, names and dates were not checked",
-            request->name);
+        snprintf(file->message, PQA_KEY_FILE_ERROR_BYTES,
+                 "using the certificate's key. Its chain, names and dates were not checked");
+    file->set = set;
     blob_move(key, &chosen->key);
-    return EXIT_DONE;
+    return PQA_OK;
 }
 
-static int read_key(blob *key, const blob *bytes, const key_request *request,
-                    int (*split)(key_file *, const blob *)) {
-    key_file file = {.request = request};
-    int status = split(&file, bytes);
-    if (status == EXIT_DONE)
-        status = choose(key, &file);
-    for (size_t i = 0; i < file.count; i++)
-        free_block(&file.blocks[i]);
+static pqa_status split(key_file *file, pqa_bytes bytes) {
+    if (is_der_key(bytes))
+        return split_der(file, bytes);
+    blob text;
+    if (!pem_text_of(&text, bytes))
+        return PQA_ERR_SYSTEM;
+    const pqa_status status =
+        is_pem(&text)
+            ? split_pem(file, &text)
+            : refuse(file, "%zu bytes that are neither PEM nor a whole key in DER", bytes.len);
+    blob_free(&text);
     return status;
 }
 
-int read_pem_key(blob *key, const blob *text, const key_request *request) {
-    return read_key(key, text, request, split_pem);
-}
-
-int read_der_key(blob *key, const blob *file, const key_request *request) {
-    return read_key(key, file, request, split_der);
+pqa_status read_key(blob *key, char message[PQA_KEY_FILE_ERROR_BYTES], const pqa_set **set,
+                    pqa_key_type kind, pqa_bytes bytes) {
+    key_file file = {.set = *set, .kind = kind, .message = message};
+    pqa_status status = split(&file, bytes);
+    if (status == PQA_OK)
+        status = choose(key, &file);
+    if (status == PQA_ERR_SYSTEM)
+        snprintf(message, PQA_KEY_FILE_ERROR_BYTES, SYSTEM_FAILURE);
+    for (size_t i = 0; i < file.count; i++)
+        free_block(&file.blocks[i]);
+    *set = file.set;
+    return status;
 }
