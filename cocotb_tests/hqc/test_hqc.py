@@ -130,12 +130,25 @@ class Bench(CoreBench):
             assert not any(words_of(ram.words_q)), ram._path
         assert not any(self.text()[SCRATCH.stop :])
 
+    def slots(self):
+        """Every word of the public slot, and of the private."""
+        text = self.text()
+        return (
+            self.key_memory(0) + text[PUBLIC_HASH],
+            self.key_memory(1) + text[PRIVATE_HASH_AND_SIGMA] + self.streams(PRIVATE_STREAM),
+        )
+
     def holds_a_public_key(self):
-        return any(self.key_memory(0) + self.text()[PUBLIC_HASH])
+        return any(self.slots()[0])
 
     def holds_a_private_key(self):
-        words = self.key_memory(1) + self.text()[PRIVATE_HASH_AND_SIGMA]
-        return any(words + self.streams(PRIVATE_STREAM))
+        return any(self.slots()[1])
+
+    async def abort_at_a_write(self, packets, unit):
+        served = cocotb.start_soon(self.driver.run(packets))
+        await unit.write_o.value_change
+        served.cancel()
+        await self.driver.stop("abort")
 
 
 async def log_timeline(dut):
@@ -313,7 +326,23 @@ async def an_abort_wipes_all_but_the_loaded_keys(dut):
     await bench.cut_short(private, random.randrange(5, 1600), "abort")
     assert bench.holds_a_public_key() and not bench.holds_a_private_key()
     await bench.driver.abort_at_status(private)
-    await bench.check_aborts(working_requests(keys), bench.check_wiped)
+    loaded = bench.slots()
+
+    def check_only_the_keys_are_left():
+        bench.check_wiped()
+        assert bench.slots() == loaded
+
+    spans = keygen, encaps, decaps = working_requests(keys)
+    await bench.check_aborts(spans, check_only_the_keys_are_left)
+    # A word that is on its way to the write bus must not go astray.
+    for (packets, _), unit in (
+        (encaps, dut.u_engine.u_intake),
+        (keygen, dut.u_engine.u_hasher),
+        (keygen, dut.u_engine.u_combiner),
+        (decaps, dut.u_engine.u_decoder),
+    ):
+        await bench.abort_at_a_write(packets, unit)
+        check_only_the_keys_are_left()
     await bench.exchange(SMALL, keys)
 
     await bench.cut_short(public, random.randrange(5, 1100), "abort")

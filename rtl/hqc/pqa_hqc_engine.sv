@@ -37,8 +37,17 @@ module pqa_hqc_engine
   assign set = mode_i.set;
   assign busy_o.scratch_eraser = 1'b0;
 
+  // A clear resets a unit's address while its last words are still on their way, and the slots
+  // lie at the lowest addresses. So from then on the bus stores only where the wiper says. Those
+  // words have drained before its sweep begins.
   always_ff @(posedge clk_i) begin
     bus_q <= intake_write | hasher_write | combiner_write | decoder_write | zeros_i;
+    if (clear_i) begin
+      bus_q.to_text <= zeros_i.to_text;
+      bus_q.to_public_key <= zeros_i.to_public_key;
+      bus_q.to_private_key <= zeros_i.to_private_key;
+      bus_q.to_sampler <= zeros_i.to_sampler;
+    end
   end
 
   word_t [SaltWords-1:0] salt;

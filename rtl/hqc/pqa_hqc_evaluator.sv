@@ -28,23 +28,37 @@ module pqa_hqc_evaluator
 
   localparam int unsigned Cells = 2 * Split + 1;
 
+  // The choice between a step and a shift steers a LUT for every bit, too many for one register.
+  localparam int unsigned CellsPerCopy = 10;
+  localparam int unsigned StepCopies = (Cells + CellsPerCopy - 1) / CellsPerCopy;
+
   element_t [Cells-1:0] cells;
   element_t byte_q, lower_sum, even_sum, odd_sum, syndrome;
-  logic zero_q, step_q, joined_q;
+  logic zero_q, joined_q;
   logic [1:0] changes_q;  // the lower cells, and the upper
+  logic [StepCopies-1:0] steps;
 
   always_ff @(posedge clk_i) begin
     zero_q <= zero_i;
-    step_q <= step_i;
     joined_q <= shift_lower_i;
     changes_q <= {step_i || shift_upper_i, step_i || shift_lower_i};
     byte_q <= byte_i;
   end
 
+  for (genvar copy = 0; copy < StepCopies; copy++) begin : g_copy
+    logic step_q;
+
+    (* keep *) always_ff @(posedge clk_i) step_q <= step_i;
+
+    assign steps[copy] = step_q;
+  end
+
   for (genvar j = 0; j < Cells; j++) begin : g_cell
     localparam multiples_t Factor = multiples_of(power_of(AlphaInverse, j));
 
-    element_t cell_q, below;
+    element_t cell_q, below, stepped;
+
+    assign stepped = scaled(Factor, cell_q) ^ byte_q;
 
     if (j == 0) begin : g_lowest
       assign below = byte_q;
@@ -54,7 +68,7 @@ module pqa_hqc_evaluator
 
     always_ff @(posedge clk_i) begin
       if (zero_q) cell_q <= '0;
-      else if (changes_q[j>=Split]) cell_q <= step_q ? scaled(Factor, cell_q) ^ byte_q : below;
+      else if (changes_q[j>=Split]) cell_q <= steps[j/CellsPerCopy] ? stepped : below;
     end
 
     assign cells[j] = cell_q;
