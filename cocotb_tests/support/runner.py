@@ -129,6 +129,15 @@ def _check_results(results: Path, seed: str) -> None:
         raise BenchError("no cocotb test ran")
 
 
+def choose_seed(design: Design) -> str:
+    """SEED, or a fresh one. In CI it follows from the design, so that a verdict can be repeated."""
+    drawn = int(design.digest(), 16) if os.environ.get("CI") else secrets.randbits(30)
+    seed = os.environ.get("SEED") or str(drawn % (1 << 30))
+    if not seed.isdecimal():
+        raise BenchError(f"SEED must be a whole number, not '{seed}'")
+    return seed
+
+
 def module_name(bench_file: str) -> str:
     return ".".join(Path(bench_file).resolve().relative_to(ROOT).with_suffix("").parts)
 
@@ -170,9 +179,7 @@ def run_bench(
     design = bench_design(extra_sources, core=core, unit=unit, top=top)
 
     waves = os.environ.get("WAVES") == "1"
-    seed = os.environ.get("SEED") or str(secrets.randbelow(1 << 30))
-    if not seed.isdecimal():
-        raise BenchError(f"SEED must be a whole number, not '{seed}'")
+    seed = choose_seed(design)
     build = _build(design, parameters or {}, waves, optimise=optimise and bool(core))
     entry = os.environ.get("PYTEST_CURRENT_TEST", "run").split("::")[-1].removesuffix(" (call)")
     folder = build / re.sub(r"\W+", "_", entry)

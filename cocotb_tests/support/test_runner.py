@@ -7,7 +7,8 @@ import pytest
 from cocotb.triggers import ClockCycles
 
 from cocotb_tests.support.helpers import Sink, Source, dump_state, start, state_differences
-from cocotb_tests.support.runner import BenchError, run_bench
+from cocotb_tests.support.runner import BenchError, choose_seed, run_bench
+from flow.sources import Design
 
 
 async def pass_through(dut, values):
@@ -57,3 +58,21 @@ def test_a_dropped_offer_fails():
 def test_running_nothing_fails():
     with pytest.raises(BenchError, match="no cocotb test ran"):
         run(tests="no_such_test")
+
+
+def test_the_seed_is_fresh_except_in_ci_where_it_follows_the_design(tmp_path, monkeypatch):
+    source = tmp_path / "top.sv"
+    design = Design("top", "top", (source,))
+
+    def seeds_for(*texts):
+        seeds = set()
+        for text in texts:
+            source.write_text(text)
+            seeds.add(choose_seed(design))
+        return len(seeds)
+
+    monkeypatch.delenv("SEED", raising=False)
+    monkeypatch.delenv("CI", raising=False)
+    assert seeds_for("a", "a") == 2
+    monkeypatch.setenv("CI", "true")
+    assert (seeds_for("a", "a"), seeds_for("a", "b")) == (1, 2)
