@@ -125,6 +125,16 @@ class ParameterSet:
         return 0
 
     @property
+    def sign_coin_bytes(self) -> int:
+        """The coins of a signature, or 0 if it takes none or their count varies."""
+        return 0
+
+    @property
+    def max_context_bytes(self) -> int:
+        """The longest context. Not 0 only if messages are framed as FIPS 204 frames them."""
+        return 0
+
+    @property
     def public_part(self) -> range:
         """The bytes of a private key that are no secret."""
         return range(0)

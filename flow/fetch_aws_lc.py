@@ -1,7 +1,7 @@
-"""Unpack mlkem-native from AWS-LC, as the pinned source package `awscrt` carries it.
+"""Unpack mlkem-native and mldsa-native from AWS-LC, as the pinned source package `awscrt` has it.
 
-pip fetches the package once. If the archive is already there, nothing uses the network. The same
-archive holds mldsa-native. Runs on the system's Python 3, for `make lib` installs no tools.
+pip fetches the package once. If the archive is already there, nothing uses the network. Runs on
+the system's Python 3, for `make lib` installs no tools.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ from pathlib import Path
 
 from flow.install_tools import PIP_SETTINGS, InstallError, find_pip
 
-# AWS-LC 5.15.0, with mlkem-native 2.0.0.
+# AWS-LC 5.15.0, with mlkem-native and mldsa-native 2.0.0.
 NAME, VERSION = "awscrt", "0.38.3"
 SHA256 = "0c9ba8bcd504aec7a7fd1dadd7055e832ef5d9306896954c14ed36814a4a4e91"
 ARCHIVE_NAME = f"{NAME}-{VERSION}.tar.gz"
@@ -31,6 +31,7 @@ SYMBOL_PREFIXES = "include/openssl/boringssl_prefix_symbols_asm.h"
 # Each folder or file of AWS-LC that is used, and its new name. The assembly includes the last two.
 PARTS = {
     "crypto/fipsmodule/ml_kem/mlkem/": "mlkem/",
+    "crypto/fipsmodule/ml_dsa/mldsa/": "mldsa/",
     "LICENSE": "LICENSE",
     ASSEMBLY_MACROS: "include/_internal_s2n_bignum_x86_att.h",
     SYMBOL_PREFIXES: SYMBOL_PREFIXES,
@@ -39,7 +40,7 @@ PARTS = {
 
 def download(archive: Path) -> None:
     """pip checks the hash before it runs any of the package's code. The file appears whole."""
-    print(f"aws-lc: downloading {ARCHIVE_NAME}, 38 MB, for its mlkem-native", flush=True)
+    print(f"aws-lc: downloading {ARCHIVE_NAME}, 38 MB, for ML-KEM and ML-DSA", flush=True)
     archive.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=archive.parent) as scratch:
         work = Path(scratch)

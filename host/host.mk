@@ -30,14 +30,15 @@ HOST_CC_sanitized = $(PINNED_CC) -O1 -g1 $(SANITIZERS)
 HOST_CC_system = $(CC) $(HOST_CFLAGS) $(CPPFLAGS) $(CFLAGS)
 SYSTEM_SETTINGS := $(BUILD)/system/settings
 
-# ML-KEM on the CPU is compiled from these sources. AWS_LC_ARCHIVE names a copy of their package.
+# ML-KEM and ML-DSA on the CPU come from these sources. AWS_LC_ARCHIVE names a copy of their package.
 AWS_LC := $(GEN)/aws-lc
 AWS_LC_SOURCES := $(AWS_LC)/LICENSE
+AWS_LC_USERS := $(filter host/cpu/mlkem/% host/cpu/mldsa/%,$(CPU_SOURCES))
 ASSEMBLY_FLAGS := -I$(AWS_LC)/include
 $(AWS_LC_SOURCES): flow/fetch_aws_lc.py
 	@PYTHONNOUSERSITE= $(SYSTEM_PYTHON) -m flow.fetch_aws_lc $(AWS_LC) $(TOOLS)/cache \
 	    $(if $(AWS_LC_ARCHIVE),--archive '$(AWS_LC_ARCHIVE)')
-$(patsubst %,lint-tidy/%,$(wildcard host/cpu/mlkem/*.c)): $(AWS_LC_SOURCES)
+$(patsubst %,lint-tidy/%,$(filter %.c,$(AWS_LC_USERS))): $(AWS_LC_SOURCES)
 
 # $(call host_flavour_rules,flavour,prerequisite)
 define host_flavour_rules
@@ -47,7 +48,7 @@ $(BUILD)/obj/$(1)/%.o: %.c host/host.mk $(2) | $(API_GENERATED)
 $(BUILD)/obj/$(1)/%.o: %.S host/host.mk $(2)
 	@mkdir -p $$(@D)
 	@$$(HOST_CC_$(1)) $(ASSEMBLY_FLAGS) -c $$< -o $$@
-$(call host_objects,$(1),$(filter host/cpu/mlkem/%,$(CPU_SOURCES))): $(AWS_LC_SOURCES)
+$(call host_objects,$(1),$(AWS_LC_USERS)): $(AWS_LC_SOURCES)
 endef
 $(eval $(call host_flavour_rules,release,$(TOOLS_BUILD)))
 $(eval $(call host_flavour_rules,sanitized,$(TOOLS_BUILD)))

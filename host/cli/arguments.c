@@ -141,6 +141,34 @@ static int check_options(const arguments *args) {
     return EXIT_DONE;
 }
 
+static int check_prehash(const char *typed) {
+    char names[256] = "";
+    for (size_t i = 0, len = 0; pqa_prehash_at(i); i++) {
+        if (strcmp(typed, pqa_prehash_at(i)) == 0)
+            return EXIT_DONE;
+        len += (size_t)snprintf(names + len, sizeof names - len, " %s", pqa_prehash_at(i));
+    }
+    return COMPLAIN(EXIT_USAGE, "unknown hash '%s'. --prehash expects one of:%s", typed, names);
+}
+
+static int check_signature_options(const arguments *args) {
+    static const option_id own[] = {OPT_CONTEXT, OPT_PREHASH, OPT_DIGEST, OPT_EXTERNAL_MU,
+                                    OPT_DETERMINISTIC};
+    const char *const *given = args->values;
+    for (size_t i = 0; i < COUNT_OF(own); i++)
+        if (given[own[i]] && !args->sets[0]->max_context_bytes)
+            return COMPLAIN(EXIT_USAGE, "%s does not take %s, which is for ML-DSA",
+                            args->sets[0]->name, option_name(own[i]));
+    if (given[OPT_EXTERNAL_MU] && (given[OPT_CONTEXT] || given[OPT_PREHASH] || given[OPT_DIGEST]))
+        return COMPLAIN(EXIT_USAGE, "--external-mu does not go with --context, --prehash or "
+                                    "--digest: mu already covers them");
+    if (given[OPT_DIGEST] && !given[OPT_PREHASH])
+        return COMPLAIN(EXIT_USAGE, "--digest needs --prehash, to name the hash that made it");
+    if (given[OPT_DETERMINISTIC] && given[OPT_COINS])
+        return COMPLAIN(EXIT_USAGE, "--deterministic signs with zeros, so it takes no --coins");
+    return given[OPT_PREHASH] ? check_prehash(given[OPT_PREHASH]) : EXIT_DONE;
+}
+
 // Stores the option's value times `scale`, which must come to a whole number from 1 to `most`.
 static int read_number(uint32_t *number, const arguments *args, option_id id, double scale,
                        uint32_t most) {
@@ -182,6 +210,8 @@ int arguments_parse(arguments *args, int argc, char **argv) {
     status = check_operands(args);
     if (status == EXIT_DONE)
         status = check_options(args);
+    if (status == EXIT_DONE)
+        status = check_signature_options(args);
     if (status == EXIT_DONE)
         status = read_number(&args->timeout_ms, args, OPT_TIMEOUT, 1000, MS_PER_DAY);
     if (status == EXIT_DONE)

@@ -4,6 +4,7 @@
 #define ON_A_DEVICE (OPT(DEVICE) | OPT(TIMEOUT) | OPT(REQUIRE_RTL) | OPT(PORTABLE) | OPT(JSON))
 #define TRACEABLE (ON_A_DEVICE | OPT(TRACE) | OPT(FORCE))
 #define ONE_OPERATION (TRACEABLE | OPT(COINS))
+#define ONE_SIGNATURE (ONE_OPERATION | OPT(CONTEXT) | OPT(PREHASH) | OPT(DIGEST) | OPT(EXTERNAL_MU))
 
 static const command commands[] = {
     {"list", "sets, sizes, security labels, operations in hardware", NO_OPERANDS, 0, 0, 0,
@@ -19,9 +20,9 @@ static const command commands[] = {
     {"decaps", "recover the shared secret of a ciphertext", ONE_SET, PQA_OP_DECAPS,
      OPT(SK) | OPT(CT), OPT(SS), ONE_OPERATION, run_decaps},
     {"sign", "sign a file of any size", ONE_SET, PQA_OP_SIGN, OPT(SK) | OPT(IN), OPT(SIG),
-     ONE_OPERATION, run_sign},
+     ONE_SIGNATURE | OPT(DETERMINISTIC), run_sign},
     {"verify", "check a file's signature", ONE_SET, PQA_OP_VERIFY, OPT(PK) | OPT(IN) | OPT(SIG), 0,
-     ONE_OPERATION, run_verify},
+     ONE_SIGNATURE, run_verify},
     {"encrypt", "encrypt a short message with NTRU", ONE_SET, PQA_OP_ENCRYPT, OPT(PK) | OPT(IN),
      OPT(OUT), ONE_OPERATION, run_encrypt},
     {"decrypt", "recover such a message", ONE_SET, PQA_OP_DECRYPT, OPT(SK) | OPT(IN), OPT(OUT),
@@ -45,7 +46,12 @@ static const option_spec options[OPTIONS] = {
     [OPT_OUT] = {"--out", "F", "the encrypted, decrypted, sealed, opened or converted file"},
     [OPT_SIG] = {"--sig", "F", "the signature"},
     [OPT_COINS] = {"--coins", "F", "take the random bytes, raw, from the front of F"},
+    [OPT_CONTEXT] = {"--context", "F", "ML-DSA: the signature's context, up to 255 raw bytes"},
     [OPT_TRACE] = {"--trace", "F", "write a VCD waveform of the run; it holds the secrets"},
+    [OPT_PREHASH] = {"--prehash", "HASH", "ML-DSA: sign the file's digest, such as with sha2-512"},
+    [OPT_DIGEST] = {"--digest", NULL, "with --prehash: --in is that digest already, raw"},
+    [OPT_EXTERNAL_MU] = {"--external-mu", NULL, "ML-DSA: --in is the 64 raw bytes of mu"},
+    [OPT_DETERMINISTIC] = {"--deterministic", NULL, "ML-DSA: sign with zeros for coins"},
     [OPT_FORMAT] = {"--format", "FORMAT", "how keys are written: pem (default), der or raw"},
     [OPT_DEVICE] = {"--device", "NAME",
                     "sim (the simulated RTL; default), sim:CORE, cpu, serial:PATH or mmio:PATH"},

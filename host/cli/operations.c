@@ -1,22 +1,5 @@
-// The commands that use a key: encaps, decaps, encrypt, decrypt, sign and verify.
+// The commands that use the key of a KEM: encaps, decaps, encrypt and decrypt.
 #include "task.h"
-
-enum { MESSAGE_PIECE_BYTES = 1 << 16 };
-
-static int stream_message(task *self) {
-    uint8_t piece[MESSAGE_PIECE_BYTES];
-    size_t got = sizeof piece;
-    input file;
-    int status = input_open(&file, self->args->values[OPT_IN]);
-    while (status == EXIT_DONE && got == sizeof piece) {
-        status = input_read(&file, piece, sizeof piece, &got);
-        if (status == EXIT_DONE)
-            status = task_check(self, pqa_message_update(self->key, piece, got));
-    }
-    input_close(&file);
-    pqa_wipe(piece, sizeof piece);
-    return status;
-}
 
 static int encaps(task *self) {
     pqa_status result =
@@ -65,24 +48,6 @@ static int decrypt(task *self) {
                                         BYTES(self, IN)));
 }
 
-static int sign(task *self) {
-    int status = task_check(self, pqa_sign_begin(self->key, BYTES(self, COINS)));
-    if (status == EXIT_DONE)
-        status = stream_message(self);
-    if (status != EXIT_DONE)
-        return status;
-    return task_check_coins(self, pqa_sign_finish(self->key, BYTES(self, SIG)),
-                            "the signature tells of the private key");
-}
-
-static int verify(task *self) {
-    int status = task_check(self, pqa_verify_begin(self->key));
-    if (status == EXIT_DONE)
-        status = stream_message(self);
-    return status == EXIT_DONE ? task_check(self, pqa_verify_finish(self->key, BYTES(self, SIG)))
-                               : status;
-}
-
 int run_encaps(const arguments *args) {
     return task_perform(args, encaps);
 }
@@ -97,12 +62,4 @@ int run_encrypt(const arguments *args) {
 
 int run_decrypt(const arguments *args) {
     return task_perform(args, decrypt);
-}
-
-int run_sign(const arguments *args) {
-    return task_perform(args, sign);
-}
-
-int run_verify(const arguments *args) {
-    return task_perform(args, verify);
 }

@@ -46,6 +46,11 @@ static const char *why_on_cpu(const arguments *args, const outcome *result) {
                                      : "this device's hardware lacks the operation";
 }
 
+// NULL if this command hashed no file before it signed or verified.
+static const char *prehash_on_cpu(const arguments *args) {
+    return args->values[OPT_DIGEST] ? NULL : args->values[OPT_PREHASH];
+}
+
 static const char *verdict_of(const outcome *result) {
     return result->is_refused ? "refused" : "ok";
 }
@@ -59,6 +64,8 @@ static void print_as_json(const arguments *args, const outcome *result) {
     json_object_update_new(object, json_pack("{s:s*, s:s*, s:s*}", "cpu_reason",
                                              why_on_cpu(args, result), "cipher", result->cipher,
                                              "cipher_ran_on", result->cipher ? "cpu" : NULL));
+    if (prehash_on_cpu(args))
+        json_object_set_new(object, "prehash_ran_on", json_string("cpu"));
     print_json(object, 0);
 }
 
@@ -84,6 +91,8 @@ static void print_as_text(FILE *stream, const arguments *args, const outcome *re
         fprintf(stream, " because %s", why_on_cpu(args, result));
     if (result->cipher)
         fprintf(stream, "; %s ran on cpu", result->cipher);
+    if (prehash_on_cpu(args))
+        fprintf(stream, "; %s ran on cpu", prehash_on_cpu(args));
     end_result_line(stream, result->set);
 }
 

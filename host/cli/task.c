@@ -40,6 +40,8 @@ int task_check(task *self, pqa_status status) {
         culprit = paths[OPT_SK] ? paths[OPT_SK] : paths[OPT_PK];
     else if (status == PQA_ERR_FEW_COINS || status == PQA_ERR_BAD_COINS)
         culprit = paths[OPT_COINS];
+    else if (status == PQA_ERR_LENGTH && (paths[OPT_DIGEST] || paths[OPT_EXTERNAL_MU]))
+        culprit = paths[OPT_IN];
     else if (status == PQA_REFUSED)
         culprit = paths[OPT_CT] ? paths[OPT_CT] : paths[OPT_SIG] ? paths[OPT_SIG] : paths[OPT_IN];
     return complain_of_device(self->session.device, status, input_name(culprit));

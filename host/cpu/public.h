@@ -10,7 +10,9 @@
 // away.
 bool pqa_make_public(bool fact);
 
-// The same for bytes that come from a secret and are part of a public key. It does nothing.
+// The same for bytes, and the way back for what is made from them and must stay secret. Both do
+// nothing.
 void pqa_make_bytes_public(const void *bytes, size_t len);
+void pqa_make_bytes_secret(const void *bytes, size_t len);
 
 #endif

@@ -34,19 +34,20 @@ typedef enum {
     PQA_CPU_LIBRARY_FAILED, // a call to OpenSSL
     PQA_CPU_KEY_WEIGHTS,    // its digits are no polynomial of the set's weights
     PQA_CPU_KEY_SINGULAR,   // one of its matrices has no inverse
+    PQA_CPU_KEY_PARTS,      // what it stores of its public key does not follow from its secret
 } pqa_cpu_result;
 
 enum { PQA_CPU_MOST_DIGEST_BYTES = 64 };
 
-// How a signature scheme turns a message into the digest that it signs. That may depend on the key.
-// The state is zeroed storage that the caller keeps with the loaded key, aligned like it. `begin`
-// may come at any time, and drops an unfinished message.
+// How a signature scheme turns its MESSAGE field into the digest that it signs. That may depend on
+// the key. The state is zeroed storage that the caller keeps with the loaded key, aligned like it.
+// `begin` may come at any time, and drops an unfinished message.
 typedef struct pqa_cpu_hash {
     size_t state_bytes;
     pqa_cpu_result (*begin)(void *state, const void *key, bool is_private);
     pqa_cpu_result (*absorb)(void *state, const uint8_t *piece, size_t len);
     pqa_cpu_result (*finish)(void *state, uint8_t *digest);
-    // Frees what the state points to.
+    // Frees what the state points to. NULL if it is plain data.
     void (*release)(void *state);
 } pqa_cpu_hash;
 
@@ -59,9 +60,14 @@ typedef struct pqa_cpu_scheme {
     // A loaded key is only the key's bytes, and each operation checks them again. So a key that is
     // used once needs no load.
     bool takes_key_bytes;
+    // A key needs a load, and yet most of its expansion is left to each operation.
+    bool expands_in_each_call;
     const pqa_cpu_hash *hash; // gives the digest for `sign` and `verify`
     pqa_cpu_result (*load_public)(void *key, const uint8_t *pk);
     pqa_cpu_result (*load_private)(void *key, const uint8_t *sk);
+    // Checks that a private key's parts belong together, where that needs no operation of the key.
+    // The library calls it for every device. NULL if there is nothing to check.
+    pqa_cpu_result (*check_private)(const uint8_t *sk);
     // Frees what a loaded key points to, even after a failed load. NULL if it is plain data.
     void (*release)(void *key);
     pqa_cpu_result (*keygen)(uint8_t *pk, uint8_t *sk, pqa_coin_source *coins);

@@ -105,8 +105,9 @@ typedef struct pqa_set {
     const char *no_core_note;      /* why no core runs this set, in one clause; NULL if one does */
     size_t max_message_bytes;      /* the longest message of pqa_encrypt() */
     size_t long_private_key_bytes; /* a second size that loads: NTRU's key with F as trits */
-    size_t seed_bytes; /* a seed that loads as a private key: ML-KEM's coins of keygen */
-    const char *oid;   /* the algorithm's identifier in X.509, with dots; NULL if it has none */
+    size_t seed_bytes;             /* a seed that loads as a private key: the coins of keygen */
+    const char *oid; /* the algorithm's identifier in X.509, with dots; NULL if it has none */
+    size_t max_context_bytes; /* of a signature. A set with 0 takes no pqa_signature_options */
 } pqa_set;
 
 /* Ignores letter case. NULL for an unknown name. */
@@ -122,7 +123,7 @@ enum {
     PQA_REQUIRE_RTL = 1 << 0,  /* fail rather than do an operation on the CPU */
     PQA_PORTABLE_CPU = 1 << 1, /* on the CPU, use no optional instructions */
     /* Skip the pairwise check of private keys. Only for keys that the program has just made: a
-     * damaged key then gives wrong secrets with PQA_OK. */
+     * damaged key then gives wrong secrets or signatures with PQA_OK. */
     PQA_SKIP_KEY_CHECK = 1 << 2,
     PQA_ALLOW_INSECURE = 1 << 3 /* seal with sets that are labelled broken or research */
 };
@@ -246,7 +247,9 @@ PQA_API PQA_MUST_CHECK pqa_status pqa_keygen_keep(pqa_device *device, pqa_key **
  *
  * ML-KEM answers a damaged private key with wrong secrets, not with a refusal. So unless the key
  * comes from a seed, it gets a pairwise check: the device encapsulates to the public key inside it
- * and decapsulates the result. A key that fails gives PQA_ERR_KEY. */
+ * and decapsulates the result. ML-DSA's would give signatures that do not verify. So for every
+ * device the CPU checks its ranges, and makes its t0 and tr again. A key that fails either check
+ * gives PQA_ERR_KEY. */
 PQA_API PQA_MUST_CHECK pqa_status pqa_key_load_public(pqa_device *device, pqa_key **key,
                                                       const pqa_set *set, const uint8_t *pk,
                                                       size_t pk_len);
@@ -331,8 +334,9 @@ PQA_API PQA_MUST_CHECK pqa_status pqa_decrypt(pqa_key *private_key, uint8_t *mes
 
 /* ---- Signatures ---- */
 
-/* HPPK DS signs deterministically, and consumes no coins. Rainbow does consume them, and coins that
- * are used twice with one key can leak it. */
+/* ML-DSA is hedged: it consumes 32 coins, and stays safe if they repeat. These calls give it an
+ * empty context. HPPK DS signs deterministically, and consumes no coins. Rainbow does consume them,
+ * and coins that are used twice with one key can leak it. */
 PQA_API PQA_MUST_CHECK pqa_status pqa_sign(pqa_key *private_key, uint8_t *sig, size_t sig_len,
                                            const uint8_t *message, size_t message_len,
                                            const uint8_t *coins, size_t coins_len);
@@ -355,6 +359,58 @@ PQA_API PQA_MUST_CHECK pqa_status pqa_verify_finish(pqa_key *public_key, const u
                                                     size_t sig_len);
 /* Does nothing if the key has no open message. */
 PQA_API void pqa_message_cancel(pqa_key *key);
+
+/* ---- The options of ML-DSA ----
+ *
+ * Each call that ends in _ex is the one without that ending, with `options`, which may be NULL and
+ * are not needed after the call. A signature verifies only with the context and pre-hash that made
+ * it. Any other scheme gives PQA_ERR_UNSUPPORTED unless the options are the defaults. */
+
+/* What the caller gives as the message. The last two take no context or pre-hash. */
+typedef enum {
+    PQA_FORM_MESSAGE = 0,  /* the message itself */
+    PQA_FORM_DIGEST = 1,   /* its digest under `prehash`, with exactly that hash's length */
+    PQA_FORM_MU = 2,       /* FIPS 204's mu, computed elsewhere, with exactly PQA_MU_BYTES */
+    PQA_FORM_FORMATTED = 3 /* FIPS 204's M', for tests and for code that frames it itself */
+} pqa_message_form;
+
+#define PQA_MU_BYTES 64
+
+/* Sign with zeros for coins, so that a message always has the same signature. That invites fault
+ * attacks. Coins are then PQA_ERR_ARGUMENT. Verification ignores the flag. */
+enum { PQA_DETERMINISTIC = 1 << 0 };
+
+/* Start from PQA_SIGNATURE_OPTIONS_INIT. */
+typedef struct pqa_signature_options {
+    size_t size; /* sizeof(pqa_signature_options) */
+    uint32_t flags;
+    pqa_message_form form;
+    const uint8_t *context;
+    size_t context_len; /* up to the set's max_context_bytes */
+    /* NULL for pure ML-DSA, or the hash of HashML-DSA, such as "sha2-512". With PQA_FORM_MESSAGE
+     * the library runs that hash on the CPU, whatever the device and its flags. */
+    const char *prehash;
+} pqa_signature_options;
+
+#define PQA_SIGNATURE_OPTIONS_INIT                                                                 \
+    {sizeof(pqa_signature_options), 0, PQA_FORM_MESSAGE, NULL, 0, NULL}
+
+/* The names of the pre-hashes in turn, from 0. NULL after the last. */
+PQA_API const char *pqa_prehash_at(size_t index);
+
+PQA_API PQA_MUST_CHECK pqa_status pqa_sign_ex(pqa_key *private_key, uint8_t *sig, size_t sig_len,
+                                              const uint8_t *message, size_t message_len,
+                                              const pqa_signature_options *options,
+                                              const uint8_t *coins, size_t coins_len);
+PQA_API PQA_MUST_CHECK pqa_status pqa_verify_ex(pqa_key *public_key, const uint8_t *message,
+                                                size_t message_len, const uint8_t *sig,
+                                                size_t sig_len,
+                                                const pqa_signature_options *options);
+PQA_API PQA_MUST_CHECK pqa_status pqa_sign_begin_ex(pqa_key *private_key,
+                                                    const pqa_signature_options *options,
+                                                    const uint8_t *coins, size_t coins_len);
+PQA_API PQA_MUST_CHECK pqa_status pqa_verify_begin_ex(pqa_key *public_key,
+                                                      const pqa_signature_options *options);
 
 /* ---- Batches ----
  *
@@ -399,6 +455,19 @@ PQA_API PQA_MUST_CHECK pqa_status pqa_verify_batch(pqa_key *public_key, size_t c
                                                    pqa_status *verdicts, const pqa_bytes *messages,
                                                    const uint8_t *sig, size_t sig_len);
 
+/* The same options hold for every item. */
+PQA_API PQA_MUST_CHECK pqa_status pqa_sign_batch_ex(pqa_key *private_key, size_t count,
+                                                    uint8_t *sig, size_t sig_len,
+                                                    const pqa_bytes *messages,
+                                                    const pqa_signature_options *options,
+                                                    const uint8_t *coins, size_t coins_len);
+
+PQA_API PQA_MUST_CHECK pqa_status pqa_verify_batch_ex(pqa_key *public_key, size_t count,
+                                                      pqa_status *verdicts,
+                                                      const pqa_bytes *messages, const uint8_t *sig,
+                                                      size_t sig_len,
+                                                      const pqa_signature_options *options);
+
 /* ---- A key for each request ----
  *
  * For keys that are used once, as in a TLS handshake. There is no handle: a core with has_with_key
@@ -433,6 +502,17 @@ PQA_API PQA_MUST_CHECK pqa_status pqa_decaps_with_key_batch(pqa_device *device, 
                                                             size_t ss_len, const pqa_set *set,
                                                             const uint8_t *sk, size_t sk_len,
                                                             const uint8_t *ct, size_t ct_len);
+
+PQA_API PQA_MUST_CHECK pqa_status pqa_verify_with_key(pqa_device *device, const pqa_set *set,
+                                                      const uint8_t *pk, size_t pk_len,
+                                                      const uint8_t *message, size_t message_len,
+                                                      const uint8_t *sig, size_t sig_len,
+                                                      const pqa_signature_options *options);
+
+PQA_API PQA_MUST_CHECK pqa_status pqa_verify_with_key_batch(
+    pqa_device *device, size_t count, pqa_status *verdicts, const pqa_set *set, const uint8_t *pk,
+    size_t pk_len, const pqa_bytes *messages, const uint8_t *sig, size_t sig_len,
+    const pqa_signature_options *options);
 
 /* ---- Sealed files ----
  *

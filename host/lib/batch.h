@@ -17,6 +17,8 @@ typedef struct pqa_batch {
     pqa_input keys;
     pqa_input input;
     const pqa_bytes *messages;
+    const pqa_signature_options *options; // the caller's, which the library turns into the next
+    pqa_bytes message_prefix;             // goes before each message, in its field
     pqa_output public_out;
     pqa_output secret_out;
     size_t *lengths;      // of decrypted messages

@@ -13,6 +13,7 @@ enum { MOST_IN_FLIGHT = 16 };
 typedef struct {
     pqa_request request;
     pqa_item item;
+    pqa_output field; // a copy of the message behind its prefix, if it has one
 } job;
 
 static pqa_error *error_of(const pqa_core *self) {
@@ -185,9 +186,28 @@ static size_t window_for(const pqa_core *self, const pqa_batch *batch) {
     return wanted < MOST_IN_FLIGHT ? wanted : MOST_IN_FLIGHT;
 }
 
+// A prefix need not be whole words, so it cannot be a segment of its own.
+static pqa_status join_prefix(pqa_core *self, const pqa_batch *batch, job *next) {
+    const pqa_bytes prefix = batch->message_prefix;
+    const pqa_input message = next->item.message;
+    if (prefix.len == 0)
+        return PQA_OK;
+    pqa_clear_and_free(next->field.data, next->field.len);
+    next->field = (pqa_output){malloc(prefix.len + message.len), prefix.len + message.len};
+    if (!next->field.data)
+        return PQA_FAIL_MEMORY(error_of(self));
+    memcpy(next->field.data, prefix.data, prefix.len);
+    if (message.len > 0)
+        memcpy(next->field.data + prefix.len, message.data, message.len);
+    next->request.message = (pqa_input){next->field.data, next->field.len};
+    return PQA_OK;
+}
+
 // Runs the items that have no verdict yet.
 static pqa_status run_items(pqa_core *self, pqa_batch *batch) {
     job jobs[MOST_IN_FLIGHT];
+    for (size_t i = 0; i < MOST_IN_FLIGHT; i++)
+        jobs[i].field = (pqa_output){0};
     const size_t window = window_for(self, batch);
     const size_t coins_each = pqa_fixed_coin_bytes(batch->set, batch->opcode);
     size_t submitted = 0, collected = 0, next_item = batch->done;
@@ -203,12 +223,16 @@ static pqa_status run_items(pqa_core *self, pqa_batch *batch) {
         next->request = request_for(batch, &next->item, (next_item - batch->done) * coins_each);
         next_item += next->item.count;
         self->has_worked = true;
-        status =
-            pqa_core_status(self, pqa_driver_submit(&self->driver, &next->request), &next->request);
+        status = join_prefix(self, batch, next);
+        if (status == PQA_OK)
+            status = pqa_core_status(self, pqa_driver_submit(&self->driver, &next->request),
+                                     &next->request);
     }
     // The driver must let go of the jobs before they leave the stack.
     if (status != PQA_OK && submitted > 0)
         pqa_core_try_to_settle(self);
+    for (size_t i = 0; i < MOST_IN_FLIGHT; i++)
+        pqa_clear_and_free(jobs[i].field.data, jobs[i].field.len);
     pqa_clear(jobs, sizeof jobs);
     return status;
 }
@@ -272,7 +296,9 @@ static pqa_status end_message(pqa_core *self, pqa_status status) {
 static pqa_status begin(pqa_engine *engine, pqa_batch *batch) {
     pqa_core *self = (pqa_core *)engine;
     const pqa_status status = leave(self, with_retry(self, make_ready, batch));
-    self->held_len = 0;
+    self->held_len = batch->message_prefix.len;
+    if (self->held_len > 0)
+        memcpy(self->held, batch->message_prefix.data, self->held_len);
     self->has_message = status == PQA_OK;
     return status;
 }

@@ -38,6 +38,8 @@ pqa_status pqa_cpu_status(pqa_error *error, pqa_cpu_result result, const pqa_set
                                    "that is not five trits");
     case PQA_CPU_KEY_SINGULAR:
         return pqa_fail_key(error, "one of its matrices has no inverse");
+    case PQA_CPU_KEY_PARTS:
+        return pqa_fail_key(error, "its secret part does not belong to its public key");
     default:
         return pqa_fail_cause(error, (pqa_wire_cause)result, opcode);
     }
@@ -56,7 +58,7 @@ static void forget(pqa_engine *engine, pqa_key *key) {
         return;
     if (state->scheme->release)
         state->scheme->release(state->loaded);
-    if (state->scheme->hash)
+    if (state->scheme->hash && state->scheme->hash->release)
         state->scheme->hash->release(state->hash_state);
     pqa_clear_and_free(state, state->allocated);
     key->state = NULL;
@@ -99,17 +101,19 @@ static pqa_status status_in(pqa_engine *engine, const pqa_batch *batch, pqa_cpu_
     return pqa_cpu_status(error, result, batch->set, batch->opcode);
 }
 
-static pqa_status begin(pqa_engine *engine, pqa_batch *batch) {
-    const cpu_key *key = batch->key->state;
-    const bool is_private = batch->key->kind == PQA_KEY_PRIVATE;
-    return status_in(engine, batch,
-                     key->scheme->hash->begin(key->hash_state, key->loaded, is_private));
-}
-
 static pqa_status absorb(pqa_engine *engine, pqa_batch *batch, pqa_bytes piece) {
     const cpu_key *key = batch->key->state;
     return status_in(engine, batch,
                      key->scheme->hash->absorb(key->hash_state, piece.data, piece.len));
+}
+
+static pqa_status begin(pqa_engine *engine, pqa_batch *batch) {
+    const cpu_key *key = batch->key->state;
+    const bool is_private = batch->key->kind == PQA_KEY_PRIVATE;
+    const pqa_status status = status_in(
+        engine, batch, key->scheme->hash->begin(key->hash_state, key->loaded, is_private));
+    const bool has_prefix = batch->message_prefix.len > 0;
+    return status == PQA_OK && has_prefix ? absorb(engine, batch, batch->message_prefix) : status;
 }
 
 static pqa_cpu_result sign_or_verify(const cpu_key *key, const pqa_batch *batch,

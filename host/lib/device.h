@@ -3,6 +3,7 @@
 #define PQA_DEVICE_H
 
 #include "core.h"
+#include "framing.h"
 
 struct pqa_device {
     pqa_context context;
@@ -18,6 +19,7 @@ struct pqa_device {
     pqa_pool *pool;
     pqa_batch message; // open when its key is not NULL
     pqa_coins message_coins;
+    pqa_framing message_framing;
 };
 
 // Opens a device on a transport, which it takes over even on failure.

@@ -57,9 +57,9 @@ pqa_status pqa_fail_cause(pqa_error *error, pqa_wire_cause cause, pqa_wire_opcod
         if (opcode == PQA_OPCODE_SIGN)
             return PQA_FAIL(
                 error, PQA_ERR_BAD_COINS,
-                "every system was singular up to the limit of %u attempts: the coins "
-                "are constant or otherwise not random, or the private key is not a real one",
-                PQA_RAINBOW_ATTEMPT_LIMIT);
+                "signing reached the limit of %u attempts for Rainbow, or %u for ML-DSA: the "
+                "coins are constant or otherwise not random, or the private key is not a real one",
+                PQA_RAINBOW_ATTEMPT_LIMIT, PQA_MLDSA_ATTEMPT_LIMIT);
         return PQA_FAIL(error, PQA_ERR_BAD_COINS,
                         "the coins are constant or otherwise not random: one draw was rejected "
                         "%u times in a row",

@@ -16,6 +16,8 @@ size_t pqa_fixed_coin_bytes(const pqa_set *set, pqa_wire_opcode opcode) {
     // A set's seed is the coins of its key generation.
     if (opcode == PQA_OPCODE_KEYGEN)
         return set->seed_bytes;
+    if (opcode == PQA_OPCODE_SIGN)
+        return pqa_set_entry_of(set)->sign_coin_bytes;
     return opcode == PQA_OPCODE_ENCAPS ? pqa_set_entry_of(set)->encaps_coin_bytes : 0;
 }
 

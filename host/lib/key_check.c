@@ -1,9 +1,11 @@
 // The pairwise check of private keys. A scheme with implicit rejection answers a damaged key with
 // wrong secrets and no error, so the device encapsulates to the public key that is inside the
-// private one, and must then decapsulate the same secret.
+// private one, and must then decapsulate the same secret. A scheme whose key can be checked
+// directly has that done on the CPU instead.
 #include <openssl/crypto.h>
 
 #include "cpu/public.h"
+#include "cpu_engine.h"
 #include "run.h"
 #include "sets.h"
 #include "wipe.h"
@@ -108,6 +110,10 @@ static pqa_status run_trial(trial *self) {
 }
 
 pqa_status pqa_check_loaded_key(pqa_key *key, const uint8_t *sk) {
+    const pqa_cpu_scheme *scheme = pqa_cpu_scheme_of(key->device->cpu, key->set);
+    if (scheme->check_private && !(key->device->flags & PQA_SKIP_KEY_CHECK))
+        return pqa_cpu_status(&key->device->context.error, scheme->check_private(sk), key->set,
+                              PQA_OPCODE_LOAD_PRIVATE);
     if (!is_wanted(key->device, key->set))
         return PQA_OK;
     trial one = {.device = key->device, .set = key->set, .loaded = key, .sk = sk, .count = 1};

@@ -18,38 +18,76 @@ static pqa_status fail_not_open(pqa_key *key, const char *begun_with) {
 static pqa_status close_message(pqa_key *key, pqa_status status) {
     pqa_report_key(key);
     key->device->message.key = NULL;
+    pqa_framing_end(&key->device->message_framing);
     return pqa_device_leave(key->device, status);
 }
 
-static pqa_status begin(pqa_key *key, pqa_wire_opcode opcode, const uint8_t *coins, size_t len) {
+// What can be refused before a message is refused here, and not after it has all been read.
+static pqa_status prepare(pqa_key *key, pqa_wire_opcode opcode,
+                          const pqa_signature_options *options, pqa_input coins) {
+    static const uint8_t zeros[PQA_RANDOM_BYTES];
+    pqa_device *device = key->device;
+    pqa_error *error = &device->context.error;
+    const size_t needed = pqa_fixed_coin_bytes(key->set, opcode);
+    const pqa_status status =
+        pqa_framing_begin(&device->message_framing, error, key->set, opcode, options, coins);
+    if (device->message_framing.is_deterministic)
+        coins = (pqa_input){zeros, needed};
+    pqa_coins_init(&device->message_coins, device->pool, coins.data, coins.len);
+    if (status == PQA_OK && pqa_coins_exceeded(&device->message_coins, needed))
+        return pqa_coins_fail(&device->message_coins, error);
+    return status;
+}
+
+static pqa_status begin(pqa_key *key, pqa_wire_opcode opcode, const pqa_signature_options *options,
+                        pqa_input coins) {
     pqa_status status = pqa_enter_with_key(key, opcode);
     if (status == PQA_OK)
-        status = pqa_check_bytes(key->device, "coin", coins, len);
+        status = pqa_check_bytes(key->device, "coin", coins.data, coins.len);
     if (status != PQA_OK)
         return status;
 
     pqa_device *device = key->device;
-    pqa_coins_init(&device->message_coins, device->pool, coins, len);
-    device->message = (pqa_batch){
-        .opcode = opcode, .set = key->set, .count = 1, .key = key, .coins = &device->message_coins};
+    pqa_framing *framing = &device->message_framing;
+    status = prepare(key, opcode, options, coins);
+    if (status != PQA_OK) {
+        pqa_framing_end(framing);
+        return status;
+    }
+    device->message = (pqa_batch){.opcode = opcode,
+                                  .set = key->set,
+                                  .count = 1,
+                                  .key = key,
+                                  .message_prefix = {framing->prefix, framing->prefix_len},
+                                  .coins = &device->message_coins};
     status = key->engine->calls->begin(key->engine, &device->message);
     device->context.report.ran_on = key->engine->calls->place;
     pqa_report_key(key);
     return status == PQA_OK ? PQA_OK : close_message(key, status);
 }
 
+pqa_status pqa_sign_begin_ex(pqa_key *private_key, const pqa_signature_options *options,
+                             const uint8_t *coins, size_t coins_len) {
+    return begin(private_key, PQA_OPCODE_SIGN, options, (pqa_input){coins, coins_len});
+}
+
+pqa_status pqa_verify_begin_ex(pqa_key *public_key, const pqa_signature_options *options) {
+    return begin(public_key, PQA_OPCODE_VERIFY, options, (pqa_input){0});
+}
+
 pqa_status pqa_sign_begin(pqa_key *private_key, const uint8_t *coins, size_t coins_len) {
-    return begin(private_key, PQA_OPCODE_SIGN, coins, coins_len);
+    return pqa_sign_begin_ex(private_key, NULL, coins, coins_len);
 }
 
 pqa_status pqa_verify_begin(pqa_key *public_key) {
-    return begin(public_key, PQA_OPCODE_VERIFY, NULL, 0);
+    return pqa_verify_begin_ex(public_key, NULL);
 }
 
 void pqa_message_cancel(pqa_key *key) {
     if (!has_open_message(key))
         return;
     key->device->message.key = NULL;
+    pqa_framing_end(&key->device->message_framing);
     key->engine->calls->cancel(key->engine);
 }
 
@@ -64,15 +102,24 @@ static pqa_status go_on(pqa_key *key, pqa_status status) {
     return pqa_device_leave(key->device, status);
 }
 
+// Goes on likewise, and gives the engine a piece of the field.
+static pqa_status absorb(pqa_key *key, pqa_status checked, pqa_bytes piece) {
+    pqa_status status = go_on(key, checked);
+    if (status != PQA_OK || piece.len == 0)
+        return status;
+    status = key->engine->calls->absorb(key->engine, &key->device->message, piece);
+    return status == PQA_OK ? PQA_OK : close_message(key, status);
+}
+
 pqa_status pqa_message_update(pqa_key *key, const uint8_t *piece, size_t piece_len) {
     if (!has_open_message(key))
         return fail_not_open(key, "pqa_sign_begin() or pqa_verify_begin()");
-    pqa_status status = go_on(key, pqa_check_bytes(key->device, "message", piece, piece_len));
-    if (status != PQA_OK)
-        return status;
-    status = key->engine->calls->absorb(key->engine, &key->device->message,
-                                        (pqa_bytes){piece, piece_len});
-    return status == PQA_OK ? PQA_OK : close_message(key, status);
+    pqa_device *device = key->device;
+    pqa_bytes body = {piece, piece_len};
+    pqa_status status = pqa_check_bytes(device, "message", piece, piece_len);
+    if (status == PQA_OK)
+        status = pqa_framing_take(&device->message_framing, &device->context.error, &body);
+    return absorb(key, status, body);
 }
 
 // The signature is `made` or `given`, and the other is NULL.
@@ -83,8 +130,13 @@ static pqa_status finish(pqa_key *key, pqa_wire_opcode opcode, uint8_t *made, co
         return fail_not_open(key,
                              opcode == PQA_OPCODE_SIGN ? "pqa_sign_begin()" : "pqa_verify_begin()");
     pqa_device *device = key->device;
-    pqa_status status = go_on(key, pqa_check_buffer(device, key->set, PQA_SEGMENT_SIGNATURE, 1,
-                                                    made ? made : given, len));
+    uint8_t digest[PQA_MOST_PREHASH_BYTES];
+    pqa_bytes rest = {0};
+    pqa_status status =
+        pqa_check_buffer(device, key->set, PQA_SEGMENT_SIGNATURE, 1, made ? made : given, len);
+    if (status == PQA_OK)
+        status = pqa_framing_close(&device->message_framing, &device->context.error, &rest, digest);
+    status = absorb(key, status, rest);
     if (status != PQA_OK)
         return status;
     pqa_batch *message = &device->message;

@@ -4,7 +4,8 @@
 #include "wipe.h"
 
 static pqa_status check_overlaps(pqa_device *device, const pqa_batch *batch, pqa_input coins) {
-    enum { OUTPUTS = 4, BUFFERS = OUTPUTS + 4 };
+    enum { OUTPUTS = 4, BUFFERS = OUTPUTS + 5 };
+    const pqa_input context = pqa_context_in(batch->options);
     pqa_span buffers[BUFFERS] = {
         {batch->public_out.data, batch->public_out.len},
         {batch->secret_out.data, batch->secret_out.len},
@@ -13,6 +14,7 @@ static pqa_status check_overlaps(pqa_device *device, const pqa_batch *batch, pqa
         {batch->input.data, batch->input.len},
         {batch->keys.data, batch->keys.len},
         {coins.data, coins.len},
+        {context.data, context.len},
         {batch->messages, batch->count * sizeof *batch->messages},
     };
     pqa_status status = pqa_check_apart(device, buffers, BUFFERS, OUTPUTS);
@@ -72,6 +74,62 @@ static pqa_status fail(const pqa_batch *batch, pqa_status status) {
     return status;
 }
 
+// ---- Signatures with options ----
+
+// What the options put in the place of the caller's messages and coins. Each is NULL if not needed.
+typedef struct {
+    pqa_bytes *bodies;
+    uint8_t (*digests)[PQA_MOST_PREHASH_BYTES];
+    uint8_t *zero_coins;
+} substitutes;
+
+static pqa_status frame_messages(pqa_framing *framing, pqa_error *error, pqa_batch *batch,
+                                 substitutes *made) {
+    if (framing->hashing) {
+        made->bodies = calloc(batch->count, sizeof *made->bodies);
+        made->digests = calloc(batch->count, sizeof *made->digests);
+        if (!made->bodies || !made->digests)
+            return PQA_FAIL_MEMORY(error);
+    }
+    pqa_status status = PQA_OK;
+    for (size_t i = 0; status == PQA_OK && i < batch->count; i++) {
+        pqa_bytes body = batch->messages[i];
+        status = pqa_framing_take(framing, error, &body);
+        if (status == PQA_OK)
+            status = made->bodies
+                         ? pqa_framing_close(framing, error, &made->bodies[i], made->digests[i])
+                         : pqa_framing_close(framing, error, &body, NULL);
+    }
+    batch->messages = made->bodies ? made->bodies : batch->messages;
+    return status;
+}
+
+static pqa_status frame_and_run(pqa_device *device, pqa_batch *batch, pqa_input coins) {
+    pqa_error *error = &device->context.error;
+    substitutes made = {0};
+    pqa_framing framing;
+    pqa_status status =
+        pqa_framing_begin(&framing, error, batch->set, batch->opcode, batch->options, coins);
+    if (status == PQA_OK && batch->count > 0 && batch->messages)
+        status = frame_messages(&framing, error, batch, &made);
+    if (status == PQA_OK && batch->count > 0 && framing.is_deterministic) {
+        coins.len = batch->count * pqa_fixed_coin_bytes(batch->set, batch->opcode);
+        coins.data = made.zero_coins = calloc(coins.len, 1);
+        status = coins.data ? PQA_OK : PQA_FAIL_MEMORY(error);
+    }
+    batch->message_prefix = (pqa_bytes){framing.prefix, framing.prefix_len};
+    if (status == PQA_OK)
+        status = pqa_run(device, batch, coins);
+    batch->message_prefix = (pqa_bytes){0};
+    pqa_framing_end(&framing);
+    free(made.bodies);
+    free(made.digests);
+    free(made.zero_coins);
+    return status;
+}
+
+// ---- The calls ----
+
 // The device is that of the batch's key, if it has one.
 static pqa_status run(pqa_device *device, pqa_batch *batch, pqa_input coins) {
     pqa_status status = check_overlaps(device, batch, coins);
@@ -84,7 +142,8 @@ static pqa_status run(pqa_device *device, pqa_batch *batch, pqa_input coins) {
     if (status == PQA_OK)
         status = check_buffers(device, batch);
     if (status == PQA_OK)
-        status = pqa_run(device, batch, coins);
+        status = pqa_shape_of(batch->opcode)->has_message ? frame_and_run(device, batch, coins)
+                                                          : pqa_run(device, batch, coins);
     if (status == PQA_OK && batch->has_own_keys && batch->opcode == PQA_OPCODE_DECAPS)
         status = pqa_check_own_keys(device, batch);
     if (status != PQA_OK)
@@ -182,26 +241,56 @@ pqa_status pqa_decrypt_batch(pqa_key *private_key, size_t count, pqa_status *ver
     return run_with_key(private_key, &batch, (pqa_input){0});
 }
 
-pqa_status pqa_sign_batch(pqa_key *private_key, size_t count, uint8_t *sig, size_t sig_len,
-                          const pqa_bytes *messages, const uint8_t *coins, size_t coins_len) {
+pqa_status pqa_sign_batch_ex(pqa_key *private_key, size_t count, uint8_t *sig, size_t sig_len,
+                             const pqa_bytes *messages, const pqa_signature_options *options,
+                             const uint8_t *coins, size_t coins_len) {
     pqa_batch batch = {.opcode = PQA_OPCODE_SIGN,
                        .count = count,
                        .messages = messages,
+                       .options = options,
                        .public_out = {sig, sig_len}};
     return run_with_key(private_key, &batch, (pqa_input){coins, coins_len});
 }
 
-pqa_status pqa_verify_batch(pqa_key *public_key, size_t count, pqa_status *verdicts,
-                            const pqa_bytes *messages, const uint8_t *sig, size_t sig_len) {
+pqa_status pqa_verify_batch_ex(pqa_key *public_key, size_t count, pqa_status *verdicts,
+                               const pqa_bytes *messages, const uint8_t *sig, size_t sig_len,
+                               const pqa_signature_options *options) {
     pqa_batch batch = {.opcode = PQA_OPCODE_VERIFY,
                        .count = count,
                        .messages = messages,
+                       .options = options,
                        .input = {sig, sig_len},
                        .verdicts = verdicts};
     return run_with_key(public_key, &batch, (pqa_input){0});
 }
 
+pqa_status pqa_verify_with_key_batch(pqa_device *device, size_t count, pqa_status *verdicts,
+                                     const pqa_set *set, const uint8_t *pk, size_t pk_len,
+                                     const pqa_bytes *messages, const uint8_t *sig, size_t sig_len,
+                                     const pqa_signature_options *options) {
+    pqa_batch batch = {.opcode = PQA_OPCODE_VERIFY,
+                       .set = set,
+                       .count = count,
+                       .has_own_keys = true,
+                       .keys = {pk, pk_len},
+                       .messages = messages,
+                       .options = options,
+                       .input = {sig, sig_len},
+                       .verdicts = verdicts};
+    return run(device, &batch, (pqa_input){0});
+}
+
 // NOLINTEND(readability-non-const-parameter)
+
+pqa_status pqa_sign_batch(pqa_key *private_key, size_t count, uint8_t *sig, size_t sig_len,
+                          const pqa_bytes *messages, const uint8_t *coins, size_t coins_len) {
+    return pqa_sign_batch_ex(private_key, count, sig, sig_len, messages, NULL, coins, coins_len);
+}
+
+pqa_status pqa_verify_batch(pqa_key *public_key, size_t count, pqa_status *verdicts,
+                            const pqa_bytes *messages, const uint8_t *sig, size_t sig_len) {
+    return pqa_verify_batch_ex(public_key, count, verdicts, messages, sig, sig_len, NULL);
+}
 
 pqa_status pqa_keygen(pqa_device *device, uint8_t *pk, size_t pk_len, uint8_t *sk, size_t sk_len,
                       const pqa_set *set, const uint8_t *coins, size_t coins_len) {
@@ -255,14 +344,36 @@ pqa_status pqa_decrypt(pqa_key *private_key, uint8_t *message, size_t message_ro
     return pqa_decrypt_batch(private_key, 1, NULL, message, message_room, message_len, ct, ct_len);
 }
 
+pqa_status pqa_sign_ex(pqa_key *private_key, uint8_t *sig, size_t sig_len, const uint8_t *message,
+                       size_t message_len, const pqa_signature_options *options,
+                       const uint8_t *coins, size_t coins_len) {
+    const pqa_bytes one = {message, message_len};
+    return pqa_sign_batch_ex(private_key, 1, sig, sig_len, &one, options, coins, coins_len);
+}
+
 pqa_status pqa_sign(pqa_key *private_key, uint8_t *sig, size_t sig_len, const uint8_t *message,
                     size_t message_len, const uint8_t *coins, size_t coins_len) {
+    return pqa_sign_ex(private_key, sig, sig_len, message, message_len, NULL, coins, coins_len);
+}
+
+pqa_status pqa_verify_ex(pqa_key *public_key, const uint8_t *message, size_t message_len,
+                         const uint8_t *sig, size_t sig_len, const pqa_signature_options *options) {
     const pqa_bytes one = {message, message_len};
-    return pqa_sign_batch(private_key, 1, sig, sig_len, &one, coins, coins_len);
+    return pqa_verify_batch_ex(public_key, 1, NULL, &one, sig, sig_len, options);
 }
 
 pqa_status pqa_verify(pqa_key *public_key, const uint8_t *message, size_t message_len,
                       const uint8_t *sig, size_t sig_len) {
+    return pqa_verify_ex(public_key, message, message_len, sig, sig_len, NULL);
+}
+
+pqa_status pqa_verify_with_key(pqa_device *device, const pqa_set *set, const uint8_t *pk,
+                               size_t pk_len, const uint8_t *message, size_t message_len,
+                               const uint8_t *sig, size_t sig_len,
+                               const pqa_signature_options *options) {
     const pqa_bytes one = {message, message_len};
-    return pqa_verify_batch(public_key, 1, NULL, &one, sig, sig_len);
+    pqa_status verdict = PQA_OK;
+    const pqa_status status = pqa_verify_with_key_batch(device, 1, &verdict, set, pk, pk_len, &one,
+                                                        sig, sig_len, options);
+    return status == PQA_REFUSED ? verdict : status;
 }

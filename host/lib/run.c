@@ -9,6 +9,8 @@ static pqa_status load_and_run(pqa_key *key, pqa_batch *batch, const pqa_item *i
                      .count = 1,
                      .key = key,
                      .input = item->input,
+                     .messages = batch->messages ? &batch->messages[batch->done] : NULL,
+                     .message_prefix = batch->message_prefix,
                      .public_out = item->public_out,
                      .secret_out = item->secret_out,
                      .verdicts = &verdict,

@@ -14,8 +14,9 @@ typedef struct pqa_set_entry {
     // Not 0 if the core cannot hold the public key: this many operations may share one pass of the
     // key through kdi.
     size_t kdi_batch;
-    // The coins of one encapsulation, or 0 if their count varies.
+    // The coins of one encapsulation or signature, or 0 if it takes none or their count varies.
     size_t encaps_coin_bytes;
+    size_t sign_coin_bytes;
     // Whether a private key can be well formed and yet not match the public key within it.
     bool needs_pairwise_check;
     // The bytes of a private key that are no secret. If it holds its public key, that comes first.

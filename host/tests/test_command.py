@@ -145,9 +145,8 @@ def test_list(cli, device):
         assert row["security"] == entry.scheme.security
         assert row["public_key_bytes"] == entry.public_key_bytes
         assert row["core"] == entry.core
-        in_rtl = (
-            row["operations"][entry.core not in ("hppk", "mlkem", "hqc") :] if entry.core else []
-        )
+        has_keygen = entry.core in ("hppk", "mlkem", "mldsa", "hqc")
+        in_rtl = row["operations"][not has_keygen :] if entry.core else []
         assert row["rtl_operations"] == (in_rtl if device == "sim" else [])
         assert line.split()[:3] == [entry.name, row["security"], str(entry.public_key_bytes)]
         assert line.endswith(" ".join(row["rtl_operations"]) or row.get("no_core_note", "none"))

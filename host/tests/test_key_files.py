@@ -78,7 +78,7 @@ def test_every_format_holds_the_same_key_and_loads(release, entry):
     assert len(release["raw.pk"]) == entry.public_key_bytes
     for name, kind in ("pk", "public"), ("sk", "private"):
         label = f"{kind} key"
-        if entry not in MLKEM_SETS:
+        if not entry.x509_oid:
             label = f"pqaccel {entry.name} {label}"
             assert release[f"der.{name}"] == named_key(entry.name, kind, release[f"raw.{name}"])
         assert release[f"pem.{name}"] == armoured(label.upper().encode(), release[f"der.{name}"])
@@ -116,7 +116,7 @@ def test_convert_gives_what_keygen_would_have_written(release, entry):
             line = f"convert {entry.name} --{kind} {source}.{kind} --format {form} --device cpu"
             release.run(f"{line} --out out --force", umask=0o022)
             assert release.mode("out") == {"pk": 0o644, "sk": 0o600}[kind]
-            if (kind, source) != ("sk", "raw") or entry not in MLKEM_SETS:
+            if (kind, source) != ("sk", "raw") or not entry.x509_oid:
                 assert release["out"] == release[f"{form}.{kind}"]
 
 

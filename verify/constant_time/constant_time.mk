@@ -3,7 +3,7 @@
 TOOLS_VALGRIND := $(TOOLS)/valgrind.done
 CONSTANT_TIME_SOURCES := $(wildcard verify/constant_time/*.c)
 CONSTANT_TIME_WRAPS := -Wl,--wrap=pqa_make_public,--wrap=pqa_make_bytes_public \
-    -Wl,--wrap=getrandom,--wrap=pqa_cpu_scheme_find
+    -Wl,--wrap=pqa_make_bytes_secret,--wrap=getrandom,--wrap=pqa_cpu_scheme_find
 
 # $(call constant_time_rules,flavour,libraries)
 define constant_time_rules

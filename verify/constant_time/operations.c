@@ -175,7 +175,9 @@ static void decrypt(void) {
 static void sign(void) {
     draw_secret(secret, MESSAGE_BYTES);
     SUCCEEDS(pqa_sign(private_key, sent, set->signature_bytes, secret, MESSAGE_BYTES, NULL, 0));
-    STILL_SECRET(sent, set->signature_bytes);
+    // ML-DSA's rejections must branch on most of a signature, so its code makes that public itself.
+    if (strcmp(set->scheme, "ML-DSA") != 0)
+        STILL_SECRET(sent, set->signature_bytes);
     mark_public(secret, MESSAGE_BYTES);
     mark_public(sent, set->signature_bytes);
     SUCCEEDS(pqa_verify(public_key, secret, MESSAGE_BYTES, sent, set->signature_bytes));

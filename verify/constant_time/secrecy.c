@@ -11,6 +11,7 @@
 
 bool declassify(bool fact) WRAPS(pqa_make_public);
 void declassify_bytes(const void *bytes, size_t len) WRAPS(pqa_make_bytes_public);
+void classify_bytes(const void *bytes, size_t len) WRAPS(pqa_make_bytes_secret);
 ssize_t secret_random(void *bytes, size_t len, unsigned flags) WRAPS(getrandom);
 const pqa_cpu_scheme *find_with_adx(unsigned set_id, bool portable) WRAPS(pqa_cpu_scheme_find);
 const pqa_cpu_scheme *find_scheme(unsigned set_id, bool portable) ORIGINAL(pqa_cpu_scheme_find);
@@ -60,6 +61,10 @@ bool declassify(bool fact) {
 
 void declassify_bytes(const void *bytes, size_t len) {
     mark_public(bytes, len);
+}
+
+void classify_bytes(const void *bytes, size_t len) {
+    mark_secret(bytes, len);
 }
 
 // ---- Planted leaks ----

@@ -72,6 +72,16 @@ def keys() -> Seeds:
                 yield from (start + edit(Edit.FILL, at, 6, fill) for fill in (b"\0", b"\xff"))
 
 
+def signatures() -> Seeds:
+    for entry in WITH_SMALL_KEYS:
+        for portable in range(2) if entry.signature_bytes else ():
+            start = bytes([entry.id, portable])
+            yield from (start, start + edit(Edit.REMOVE, 0, 1))
+            # The hints of ML-DSA, and their counts, come last.
+            for at in 0, entry.signature_bytes - 32, entry.signature_bytes - 4:
+                yield from (start + edit(Edit.FILL, at, 4, fill) for fill in (b"\0", b"\xff"))
+
+
 def hex_text() -> Seeds:
     text = "\ufeff0x0A,0x1b:2C\u00a03d\u200b\r\n\t4e\x1a"
     yield from (text.encode(encoding) for encoding in ("utf-8", "utf-16-le", "utf-16-be"))

@@ -1,6 +1,7 @@
 // The library's import of keys. The input is a set, a form of key, and edits to a valid one.
 //
 // The golden model must accept exactly the same keys, and then compute the same with them.
+#include "cpu/scheme.h"
 #include "fuzz.h"
 #include "golden.h"
 #include "ntru_trits.h"
@@ -90,8 +91,11 @@ static void compare_public(const pqa_set *set, pqa_key *key, buffer pk) {
 static void compare_private(const pqa_set *set, pqa_key *key, buffer sk) {
     golden_private_key *golden;
     (void)golden_load_private(&golden, pqa_set_entry_of(set)->wire_id, sk.data);
-    // The golden model makes no pairwise check.
-    CHECK(!key == !golden || (pqa_set_entry_of(set)->needs_pairwise_check && !key));
+    // The golden model does not check that a key's parts belong together.
+    const pqa_set_entry *entry = pqa_set_entry_of(set);
+    const bool is_checked_further =
+        entry->needs_pairwise_check || pqa_cpu_scheme_find(entry->wire_id, true)->check_private;
+    CHECK(!key == !golden || (is_checked_further && !key));
     if (key && set->public_key_bytes <= SMALL_KEY_BYTES)
         use_private(set, key, golden);
     golden_free_private(golden);

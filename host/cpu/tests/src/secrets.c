@@ -10,7 +10,7 @@
 #include "inputs.h"
 #include "pqa_set_table.h"
 
-enum { STACK_BYTES = 98304, KEY_BYTES = 2400000, PAINT = 0x5a };
+enum { STACK_BYTES = 163840, KEY_BYTES = 2400000, PAINT = 0x5a };
 enum {
     KEYGEN,
     LOAD_PRIVATE,
@@ -22,11 +22,12 @@ enum {
     ENCRYPT,
     DECRYPT,
     SHORTEN,
+    CHECK,
     STEPS
 };
 static const char *const step_names[] = {
-    "keygen", "load_private", "encaps or sign", "decaps",  "batch",
-    "invert", "map",          "encrypt",        "decrypt", "shorten"};
+    "keygen", "load_private", "encaps or sign", "decaps",  "batch", "invert",
+    "map",    "encrypt",      "decrypt",        "shorten", "check"};
 
 static const pqa_cpu_scheme *cpu;
 static unsigned cpu_set_id;
@@ -63,6 +64,8 @@ static void run_step(void) {
         cause = cpu->decrypt(private_key, ss, sent);
     } else if (step == SHORTEN && cpu->shorten_private) {
         cause = cpu->shorten_private(sk, long_sk);
+    } else if (step == CHECK && cpu->check_private) {
+        cause = cpu->check_private(sk);
     }
 }
 
