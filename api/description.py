@@ -139,6 +139,10 @@ class ParameterSet:
         """The bytes of a private key that are no secret."""
         return range(0)
 
+    def message_field(self, message: bytes) -> bytes:
+        """The MESSAGE field that has a core sign or verify a message, with no context."""
+        return message
+
 
 @dataclass(frozen=True, kw_only=True)
 class Core:

@@ -63,7 +63,8 @@ def _with_public_key(case: Case, pk: bytes) -> Iterator[str]:
         yield from _instruction(case, Opcode.ENCAPS, result, coins=case.encaps_coins)
     if loaded.ok and case.msg is not None and case.sig is not None:
         result = model.verify(case.set_name, pk, case.msg, case.sig)
-        yield from _instruction(case, Opcode.VERIFY, result, case.msg, case.sig)
+        field = BY_NAME[case.set_name].message_field(case.msg)
+        yield from _instruction(case, Opcode.VERIFY, result, field, case.sig)
 
 
 def _with_private_key(case: Case, sk: bytes) -> Iterator[str]:
@@ -73,9 +74,9 @@ def _with_private_key(case: Case, sk: bytes) -> Iterator[str]:
         result = model.decaps(case.set_name, sk, case.ct)
         yield from _instruction(case, Opcode.DECAPS, result, case.ct)
     if loaded.ok and case.msg is not None and case.ok:
-        yield from _instruction(
-            case, Opcode.SIGN, model.sign(case.set_name, sk, case.msg), case.msg
-        )
+        field, coins = BY_NAME[case.set_name].message_field(case.msg), case.sign_coins or b""
+        result = model.sign(case.set_name, sk, case.msg, coins)
+        yield from _instruction(case, Opcode.SIGN, result, field, coins=coins)
 
 
 def _batch(cases: Sequence[Case], pk: bytes) -> Iterator[str]:

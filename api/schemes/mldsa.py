@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from api.description import SIGNATURE, CTable, Family, ParameterSet, Scheme
+from api.description import SIGNATURE, Core, CTable, Family, ParameterSet, Scheme
 
 MLDSA = Scheme(
     name="MLDSA",
@@ -42,6 +42,7 @@ class MlDsaSet(ParameterSet):
     c_tilde_bytes: int
 
     scheme = MLDSA
+    core = "mldsa"
     n = 256
     q = Q
     d = 13  # the bits dropped from t
@@ -90,6 +91,10 @@ class MlDsaSet(ParameterSet):
     def x509_oid(self) -> str:
         return f"2.16.840.1.101.3.4.3.{15 + self.k // 2}"
 
+    def message_field(self, message: bytes) -> bytes:
+        """The two zeros say that it is not pre-hashed, and that its context is empty."""
+        return Form.FORMATTED.to_bytes(8, "little") + bytes(2) + message
+
 
 MLDSA_SETS = (
     MlDsaSet(52, "ml-dsa-44", 4, 4, 2, 39, 2**17, (Q - 1) // 88, omega=80, c_tilde_bytes=32),
@@ -99,6 +104,7 @@ MLDSA_SETS = (
 
 FAMILY = Family(
     sets=MLDSA_SETS,
+    cores=[Core(name="mldsa", id=9, sets=MLDSA_SETS, streams=True)],
     c_tables=[
         CTable(
             MLDSA,

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from api import protocol
 from api.packets import Request, frame, request
 from api.protocol import IDENTITY, INSTRUCTION, SHAPES, STATUS, Cause, Opcode, Outcome, Segment
-from api.sets import CORES, SETS
+from api.sets import BY_NAME, CORES, SETS
 from golden import known_answers
 
 
@@ -59,7 +59,8 @@ def _known_answer(set_name: str, set_id: int) -> Iterator[str]:
         if case.ok and case.pk and case.msg and case.sig:
             yield from _instruction(f"{case}-load", request(Opcode.LOAD_PUBLIC, set_id, case.pk))
             for message, cause in ((case.msg, Cause.NONE), (case.msg[1:], Cause.REFUSED)):
-                verify = request(Opcode.VERIFY, set_id, message, case.sig)
+                field = BY_NAME[set_name].message_field(message)
+                verify = request(Opcode.VERIFY, set_id, field, case.sig)
                 yield from _instruction(f"{case}-verify", verify, cause)
             return
 

@@ -14,6 +14,7 @@ SEED = os.environ.get("SEED") or 1
 USUAL = (200, 3, 50)
 SHORT = {
     "hqc": (30, 4, 20),
+    "mldsa": (30, 4, 20),
     "rainbow-17-12-12": (100, 8, 50),
     "rainbow-i": (20, 32, 100),
     "smes": (8, 4, 40),

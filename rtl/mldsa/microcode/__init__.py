@@ -1,0 +1,1 @@
+"""The programs of the mldsa core, and what turns them into its ROM."""
