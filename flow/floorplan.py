@@ -135,11 +135,54 @@ def mlkem() -> Plan:
     yield "u_engine.u_matrix.", rams(0, 24, 4)
 
 
+def mldsa() -> Plan:
+    """The transform's layers cross the top of the chip. Below them the product has the left, and
+    what follows the inverse has the right. That leaves most of the bottom to the three sponges."""
+    frames = "u_engine.u_frames"
+    for step in range(8):
+        layer = f"{frames}.u_transform.g_step[{step}].g_layer"
+        for half in range(2):
+            butterfly, first = f"{layer}.g_butterfly[{half}]", 2 + 6 * step + 3 * half
+            yield f"{butterfly}.u_butterfly.", dsps(0, first, 3)
+            if step >= 5:  # the others' twiddles are in LUTs
+                yield f"{butterfly}.u_twiddles.", rams(0, first + 1, 1)
+    for lane, place in enumerate((44, 46, 49, 51)):
+        twist = f"{frames}.u_transform.g_twist[{lane}]"
+        yield f"{twist}.u_multiplier.", dsps(1, 40 + 3 * lane, 3)
+        yield f"{twist}.u_twiddles.", rams(0, place, 1)
+
+    # The product's lanes go round a U. Each block of its memories lies by the bits that it holds.
+    for lane, (row, first) in enumerate(((1, 0), (1, 14), (2, 14), (2, 0))):
+        yield f"{frames}.u_product.u_dot.g_lane[{lane}].", dsps(row, first, 14)
+    block_widths = {f"{frames}.u_product.u_dot.u_sums.": 36}
+    for bank in range(4):
+        block_widths[f"u_engine.u_matrix.g_bank[{bank}]."] = 9
+        for memory in ("u_key", "u_vector"):
+            block_widths[f"{frames}.u_product.g_bank[{bank}].{memory}."] = 36
+    quad_bits = 92
+    blocks = sorted(
+        (bit + min(bit + width, quad_bits), memory, str(bit // width))
+        for memory, width in block_widths.items()
+        for bit in range(0, quad_bits, width)
+    )
+    sites = rams(0, 0, 33) + rams(1, 0, 38)[::-1]
+    in_name_order = sorted(zip((block[1:] for block in blocks), sites, strict=True))
+    for memory in block_widths:
+        yield memory, [site for (owner, _), site in in_name_order if owner == memory]
+
+    yield "u_engine.u_finisher.u_rounder.", dsps(1, 32, 8)[::2]
+    yield "u_engine.u_finisher.u_y.", rams(1, 38, 3)
+    yield "u_engine.u_finisher.u_decoder.", rams(1, 42, 1)
+    yield "u_engine.u_x.", rams(1, 44, 6)
+    yield "u_engine.u_words.", rams(2, 40, 12)
+
+
 PLANS: dict[str, Callable[[], Plan]] = {
     "smes": smes,
     "rainbow-i": rainbow_i,
     "hqc": hqc,
     "mlkem": mlkem,
+    "mldsa": mldsa,
 }
 # One row of logic in this many gets no LUT. Carry chains run along rows, so none is cut.
 EMPTY_ROW_PERIODS = {
@@ -148,11 +191,12 @@ EMPTY_ROW_PERIODS = {
     "ntru": 4,
     "hppk": 4,
     "mlkem": 3,
+    "mldsa": 3,
     "hqc": 4,
     "smes": 8,
 }
 # These are too dense to route as nextpnr places them, so flow/spread moves their cells afterwards.
-SPREAD_CORES = ("mlkem", "hqc")
+SPREAD_CORES = ("mlkem", "hqc", "mldsa")
 # The link's logic tips smes into congestion, and a board's slower clock can afford longer wires.
 BOARD_EMPTY_ROW_PERIODS = {**EMPTY_ROW_PERIODS, "smes": 4}
 # Where the lanes leave room. Otherwise the link and the shell's outlet settle at opposite edges.

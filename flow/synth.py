@@ -22,7 +22,7 @@ Netlist = dict[str, Any]  # Yosys's JSON format
 # wherever that shortens the deepest. In a Keccak round that is every path, and the round grows from
 # 5,400 LUT4 to 13,000. This mapping uses plain LUT4s, and gives each register its least depth.
 SHALLOW_MAPPING = "abc -lut 4 -script +&get,-n;&dc2;&dch;&if,-K,4,-t;&put"
-SHALLOW_CORES = ("mlkem", "hqc")
+SHALLOW_CORES = ("mlkem", "hqc", "mldsa")
 
 # For each family and resource, how much of it each cell takes.
 AREA = {
