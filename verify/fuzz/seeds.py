@@ -225,6 +225,7 @@ TARGETS: dict[str, Callable[[], Seeds]] = {
     "known_answers": known_answer_files,
     "link_frames": link_frames,
     "link_replies": link_replies,
+    "signatures": signatures,
 }
 
 
