@@ -38,7 +38,7 @@ pqa_status bench_check(pqa_error *error, const workload *work, const contender *
 
 pqa_status bench_count_cycles(pqa_error *error, bench_count *count, const workload *work,
                               const contender *hardware, workload_call call) {
-    double cycles[BENCH_KEYGEN_INPUTS];
+    double cycles[BENCH_KEYGEN_INPUTS], sum = 0;
     const size_t calls = call.items > 1 ? 1 : workload_inputs(work, call.operation);
     const pqa_report *report = pqa_last_report(hardware->device);
     for (call.input = 0; call.input < calls; call.input++) {
@@ -47,8 +47,12 @@ pqa_status bench_count_cycles(pqa_error *error, bench_count *count, const worklo
             return status;
         const uint64_t key_cycles = call.has_fresh_keys ? report->key_load_cycles : 0;
         cycles[call.input] = (double)(report->cycles + key_cycles) / (double)call.items;
+        sum += cycles[call.input];
     }
-    *count = (bench_count){.cycles = bench_median(cycles, calls),
+    const double median = bench_median(cycles, calls);
+    *count = (bench_count){.cycles = median,
+                           .mean_cycles = sum / (double)calls,
+                           .most_cycles = cycles[calls - 1],
                            .key_load_cycles = (double)report->key_load_cycles,
                            .checked = calls * call.items};
     return PQA_OK;

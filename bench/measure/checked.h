@@ -11,7 +11,8 @@ pqa_status bench_check(pqa_error *error, const workload *work, const contender *
 
 // A core's own count, for one item.
 typedef struct {
-    double cycles; // 0 if it was not counted
+    double cycles; // the median; 0 if it was not counted
+    double mean_cycles, most_cycles;
     double key_load_cycles;
     size_t checked; // the outputs behind it
 } bench_count;

@@ -69,6 +69,13 @@ static pqa_status call_with_keys(const workload *work, pqa_device *device, workl
     const pqa_set *set = work->set;
     const size_t items = call.items, first = call.input;
     const size_t ct_len = items * set->ciphertext_bytes, ss_len = items * set->secret_bytes;
+    if (call.operation == PQA_OP_VERIFY) {
+        pqa_bytes list[BENCH_MOST_ITEMS];
+        return pqa_verify_with_key_batch(
+            device, items, NULL, set, work->fresh_pk + first * set->public_key_bytes,
+            items * set->public_key_bytes, list_messages(list, work, call, BENCH_MESSAGE_BYTES),
+            work->fresh_inputs + first * set->signature_bytes, items * set->signature_bytes, NULL);
+    }
     if (call.operation == PQA_OP_ENCAPS)
         return pqa_encaps_with_key_batch(device, items, NULL, out, ct_len, out + ct_len, ss_len,
                                          set, work->fresh_pk + first * set->public_key_bytes,
@@ -76,7 +83,7 @@ static pqa_status call_with_keys(const workload *work, pqa_device *device, workl
                                          items * work->coin_bytes);
     return pqa_decaps_with_key_batch(
         device, items, NULL, out, ss_len, set, work->fresh_sk + first * set->private_key_bytes,
-        items * set->private_key_bytes, work->fresh_ct + first * set->ciphertext_bytes, ct_len);
+        items * set->private_key_bytes, work->fresh_inputs + first * set->ciphertext_bytes, ct_len);
 }
 
 pqa_status contender_call(const contender *who, const workload *work, workload_call call,

@@ -16,6 +16,7 @@ typedef struct {
     const char *core;    // that runs it, and so whose clock counts; NULL if none does
     size_t batch;        // more than 1 if so many items share one pass of a streamed key
     size_t stream_items; // the length of its streams
+    bool has_tail;       // it takes a varying number of attempts: see attempts.h
 
     bench_count single;       // with the key loaded; for one item of `batch`
     bench_count cold;         // with the key in the request

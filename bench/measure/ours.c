@@ -1,4 +1,5 @@
 // pqaccel's own entrants: the RTL's cycles, the cpu device in its variants, and the golden model.
+#include "attempts.h"
 #include "cpu/scheme.h"
 #include "entrants.h"
 #include "figures.h"
@@ -8,7 +9,8 @@
 enum { TUNED, PORTABLE, COLD, VARIANTS };
 // A stream's one run already averages over its items.
 enum { STREAM_RUNS = 101 };
-enum { KEM_OPERATIONS = PQA_OP_ENCAPS | PQA_OP_DECAPS };
+// The library has a call for each that takes a key with every item.
+enum { WITH_KEY_OPERATIONS = PQA_OP_ENCAPS | PQA_OP_DECAPS | PQA_OP_VERIFY };
 
 // Nothing is ranked against the golden model, so it gets less of the time.
 static const double golden_share = 0.25;
@@ -19,7 +21,7 @@ typedef struct {
     const pqa_core_info *core; // NULL if the hardware has none for the set
     unsigned in_rtl;           // a mask of operations
     bool has_portable_code;
-    bool is_always_cold; // the CPU code keeps nothing of a loaded key but its bytes
+    bool is_always_cold; // the CPU code expands its key in every call
     contender hardware;
     contender variants[VARIANTS];
     uint8_t *out; // for any call that is timed
@@ -39,12 +41,13 @@ pqa_status bench_open_device(pqa_error *error, pqa_device **device, const char *
 }
 
 static bool has_fresh_keys(const entrant *set, const bench_row *row) {
-    return set->work.fresh_pk && row->core && row->operation & KEM_OPERATIONS;
+    return set->work.fresh_pk && row->core && row->operation & WITH_KEY_OPERATIONS;
 }
 
 // The report has a stream of every operation. The quick comparison has those beside fresh keys.
 static bool has_stream(const entrant *set, const bench_row *row) {
-    return row->core && (set->bench->is_for_report || set->work.fresh_pk);
+    const bool is_beside_fresh = set->work.fresh_pk && row->operation != PQA_OP_SIGN;
+    return row->core && (set->bench->is_for_report || is_beside_fresh);
 }
 
 static workload_call call_of(const bench_row *row, size_t items, bool with_fresh_keys) {
@@ -171,7 +174,8 @@ static pqa_status add_row(const entrant *set, pqa_operation operation, size_t ba
                        .operation = operation,
                        .core = set->in_rtl & operation ? set->core->name : NULL,
                        .batch = batch,
-                       .stream_items = bench_stream_items(set->work.set)};
+                       .stream_items = bench_stream_items(set->work.set),
+                       .has_tail = operation == PQA_OP_SIGN && signs_in_attempts(set->work.set)};
     const pqa_status status = bench->counts_cycles && row->core ? count_row(set, row) : PQA_OK;
     return status == PQA_OK && bench->times_cpu ? enter_row(set, row) : status;
 }
@@ -199,14 +203,16 @@ static pqa_status load_keys(const entrant *set, contender *who, pqa_device *devi
 static pqa_status open_variants(entrant *set) {
     const unsigned id = pqa_set_entry_of(set->work.set)->wire_id;
     set->has_portable_code = pqa_cpu_scheme_find(id, true) != pqa_cpu_scheme_find(id, false);
-    set->is_always_cold = pqa_cpu_scheme_find(id, false)->takes_key_bytes;
+    // ML-DSA's load only hashes a public key. Each call must repeat that, to be a whole cold one.
+    const bool loads_in_each_call = pqa_cpu_scheme_find(id, false)->expands_in_each_call;
+    set->is_always_cold = loads_in_each_call || pqa_cpu_scheme_find(id, false)->takes_key_bytes;
     pqa_status status = PQA_OK;
     for (int variant = 0; variant < VARIANTS && status == PQA_OK; variant++) {
         contender *who = &set->variants[variant];
         pqa_options options = PQA_OPTIONS_INIT;
         options.flags = variant == PORTABLE || set->bench->is_portable ? PQA_PORTABLE_CPU : 0;
         status = bench_open_device(&set->bench->race.error, &who->device, "cpu", options);
-        if (status == PQA_OK && variant != COLD)
+        if (status == PQA_OK && variant != COLD && !loads_in_each_call)
             status = load_keys(set, who, who->device);
     }
     return status;
@@ -214,7 +220,7 @@ static pqa_status open_variants(entrant *set) {
 
 static bool prepare(entrant *set, const pqa_set *about) {
     benchmark *bench = set->bench;
-    const bool is_fresh = set->in_rtl & KEM_OPERATIONS && set->core->has_with_key;
+    const bool is_fresh = set->in_rtl & WITH_KEY_OPERATIONS && set->core->has_with_key;
     const bool streams = set->in_rtl && (is_fresh || bench->is_for_report);
     const size_t items = streams ? bench_stream_items(about) : BENCH_OTHER_INPUTS;
     if (!workload_make(&set->work, about, items, is_fresh))

@@ -130,7 +130,7 @@ static double seconds_on(clockid_t clock) {
 }
 
 // Leaves the runs in the order in which they were made.
-static pqa_status find_median(race *self, race_task *task) {
+static pqa_status summarise(race *self, race_task *task) {
     if (task->runs == 0) {
         task->calls_a_run = 1;
         task->ticks[task->runs++] = task->first_ticks / (double)task->items;
@@ -140,6 +140,10 @@ static pqa_status find_median(race *self, race_task *task) {
         return PQA_FAIL_MEMORY(&self->error);
     memcpy(sorted, task->ticks, task->runs * sizeof *sorted);
     task->median_ticks = bench_median(sorted, task->runs);
+    task->p99_ticks = sorted[(task->runs - 1) - task->runs / 100];
+    task->mean_ticks = 0;
+    for (size_t run = 0; run < task->runs; run++)
+        task->mean_ticks += sorted[run] / (double)task->runs;
     free(sorted);
     return PQA_OK;
 }
@@ -163,7 +167,7 @@ pqa_status race_run(race *self) {
     self->seconds_taken = wall;
     self->own_share = own / wall;
     for (size_t i = 0; i < self->task_count && status == PQA_OK; i++)
-        status = find_median(self, &self->tasks[i]);
+        status = summarise(self, &self->tasks[i]);
     return status;
 }
 

@@ -27,7 +27,7 @@ struct race_task {
     // The results: the ticks of each run, for one item.
     size_t runs;
     double *ticks;
-    double median_ticks;
+    double median_ticks, mean_ticks, p99_ticks;
 
     // The rest is the race's own.
     double first_ticks; // what one call took, before the rounds

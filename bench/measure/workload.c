@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "attempts.h"
 #include "sets.h"
 
 // Several times what any operation draws, beside the size of a large private key.
@@ -59,7 +60,14 @@ size_t workload_output_bytes(const workload *work) {
 }
 
 size_t workload_inputs(const workload *work, pqa_operation operation) {
+    if (operation == PQA_OP_SIGN && signs_in_attempts(work->set))
+        return BENCH_SIGNING_INPUTS;
     return operation == PQA_OP_KEYGEN ? work->keygen_inputs : BENCH_OTHER_INPUTS;
+}
+
+// The operation that makes `inputs`.
+static pqa_operation maker_of(const pqa_set *set) {
+    return set->signature_bytes ? PQA_OP_SIGN : PQA_OP_ENCAPS;
 }
 
 static bool run_golden(const workload *work, pqa_operation operation, size_t input, uint8_t *out) {
@@ -68,15 +76,15 @@ static bool run_golden(const workload *work, pqa_operation operation, size_t inp
 
 static bool make_fresh_keys(workload *work, size_t items) {
     const workload_call keygen = {.operation = PQA_OP_KEYGEN, .items = items};
-    const workload_call encaps = {
-        .operation = PQA_OP_ENCAPS, .items = items, .has_fresh_keys = true};
+    const workload_call make = {
+        .operation = maker_of(work->set), .items = items, .has_fresh_keys = true};
     work->fresh_pk = malloc(workload_call_bytes(work, keygen));
-    work->fresh_ct = malloc(workload_call_bytes(work, encaps));
-    if (!work->fresh_pk || !work->fresh_ct)
+    work->fresh_inputs = malloc(workload_call_bytes(work, make));
+    if (!work->fresh_pk || !work->fresh_inputs)
         return false;
     work->fresh_sk = work->fresh_pk + items * work->set->public_key_bytes;
     return workload_call_golden(work, keygen, work->fresh_pk) &&
-           workload_call_golden(work, encaps, work->fresh_ct);
+           workload_call_golden(work, make, work->fresh_inputs);
 }
 
 bool workload_make(workload *work, const pqa_set *set, size_t items, bool with_fresh_keys) {
@@ -101,9 +109,9 @@ bool workload_make(workload *work, const pqa_set *set, size_t items, bool with_f
     bool made = run_golden(work, PQA_OP_KEYGEN, work->keygen_inputs - 1, work->pk) &&
                 golden_load_public(&work->public_key, id, work->pk) == PQA_CAUSE_NONE &&
                 golden_load_private(&work->private_key, id, work->sk) == PQA_CAUSE_NONE;
-    const pqa_operation maker = set->signature_bytes ? PQA_OP_SIGN : PQA_OP_ENCAPS;
+    made = made && (!signs_in_attempts(set) || choose_signing_inputs(work));
     for (size_t i = 0; made && i < items; i++)
-        made = run_golden(work, maker, i, work->inputs + i * each);
+        made = run_golden(work, maker_of(set), i, work->inputs + i * each);
     for (size_t i = 0; made && set->operations & PQA_OP_ENCRYPT && i < items; i++)
         made = run_golden(work, PQA_OP_ENCRYPT, i, work->encrypted + i * each);
     return made && (!with_fresh_keys || make_fresh_keys(work, items));
@@ -117,7 +125,7 @@ void workload_free(workload *work) {
     free(work->inputs);
     free(work->encrypted);
     free(work->fresh_pk);
-    free(work->fresh_ct);
+    free(work->fresh_inputs);
 }
 
 const uint8_t *workload_coins(const workload *work, size_t input) {
@@ -157,18 +165,22 @@ static golden_result golden_item(const workload *work, pqa_operation operation, 
 }
 
 static golden_result golden_fresh_item(const workload *work, pqa_operation operation, size_t input,
-                                       golden_coins *coins, uint8_t *ct, uint8_t *ss) {
+                                       golden_coins *coins, uint8_t *public_out,
+                                       uint8_t *secret_out) {
     const pqa_set *set = work->set;
     const unsigned id = pqa_set_entry_of(set)->wire_id;
-    workload own = {.set = set, .inputs = work->fresh_ct, .coins = work->coins};
+    workload own = {.set = set,
+                    .inputs = work->fresh_inputs,
+                    .coins = work->coins,
+                    .coin_bytes = work->coin_bytes};
     golden_result result =
-        operation == PQA_OP_ENCAPS
+        operation & (PQA_OP_ENCAPS | PQA_OP_VERIFY)
             ? golden_load_public(&own.public_key, id,
                                  work->fresh_pk + input * set->public_key_bytes)
             : golden_load_private(&own.private_key, id,
                                   work->fresh_sk + input * set->private_key_bytes);
     if (result == PQA_CAUSE_NONE)
-        result = golden_item(&own, operation, input, coins, ct, ss);
+        result = golden_item(&own, operation, input, coins, public_out, secret_out);
     golden_free_public(own.public_key);
     golden_free_private(own.private_key);
     return result;

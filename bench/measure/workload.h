@@ -12,6 +12,9 @@ enum {
     // Key generation redraws, so it needs more inputs for its median to settle.
     BENCH_KEYGEN_INPUTS = 51,
     BENCH_OTHER_INPUTS = 16,
+    // Where signing takes a varying number of attempts, so many inputs stand for so many others.
+    BENCH_SIGNING_INPUTS = 50,
+    BENCH_SIGNING_POPULATION = 1000,
     // A large key takes far longer to make, and all but never redraws.
     BENCH_LARGE_KEY_BYTES = 16384,
     BENCH_LARGE_KEYGEN_INPUTS = 3,
@@ -29,12 +32,12 @@ typedef struct {
     uint8_t *encrypted; // each input's encryption of the set's longest message
     golden_public_key *public_key;
     golden_private_key *private_key;
-    // A key pair for each input, and a ciphertext for it. NULL unless they were asked for.
-    uint8_t *fresh_pk, *fresh_sk, *fresh_ct;
+    // A key pair for each input, and its ciphertext or signature. NULL unless they were asked for.
+    uint8_t *fresh_pk, *fresh_sk, *fresh_inputs;
 } workload;
 
-// Makes `items` inputs, from BENCH_OTHER_INPUTS to BENCH_MOST_ITEMS. Only a KEM can have fresh
-// keys. Call workload_free() whatever this returns.
+// Makes `items` inputs, from BENCH_OTHER_INPUTS to BENCH_MOST_ITEMS. Call workload_free()
+// whatever this returns.
 bool workload_make(workload *work, const pqa_set *set, size_t items, bool with_fresh_keys);
 void workload_free(workload *work);
 

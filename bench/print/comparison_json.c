@@ -89,6 +89,10 @@ static json_t *describe_row(const benchmark *bench, const bench_row *row) {
     if (row->operation & (PQA_OP_ENCRYPT | PQA_OP_DECRYPT))
         object =
             add(object, "message_bytes", json_integer((json_int_t)row->set->max_message_bytes));
+    if (row->has_tail) {
+        object = add(object, "mean", describe_contest(costs.rtl_mean, costs.cpu_mean));
+        object = add(object, "p99", describe_contest(costs.rtl_p99, costs.cpu_p99));
+    }
     if (row->core) {
         object = add(object, "cycles", bench_json_whole(row->single.cycles));
         object = add(object, "key_load_cycles", bench_json_whole(row->single.key_load_cycles));

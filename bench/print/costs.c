@@ -20,6 +20,16 @@ static const race_task *best_for_fresh_stream(const bench_row *row) {
     return stream && row->cpu_cold->median_ticks < stream->median_ticks ? row->cpu_cold : stream;
 }
 
+static void add_tail(bench_costs *costs, const benchmark *bench, const bench_row *row, double mhz) {
+    const bench_count *count = &row->single;
+    costs->rtl_mean = cost(count->mean_cycles, mhz);
+    costs->rtl_p99 = cost(count->most_cycles, mhz);
+    costs->rtl_cold_mean = cost(count->mean_cycles + count->key_load_cycles, mhz);
+    costs->rtl_cold_p99 = cost(count->most_cycles + count->key_load_cycles, mhz);
+    costs->cpu_mean = cost(row->cpu ? row->cpu->mean_ticks : 0, bench->race.ticks_per_us);
+    costs->cpu_p99 = cost(row->cpu ? row->cpu->p99_ticks : 0, bench->race.ticks_per_us);
+}
+
 bench_costs bench_costs_of(const benchmark *bench, const bench_row *row) {
     const bench_routed *routed = row->core ? bench_find_routed(row->core) : NULL;
     const bench_published *source =
@@ -27,7 +37,7 @@ bench_costs bench_costs_of(const benchmark *bench, const bench_row *row) {
     const double mhz = routed ? routed->fmax_mhz : 0;
     const double loading_first = row->single.cycles + row->single.key_load_cycles;
     const bench_count *fresh = row->operation == PQA_OP_KEYGEN ? &row->stream : &row->fresh_stream;
-    return (bench_costs){
+    bench_costs costs = {
         .rtl = cost(row->single.cycles, mhz),
         .rtl_cold = cost(row->cold.checked ? row->cold.cycles : loading_first, mhz),
         .rtl_stream = cost(row->stream.cycles, mhz),
@@ -39,6 +49,9 @@ bench_costs bench_costs_of(const benchmark *bench, const bench_row *row) {
         .paper = bench_quoted_cost(source),
         .source = source,
     };
+    if (row->has_tail)
+        add_tail(&costs, bench, row, mhz);
+    return costs;
 }
 
 bool bench_opens_core(const benchmark *bench, const bench_row *row) {

@@ -16,6 +16,8 @@ typedef struct {
     bench_cost rtl_cold; // from the key's bytes
     bench_cost rtl_stream;
     bench_cost rtl_fresh_stream; // key generation's stream counts as one
+    // Only for a row with a tail. The FPGA's are with the key loaded.
+    bench_cost rtl_mean, rtl_p99, rtl_cold_mean, rtl_cold_p99, cpu_mean, cpu_p99;
     bench_cost cpu;
     bench_cost cpu_cold;
     bench_cost cpu_fresh_stream;

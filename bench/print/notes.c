@@ -50,7 +50,8 @@ static void print_cpu_notes(const benchmark *bench) {
         bench_name_cpu().text, bench->is_portable ? "portable" : "fastest", __VERSION__,
         bench->race.runs, bench->race.ticks_per_us);
     FOR_EACH_ROW (row, bench)
-        if (row->operation == PQA_OP_ENCAPS && row->cpu->is_cold && opens_scheme(bench, row))
+        if (row->operation & (PQA_OP_ENCAPS | PQA_OP_VERIFY) && row->cpu->is_cold &&
+            opens_scheme(bench, row))
             printf("        Its %s expands the key in every call, so it stands against the FPGA's "
                    "cold call.\n",
                    row->set->scheme);
@@ -159,6 +160,13 @@ void bench_print_notes(const benchmark *bench) {
             printf("        In encrypt and decrypt, %s has its longest message: %zu bytes.\n",
                    set->name, set->max_message_bytes);
     }
+    FOR_EACH_ROW (row, bench)
+        if (row->has_tail && opens_scheme(bench, row))
+            printf(
+                "        %s signs %d messages that stand for %d by their attempts. Its figure is "
+                "their\n"
+                "        median, but against a rival their mean.\n",
+                row->set->scheme, BENCH_SIGNING_INPUTS, BENCH_SIGNING_POPULATION);
     print_stream_note(bench);
     print_paper_notes(bench);
     print_rival_notes(bench);

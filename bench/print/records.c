@@ -9,7 +9,7 @@
 static json_t *cycle_record(const benchmark *bench, const bench_row *row) {
     const bench_costs costs = bench_costs_of(bench, row);
     // clang-format off
-    return json_pack("{ss ss ss ss so so so si si so so}",
+    return json_pack("{ss ss ss ss so so so si si so so so so}",
         "kind", "hardware",
         "core", row->core,
         "set", row->set->name,
@@ -20,7 +20,9 @@ static json_t *cycle_record(const benchmark *bench, const bench_row *row) {
         "checked", (int)bench_row_outputs(row),
         "batch", (int)row->stream_items,
         "batch_cycles", bench_json_figure(costs.rtl_stream.count),
-        "fresh_batch_cycles", bench_json_figure(costs.rtl_fresh_stream.count));
+        "fresh_batch_cycles", bench_json_figure(costs.rtl_fresh_stream.count),
+        "mean_cycles", bench_json_figure(costs.rtl_mean.count),
+        "p99_cycles", bench_json_figure(costs.rtl_p99.count));
     // clang-format on
 }
 

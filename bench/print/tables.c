@@ -87,6 +87,8 @@ static bool print_rivals(const benchmark *bench) {
                     " |   cycles       us |              cycles       us |       cycles         "
                     "time");
             costs.paper = bench_quoted_cost(costs.source);
+            if (row->has_tail)
+                costs.rtl_cold = costs.rtl_cold_mean;
             bench_print_name(bench, row);
             print_cost("", costs.rtl_cold);
             printf(" | %-10s", bench_rival_name(costs.source));
@@ -95,6 +97,34 @@ static bool print_rivals(const benchmark *bench) {
             print_paper_ratios(costs.rtl_cold, &costs);
             putchar('\n');
         }
+    }
+    return printed;
+}
+
+static void print_tail(bench_cost loaded, bench_cost cold, bench_cost cpu) {
+    fputs(" |", stdout);
+    bench_print_number("", loaded.count, 0, 6);
+    bench_print_number("", cold.us, 1, 7);
+    bench_print_number("", cpu.us, 1, 6);
+    printf(" %12s", bench_time_ratio(cold, cpu).text);
+}
+
+// Returns whether any row has one.
+static bool print_tails(const benchmark *bench) {
+    bool printed = false;
+    FOR_EACH_ROW (row, bench) {
+        if (!row->has_tail)
+            continue;
+        if (!printed)
+            bench_print_heading(
+                bench, " | the mean                           | the 99th percentile",
+                " | cycles cold us CPU us      FPGA is | cycles cold us CPU us      FPGA is");
+        printed = true;
+        const bench_costs costs = bench_costs_of(bench, row);
+        bench_print_name(bench, row);
+        print_tail(costs.rtl_mean, costs.rtl_cold_mean, costs.cpu_mean);
+        print_tail(costs.rtl_p99, costs.rtl_cold_p99, costs.cpu_p99);
+        putchar('\n');
     }
     return printed;
 }
@@ -115,6 +145,8 @@ void bench_print_tables(const benchmark *bench) {
     }
     print_cpu_ratios(bench);
     putchar('\n');
+    if (print_tails(bench))
+        putchar('\n');
     if (print_rivals(bench))
         putchar('\n');
     if (bench_print_streams(bench))

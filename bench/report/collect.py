@@ -68,6 +68,7 @@ def summarise(record: Record, ticks_per_us: float) -> data.Timing:
         median_us=median,
         q3_us=q3,
         mean_us=mean,
+        p99_us=round(sorted(times)[-1 - len(times) // 100], 4),
         series_us=[round(us, 2) for us in times] if record["set"] in PLOTTED_RUNS else [],
     )
 

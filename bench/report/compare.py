@@ -212,6 +212,7 @@ class Row:
             **dict(
                 zip(("quoted_ratio", "quoted_batch_ratio"), self.against(self.quoted), strict=True)
             ),
+            **fields("", self.hardware, "mean_cycles p99_cycles"),
         }
         return {k: round(v, 4) if isinstance(v, float) else v for k, v in cells.items()}
 

@@ -78,6 +78,9 @@ class Hardware:
     batch: int  # the items of a stream
     batch_cycles: float  # for each item, with one key
     fresh_batch_cycles: float | None  # for each item, with a key of its own
+    # Only for signing that takes a varying number of attempts. The key is loaded.
+    mean_cycles: float | None = None
+    p99_cycles: float | None = None
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,7 @@ class Timing:
     median_us: float
     q3_us: float
     mean_us: float
+    p99_us: float
     series_us: list[float]  # every run in order, where the report plots them
 
 

@@ -1,4 +1,4 @@
-"""The README's table: four rows, chosen from each scheme's typical set by its label."""
+"""The README's table: a few rows, chosen from each scheme's typical set by its label."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from bench.report import markdown as md
 from bench.report.compare import Row
 from bench.report.data import Report, Timing
 
-ROWS = 4
+ROWS = 6
 
 
 class Contest(NamedTuple):
@@ -47,9 +47,9 @@ def chosen(rows: Iterable[Row]) -> list[Contest]:
     """The most trusted schemes first, and last the FPGA's worst result in any typical set."""
     usual = compare.on_usual_core(rows).values()
     typical = [row for name in catalogue.TYPICAL_SETS for row in usual if row.set.name == name]
-    streamed = [row for row in typical if row.operation == "encaps"]
+    streamed = [row for row in typical if row.operation in ("encaps", "verify")]
     private = [row for row in typical if row.operation in ("decaps", "sign")]
-    first = [contest for row in streamed for contest in fresh_stream(row)][:1]
+    first = [contest for row in streamed for contest in fresh_stream(row)][:2]
     first += [contest for row in private[:1] for contest in cold_call(row)]
     first += [contest for row in private[1:] for contest in one_call(row)]
     timed = [contest for row in typical for contest in one_call(row) if contest.ratio]

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from bench.report import hardware, headline, papers, round4, software, streams, summary
+from bench.report import hardware, headline, papers, round4, signing, software, streams, summary
 from bench.report.compare import Row
 from bench.report.data import Report
 
@@ -22,6 +22,7 @@ class Page(NamedTuple):
 
 def fpga_sections(report: Report, rows: list[Row]) -> Iterator[str]:
     yield from streams.fresh_keys(rows)
+    yield from signing.mean_and_tail(rows)
     yield from streams.other_machines(report, rows)
     yield from hardware.rankings(rows)
     yield from hardware.areas(report)

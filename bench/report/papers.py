@@ -122,19 +122,30 @@ def smes_and_rivals(report: Report, rows: list[Row]) -> Iterator[str]:
 def other_cores(report: Report, rows: list[Row]) -> Iterator[str]:
     usual = compare.on_usual_core(rows)
     lines, notes = [], {}
-    for quote in (quote for quote in report.quoted if quote.cpu == "FPGA"):
+    for quote in (quote for quote in report.quoted if quote.cpu.startswith("FPGA")):
         operation, _, name = quote.operation.partition("/")
         name = name or quote.paper.partition(":")[0]
         if (row := usual.get((quote.set, operation))) and (ours := row.hardware):
-            cycles = (ours.cycles, ours.cold_cycles, quote.cycles)
-            lines.append([md.set_name(row.set), operation, *map(md.count, cycles), name])
+            loaded = ours.mean_cycles or ours.cycles
+            cold = loaded + ours.key_load_cycles if ours.mean_cycles else ours.cold_cycles
+            verdict = md.winner(ratio(row.us_of(cold), quote.us), "theirs")
+            lines.append(
+                [md.set_name(row.set), operation + ", mean" * bool(ours.mean_cycles)]
+                + [*map(md.count, (loaded, cold, quote.cycles)), name]
+                + [summary.fpga_time(row, row.us_of(cold)), md.number(quote.us)]
+                + [verdict.replace("FPGA", "ours")]
+            )
             notes[name] = f"- Quoted from {quote.paper} ({quote.table}); {quote.caveat}."
     yield "## Other FPGA designs"
     yield (
-        "These give no clock, so there is no time and no ratio. HOPE-MLKEM expands its key on "
-        "every call, and so compares with our cold call."
+        "A design that gives no clock has no time and no ratio. HOPE-MLKEM and GMU's core expand "
+        "their keys on every call, and so compare with our cold call."
     )
-    yield md.table("set | operation | >our cycles | >cold | >theirs (quoted) | design", lines)
+    yield md.table(
+        "set | operation | >our cycles | >cold | >theirs (quoted) | design | >our µs, cold "
+        "| >their µs | faster",
+        lines,
+    )
     yield "\n".join(notes.values())
 
 

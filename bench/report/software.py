@@ -70,8 +70,9 @@ def beside_peers(rows: list[Row]) -> Iterator[str]:
     yield "## Our CPU code beside the peers"
     yield (
         "These peers run the same sets as the `cpu` device. Each stands against our call of the "
-        "same kind: cold against cold, and a loaded key against a loaded key. Our ML-KEM expands "
-        "its key in every call, so it is always cold. A ratio below 1 is our win."
+        "same kind: cold against cold, and a loaded key against a loaded key. Our ML-KEM and "
+        "ML-DSA expand their keys in every call, so they are always cold. A ratio below 1 is our "
+        "win."
     )
     lines = []
     for row in compare.on_usual_core(rows).values():

@@ -16,7 +16,7 @@ def fresh_keys(rows: list[Row]) -> Iterator[str]:
         return
     yield "## A fresh key for each request"
     yield (
-        "This is a TLS server's load: the key travels with its request, and is used once. The "
+        "This is the load of TLS: the key travels with its request, and is used once. The "
         "FPGA's figures are for one item, and **every ratio is at the core's ports**, with no "
         "link. Each stands against the fastest CPU code that also starts from the key's bytes. The "
         "columns `peer` set it against the fastest outside code alone."

@@ -88,6 +88,11 @@ def test_a_core_with_a_queue_gains_in_a_stream():
         assert row["fresh_stream"]["cpu_us"] <= row["cold"]["cpu_us"]
 
 
+def test_mldsa_is_timed_only_from_its_keys_bytes():
+    found = records(*AMPLE, "ml-dsa-44")["timing"]
+    assert {t["code"] for t in found if t["task"] != "keygen" and not t["is_cold"]} == {"golden"}
+
+
 @pytest.mark.parametrize(
     ("peer", "name", "tasks"),
     [

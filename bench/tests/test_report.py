@@ -167,6 +167,26 @@ def test_the_page_shows_losses_wins_and_sources(report):
     assert "Warning" not in text
 
 
+def test_signing_stands_against_the_cpu_and_other_cores_by_its_mean(report):
+    name = "ml-dsa-44"
+    tail = {"mean_cycles": 9000, "p99_cycles": 29_000}
+    records = (
+        *made_up_records(),
+        a_set("cpu", name, "ML-DSA"),
+        hardware("mldsa", name, "sign", 7000, 8000) | tail,
+        timing("cpu", name, "sign", *[20] * 197, 1020, 2020, 3020, is_cold=True),
+        timing("liboqs", name, "sign", 30, 30, 60, is_cold=True),
+        timing("golden", name, "sign", 1),
+    )
+    found = collect.assemble("\n".join(map(json.dumps, records)), [], [])
+    text = text_of(replace(found, routed=[replace(report.routed[0], core="mldsa")]))
+    assert (
+        "| 7,000 | 9,000 | 29,000 | 1,000 | 100 | 300 | 50.0 | 1,020 | 40.0 | 60.0 | CPU, 2.5×"
+        in text
+    )
+    assert "| sign, mean | 9,000 | 10,000 | 29,876 | GMU | 100 | 258 | ours, 2.6× |" in text
+
+
 def test_what_is_missing_or_stale_is_said_with_its_remedy(report):
     peers = [replace(p, can_run=p.name != "libntru") for p in report.peers if p.name != "liboqs"]
     stale = [replace(report.routed[0], is_current=False)]

@@ -71,6 +71,18 @@ def test_smes_has_a_batch_row_and_makes_its_keys_on_the_cpu(cli):
     assert batch["cycles"] < single["cycles"] / 14 and single["paper"]["cycles"] == 105200
 
 
+def test_mldsa_has_a_stream_of_verifications_and_the_tail_of_signing(release):
+    report = json.loads(release.run("bench ml-dsa-44 --runs 50 --json --require-rtl").stdout)
+    _, sign, verify = report["rows"]
+    assert report["rtl_outputs_checked"] == (51 + 64) + 50 + 2 * (16 + 64)
+    # A quarter of the attempts pass, so 1 signature in 100 needs four times the mean of them.
+    mean, tail = sign["mean"]["cycles"], sign["p99"]["cycles"]
+    assert sign["cycles"] < mean and 2.5 * mean < tail < 4.5 * mean
+    assert sign["mean"]["cpu_us"] <= sign["p99"]["cpu_us"] and sign["cpu_is_cold"]
+    assert verify["stream_cycles"] < verify["fresh_stream"]["cycles"] and "mean" not in verify
+    assert [rival["name"] for rival in verify["rivals"]] == ["GMU"]
+
+
 def test_the_smes_study_quotes_the_paper_and_judges_by_its_own_figures(tmp_path):
     if "avx2" not in Path("/proc/cpuinfo").read_text().split():
         pytest.skip("the study needs AVX2")

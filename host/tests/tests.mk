@@ -1,7 +1,7 @@
 # The host's C tests as one program, plain and with sanitizers, and the command with sanitizers.
 
-HOST_TEST_SOURCES := $(wildcard host/tests/*.c) $(addprefix bench/measure/,checked.c contender.c workload.c) \
-    host/cpu/tests/src/inputs.c
+HOST_TEST_SOURCES := $(wildcard host/tests/*.c) $(addprefix bench/measure/,attempts.c checked.c \
+    contender.c workload.c) host/cpu/tests/src/inputs.c
 HOST_TEST_LINK_sanitized := $(SANITIZERS)
 
 define host_test_rules
