@@ -21,11 +21,6 @@ typedef struct {
     uint8_t seed[SEED_BYTES], pk[PK_BYTES], sk[SK_BYTES], sig[SIG_BYTES];
 } signer;
 
-// `sim` must use its RTL, if there is a core.
-static pqa_device *open_for_mldsa(const char *name) {
-    return open_device(pqa_set_find(SET)->no_core_note ? "cpu" : name, 0);
-}
-
 static signer make_signer(pqa_device *device, const char *set_name) {
     signer made = {.device = device, .set = pqa_set_find(set_name)};
     random_bytes(made.seed, SEED_BYTES);
@@ -70,7 +65,7 @@ static void agree_with_golden(pqa_device *device, const char *set_name) {
 
 TEST_EACH_SET_OF(mldsa, every_device_gives_the_golden_models_signatures) {
     pqa_device *devices[] = {open_device("cpu", 0), open_device("cpu", PQA_PORTABLE_CPU),
-                             open_for_mldsa("sim")};
+                             open_device("sim", 0)};
     const size_t counts[] = {RANDOM_CASES, RANDOM_CASES / 4, CORE_CASES};
     for (size_t i = 0; i < sizeof devices / sizeof *devices; i++) {
         for (size_t done = 0; done < counts[i]; done++)
@@ -81,7 +76,7 @@ TEST_EACH_SET_OF(mldsa, every_device_gives_the_golden_models_signatures) {
 
 TEST_EACH_DEVICE(signing_is_hedged_unless_asked) {
     static const uint8_t zeros[SEED_BYTES];
-    signer who = make_signer(open_for_mldsa(device_name), SET), other = who;
+    signer who = make_signer(open_device(device_name, 0), SET), other = who;
     const pqa_signature_options *fixed = OPTIONS(.flags = PQA_DETERMINISTIC);
     SUCCEED(pqa_sign(who.private_key, SIG(who), TEXT("a"), NULL, 0));
     SUCCEED(pqa_sign(who.private_key, SIG(other), TEXT("a"), NULL, 0));
@@ -108,7 +103,7 @@ TEST_EACH_DEVICE(a_message_in_pieces_is_the_message_whole) {
     static const size_t lengths[] = {0, 3, BLOCK - 1, BLOCK, BLOCK + 1, SEGMENT, SEGMENT + 1};
     static uint8_t message[SEGMENT + 1];
     random_bytes(message, sizeof message);
-    signer who = make_signer(open_for_mldsa(device_name), SET), other = who;
+    signer who = make_signer(open_device(device_name, 0), SET), other = who;
     for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++) {
         const pqa_signature_options *options =
             OPTIONS(.flags = PQA_DETERMINISTIC, CONTEXT("abc"),
@@ -139,7 +134,7 @@ TEST_EACH_DEVICE(a_signature_verifies_only_in_its_own_form) {
         OPTIONS(.form = PQA_FORM_FORMATTED),
     };
     enum { FORMS = sizeof forms / sizeof *forms };
-    signer who = make_signer(open_for_mldsa(device_name), SET);
+    signer who = make_signer(open_device(device_name, 0), SET);
     for (size_t made = 0; made < FORMS; made++) {
         SUCCEED(pqa_sign_ex(who.private_key, SIG(who), bytes, PQA_MU_BYTES, forms[made], NULL, 0));
         for (size_t read = 0; read < FORMS; read++)
@@ -174,7 +169,7 @@ TEST_EACH_DEVICE(wrong_options_are_refused_by_name) {
         {&longer.known, PQA_ERR_UNSUPPORTED, "unknown"},
         {&(pqa_signature_options){0}, PQA_ERR_ARGUMENT, "PQA_SIGNATURE_OPTIONS_INIT"},
     };
-    signer who = make_signer(open_for_mldsa(device_name), SET);
+    signer who = make_signer(open_device(device_name, 0), SET);
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
         const pqa_signature_options *options = faults[i].options;
         memset(who.sig, 1, sizeof who.sig);
@@ -196,7 +191,7 @@ TEST_EACH_DEVICE(mu_and_a_digest_have_one_length) {
     static const uint8_t bytes[PQA_MU_BYTES + 1];
     const pqa_signature_options *forms[] = {
         OPTIONS(.form = PQA_FORM_MU), OPTIONS(.form = PQA_FORM_DIGEST, .prehash = "shake-256")};
-    signer who = make_signer(open_for_mldsa(device_name), SET);
+    signer who = make_signer(open_device(device_name, 0), SET);
     pqa_key *key = who.private_key;
     for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
         EXPECT(PQA_ERR_LENGTH, pqa_sign_ex(key, SIG(who), bytes, 63, forms[i], NULL, 0));
@@ -238,7 +233,7 @@ TEST_EACH_DEVICE(batches_take_options_and_a_key_for_each_item) {
     const pqa_bytes messages[ITEMS] = {{TEXT("one")}, {NULL, 0}, {TEXT("the third")}};
     const pqa_signature_options *options =
         OPTIONS(.flags = PQA_DETERMINISTIC, CONTEXT("abc"), .prehash = "sha3-256");
-    pqa_device *device = open_for_mldsa(device_name);
+    pqa_device *device = open_device(device_name, 0);
     const pqa_set *set = pqa_set_find(SET);
     const size_t pk_len = set->public_key_bytes, sig_len = set->signature_bytes;
     pqa_status verdicts[ITEMS];
@@ -267,7 +262,7 @@ TEST_EACH_DEVICE(batches_take_options_and_a_key_for_each_item) {
 
 // Any K is as good as another, so that part alone cannot be checked.
 TEST_EACH_DEVICE(a_private_key_must_agree_with_itself) {
-    signer who = make_signer(open_for_mldsa(device_name), SET), other = who;
+    signer who = make_signer(open_device(device_name, 0), SET), other = who;
     enum { RHO = 0, TR = 64, S1 = 128, S2 = S1 + 4 * 96, T0 = S2 + 4 * 96, LAST = 2559 };
     static const size_t places[] = {RHO, TR, S1, S2, T0, LAST};
     pqa_key *key;
@@ -288,7 +283,7 @@ TEST_EACH_DEVICE(a_private_key_must_agree_with_itself) {
 }
 
 TEST_EACH_DEVICE(a_kept_key_signs) {
-    signer who = {.device = open_for_mldsa(device_name), .set = pqa_set_find(SET)};
+    signer who = {.device = open_device(device_name, 0), .set = pqa_set_find(SET)};
     SUCCEED(pqa_keygen_keep(who.device, &who.private_key, PK(who), who.set, NULL, 0));
     for (int round = 0; round < 2; round++) {
         SUCCEED(pqa_sign(who.private_key, SIG(who), TEXT("a"), NULL, 0));

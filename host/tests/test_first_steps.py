@@ -28,10 +28,10 @@ def without_counts(text):
     return re.sub(r"(?<= )\d+\b", "N", text)
 
 
-def test_the_readme_seals_a_file_and_shows_the_real_output(tmp_path):
+def test_the_readme_seals_and_signs_a_file_and_shows_the_real_output(tmp_path):
     printed = run_in_checkout(tmp_path, blocks("README.md", "sh")[0])
     assert (tmp_path / "opened.md").read_bytes() == (ROOT / "README.md").read_bytes()
-    assert printed.count("ok, ran on rtl") == 3
+    assert printed.count("ok, ran on rtl") == 6
     assert without_counts(printed) == without_counts(blocks("README.md", "text")[0])
 
 

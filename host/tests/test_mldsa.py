@@ -23,8 +23,7 @@ VERIFY = f"verify {SET} --pk pk --in msg"
 
 def opened(variant, entry, flags=0):
     if variant == "sim":
-        flags |= library.REQUIRE_RTL if entry.core else 0
-        return closing(library.Device("sim", flags, entry))
+        return closing(library.Device("sim", flags | library.REQUIRE_RTL, entry))
     flags |= library.PORTABLE_CPU if variant == "portable" else 0
     return closing(library.Device("cpu", flags, entry))
 
@@ -44,13 +43,11 @@ def given(case):
 @every_variant
 @every_set
 def test_nist_answers(entry, variant, outside_vectors):
-    # Every fifth case has each form of message. ALL_CASES gives the simulator the rest too.
-    step = 5 if variant == "sim" and not os.environ.get("ALL_CASES") else 1
     keygens, signings, verifications = (
-        mldsa_reference.read(outside_vectors("ml-dsa", file), entry.name)[::step]
+        mldsa_reference.read(outside_vectors("ml-dsa", file), entry.name)
         for file in (mldsa_reference.KEYGEN, mldsa_reference.SIGN, mldsa_reference.VERIFY)
     )
-    assert len(keygens + signings + verifications) == 90 // step
+    assert len(keygens + signings + verifications) == 90
     with opened(variant, entry) as device:
         for case in keygens:
             assert device.keygen(case.seed) == (case.pk, case.sk), case.number
@@ -72,8 +69,14 @@ def test_rare_keys_and_signatures_at_the_edges(entry, variant):
         for title, seed in rare_cases.seeds(entry).items():
             keys = model.keygen(entry.name, seed)
             assert device.keygen(seed) == (keys.pk, keys.sk), title
-        for title, is_valid, *inputs in rare_cases.verifications(entry):
-            assert device.verify(*inputs) == (library.OK if is_valid else library.REFUSED), title
+        cases = list(rare_cases.verifications(entry))
+        wanted = {
+            title: library.OK if is_valid else library.REFUSED for title, is_valid, *_ in cases
+        }
+        assert {title: device.verify(*inputs) for title, _, *inputs in cases} == wanted
+        # In a stream, a malformed signature must not disturb the requests around it.
+        verdicts = device.verify_stream([inputs for _, _, *inputs in cases])
+        assert dict(zip(wanted, verdicts, strict=True)) == wanted
 
 
 @every_variant
@@ -81,7 +84,7 @@ def test_rejections_that_only_a_made_up_key_reaches(variant):
     cases = list(rare_cases.ct0_signings(SMALLEST))
     with opened(variant, SMALLEST) as device:
         assert device.sign(cases[0].sk, b"", NO_COINS)[0] == library.ERR_KEY
-    # The simulator needs a minute or more for each of these.
+    # The simulator needs over a million cycles for each of these.
     cases += rare_cases.long_signings() if variant != "sim" or os.environ.get("ALL_CASES") else ()
     with opened(variant, SMALLEST, library.SKIP_KEY_CHECK) as device:
         for title, sk, message in cases:
