@@ -135,6 +135,17 @@ class ParameterSet:
         return 0
 
     @property
+    def attempt_coin_bytes(self) -> int:
+        """The coins of one attempt to sign or encrypt, if the core has single attempts. An attempt
+        to encapsulate takes the secret, and then as many."""
+        return 0
+
+    @property
+    def second_draw_bytes(self) -> int:
+        """The last of those coins, if they can be rejected while the first are kept."""
+        return 0
+
+    @property
     def public_part(self) -> range:
         """The bytes of a private key that are no secret."""
         return range(0)

@@ -41,6 +41,8 @@ def _entry(entry: ParameterSet) -> str:
         "kdi_batch": scheme.kdi_batch,
         "encaps_coin_bytes": entry.encaps_coin_bytes,
         "sign_coin_bytes": entry.sign_coin_bytes,
+        "attempt_coin_bytes": entry.attempt_coin_bytes,
+        "second_draw_bytes": entry.second_draw_bytes,
         "needs_pairwise_check": int(scheme.needs_pairwise_check),
         "public_part_start": entry.public_part.start,
         "public_part_end": entry.public_part.stop,

@@ -18,6 +18,8 @@ IDENTITY_BYTES = WORD_BYTES + 256 // 8
 SEGMENT_BYTES = 0xFFF8
 # A draw that is rejected this many times in a row fails the operation.
 DRAW_LIMIT = 256
+# The batch count that asks for a single attempt at an operation whose draws may be rejected.
+ONE_ATTEMPT = 0
 
 
 class Opcode(IntEnum):

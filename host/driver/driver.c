@@ -54,7 +54,8 @@ static pqa_result step(pqa_driver *driver, watchdog *dog, bool *is_answered) {
 static bool may_overlap(const pqa_driver *driver, const pqa_request *request) {
     const pqa_shape *shape = pqa_shape_of(request->opcode);
     const bool has_fixed_coins =
-        request->fixed_coin_bytes && PQA_GET(IDENTITY_HAS_FIXED_COINS, driver->identity[0]);
+        request->fixed_coin_bytes &&
+        (request->tries_once || PQA_GET(IDENTITY_HAS_FIXED_COINS, driver->identity[0]));
     return pqa_driver_depth(driver) > 1 && !shape->runs_alone &&
            request->key_place != PQA_KEY_KEPT && (!shape->takes_coins || has_fixed_coins);
 }

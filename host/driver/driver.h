@@ -33,6 +33,7 @@ typedef struct pqa_request {
     uint8_t set_id;
     uint8_t further_items; // encapsulations beyond the first, on a core that has batches
     bool message_goes_on;  // see pqa_driver_feed()
+    bool tries_once;       // a single attempt, on a core that has them; set fixed_coin_bytes too
     pqa_input key;
     pqa_input message; // to sign or verify
     pqa_input input;   // a key to load, a ciphertext, a signature, or a message to encrypt

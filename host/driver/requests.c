@@ -42,7 +42,7 @@ static uint64_t instruction_of(const pqa_request *request) {
     const bool has_sdi = step_after(request, PQA_SDI, STEP_INSTRUCTION) != STEP_DONE;
     return PQA_PUT(INSTRUCTION_OPCODE, request->opcode) |
            PQA_PUT(INSTRUCTION_SET_ID, request->set_id) |
-           PQA_PUT(INSTRUCTION_BATCH, 1 + request->further_items) |
+           PQA_PUT(INSTRUCTION_BATCH, request->tries_once ? 0 : 1 + request->further_items) |
            PQA_PUT(INSTRUCTION_HAS_SDI, has_sdi) |
            PQA_PUT(INSTRUCTION_HAS_KDI, request->key_place == PQA_KEY_ON_KDI) |
            PQA_PUT(INSTRUCTION_WITH_KEY, request->key_place == PQA_KEY_WITH_REQUEST) |

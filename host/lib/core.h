@@ -51,7 +51,20 @@ bool pqa_core_has_set(const pqa_core *core, const pqa_set *set);
 // Not while a message is open.
 pqa_status pqa_core_zeroise(pqa_core *core);
 
-// ---- Between core.c and core_engine.c ----
+// ---- Between core.c, core_engine.c and attempts.c ----
+
+// An idle core sees the next instruction word this many cycles after its last status. No status
+// counts them, but they are part of a batch's span.
+enum { PQA_TURNAROUND_CYCLES = 1 };
+// A deeper core still works, with its queue less than full.
+enum { PQA_MOST_IN_FLIGHT = 16 };
+
+// Two requests more than the core's depth keep one waiting at its ports, even in the cycle in which
+// another ends.
+static inline size_t pqa_core_window(const pqa_core *core) {
+    const size_t wanted = core->info.depth + 2;
+    return wanted < PQA_MOST_IN_FLIGHT ? wanted : PQA_MOST_IN_FLIGHT;
+}
 
 extern const pqa_engine_calls pqa_core_calls;
 

@@ -1,13 +1,8 @@
 // Runs batches on a core: keeps track of the keys in its slots, and keeps its queue full.
+#include "attempts.h"
 #include "core.h"
 #include "sets.h"
 #include "wipe.h"
-
-// A core that takes one request at a time sees the next instruction word this many cycles after its
-// status. No status counts them, but they are part of a batch's span.
-enum { TURNAROUND_CYCLES = 1 };
-// A deeper core still works, with its queue less than full.
-enum { MOST_IN_FLIGHT = 16 };
 
 // A request and the buffers that it points to.
 typedef struct {
@@ -166,7 +161,7 @@ static pqa_status collect(pqa_core *self, pqa_batch *batch, const pqa_request *r
         report->cycles += request->cycles;
     if (result == PQA_RESULT_OK || result == PQA_RESULT_FAILED) {
         const bool is_last = batch->done + item->count == batch->count;
-        report->cycles += request->overlaps || is_last ? 0 : TURNAROUND_CYCLES;
+        report->cycles += request->overlaps || is_last ? 0 : PQA_TURNAROUND_CYCLES;
         // Coins were handed out by a fixed count before the core had said anything.
         if (request->fixed_coin_bytes)
             batch->coins->used += request->fixed_coin_bytes;
@@ -176,14 +171,12 @@ static pqa_status collect(pqa_core *self, pqa_batch *batch, const pqa_request *r
     return pqa_batch_record(batch, item, pqa_core_status(self, result, request), error_of(self));
 }
 
-// Two requests more than the core's depth keep one waiting at its ports, even in the cycle in which
-// another ends. Where the coins' count varies, only a status tells where the next item's begin.
+// Where the coins' count varies, only a status tells where the next item's begin.
 static size_t window_for(const pqa_core *self, const pqa_batch *batch) {
-    const size_t wanted = self->info.depth + 2;
     if (self->info.depth == 1 || (pqa_shape_of(batch->opcode)->takes_coins &&
                                   !pqa_fixed_coin_bytes(batch->set, batch->opcode)))
         return 1;
-    return wanted < MOST_IN_FLIGHT ? wanted : MOST_IN_FLIGHT;
+    return pqa_core_window(self);
 }
 
 // A prefix need not be whole words, so it cannot be a segment of its own.
@@ -205,20 +198,22 @@ static pqa_status join_prefix(pqa_core *self, const pqa_batch *batch, job *next)
 
 // Runs the items that have no verdict yet.
 static pqa_status run_items(pqa_core *self, pqa_batch *batch) {
-    job jobs[MOST_IN_FLIGHT];
-    for (size_t i = 0; i < MOST_IN_FLIGHT; i++)
+    job jobs[PQA_MOST_IN_FLIGHT];
+    for (size_t i = 0; i < PQA_MOST_IN_FLIGHT; i++)
         jobs[i].field = (pqa_output){0};
     const size_t window = window_for(self, batch);
     const size_t coins_each = pqa_fixed_coin_bytes(batch->set, batch->opcode);
-    size_t submitted = 0, collected = 0, next_item = batch->done;
     pqa_status status = make_ready(self, batch);
+    if (status == PQA_OK)
+        status = pqa_run_attempts(self, batch);
+    size_t submitted = 0, collected = 0, next_item = batch->done;
     while (status == PQA_OK && batch->done < batch->count) {
         if (next_item == batch->count || submitted - collected == window) {
-            job *oldest = &jobs[collected++ % MOST_IN_FLIGHT];
+            job *oldest = &jobs[collected++ % PQA_MOST_IN_FLIGHT];
             status = collect(self, batch, &oldest->request, &oldest->item);
             continue;
         }
-        job *next = &jobs[submitted++ % MOST_IN_FLIGHT];
+        job *next = &jobs[submitted++ % PQA_MOST_IN_FLIGHT];
         pqa_batch_item(batch, &next->item, next_item);
         next->request = request_for(batch, &next->item, (next_item - batch->done) * coins_each);
         next_item += next->item.count;
@@ -231,7 +226,7 @@ static pqa_status run_items(pqa_core *self, pqa_batch *batch) {
     // The driver must let go of the jobs before they leave the stack.
     if (status != PQA_OK && submitted > 0)
         pqa_core_try_to_settle(self);
-    for (size_t i = 0; i < MOST_IN_FLIGHT; i++)
+    for (size_t i = 0; i < PQA_MOST_IN_FLIGHT; i++)
         pqa_clear_and_free(jobs[i].field.data, jobs[i].field.len);
     pqa_clear(jobs, sizeof jobs);
     return status;

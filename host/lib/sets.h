@@ -17,6 +17,10 @@ typedef struct pqa_set_entry {
     // The coins of one encapsulation or signature, or 0 if it takes none or their count varies.
     size_t encaps_coin_bytes;
     size_t sign_coin_bytes;
+    // Not 0 if the set's core has single attempts: the coins of one, and how many of those are a
+    // second draw that can be rejected alone.
+    size_t attempt_coin_bytes;
+    size_t second_draw_bytes;
     // Whether a private key can be well formed and yet not match the public key within it.
     bool needs_pairwise_check;
     // The bytes of a private key that are no secret. If it holds its public key, that comes first.
