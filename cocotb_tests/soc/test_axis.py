@@ -14,6 +14,7 @@ from cocotb_tests.soc import soc_bench
 from cocotb_tests.soc.soc_bench import QUEUE_DEPTH, fresh_steps, fresh_stream, is_real_core, pauses
 
 bench_test = cocotb.test(timeout_time=5, timeout_unit="ms")
+CLOSING_BEAT = (1, 0, 1, 1)  # tvalid, tdata, tlast, tuser
 
 
 class Bench:
@@ -29,14 +30,14 @@ class Bench:
         inputs = [n for n in ("pdi", "sdi", "rdi", "kdi") if hasattr(dut, f"s_axis_{n}_tvalid")]
         self.sources = {n: self.end(AxiStreamSource, f"s_axis_{n}") for n in inputs}
         self.pdo, self.sdo = (self.end(AxiStreamSink, f"m_axis_{n}") for n in ("pdo", "sdo"))
-        self.replaced = 0
+        self.stopped_while_stalled = Counter()
         cocotb.start_soon(self.check_offers())
 
     def end(self, kind, prefix):
         return kind(AxiStreamBus.from_prefix(self.dut, prefix), self.dut.aclk, byte_lanes=1)
 
     async def check_offers(self):
-        """A stalled beat stays, unless a stop turns it into the closing beat."""
+        """A stalled beat stays, unless a zeroise turns it into the closing beat."""
         stalled = {}
         while True:
             await RisingEdge(self.dut.aclk)
@@ -46,9 +47,9 @@ class Bench:
                 assert beat == stalled.pop(sink, beat)
                 assert beat[0] or not beat[1]
                 if beat[0] and not bus.tready.value:
-                    stopped = self.dut.abort_req.value or self.dut.zeroise_req.value
-                    stalled[sink] = (1, 0, 1, 1) if stopped else beat
-                    self.replaced += bool(stopped)
+                    stalled[sink] = CLOSING_BEAT if self.dut.zeroise_req.value else beat
+                    for how in ("abort", "zeroise"):
+                        self.stopped_while_stalled[how] += int(self.dut[f"{how}_req"].value)
 
     def shuffle_timing(self):
         for end in (*self.sources.values(), self.pdo, self.sdo):
@@ -82,10 +83,16 @@ class Bench:
         while self.dut.busy.value != value:
             await RisingEdge(self.dut.aclk)
 
-    async def stop(self, how):
+    async def pulse(self, how):
         self.dut[f"{how}_req"].value = 1
         await RisingEdge(self.dut.aclk)
         self.dut[f"{how}_req"].value = 0
+
+    async def stop(self, how):
+        await self.pulse(how)
+        await self.finish_stop()
+
+    async def finish_stop(self):
         await self.wait_for_busy(0)
         self.sources["rdi"].clear()
         self.sources["rdi"].assert_reset()
@@ -135,7 +142,30 @@ async def stand_in_a_stop_at_any_cycle_ends_every_packet(dut):
             closed[sink] += packet.tuser[-1]
         await bench.check_at_rest()
         await bench.run(fresh_steps()[-1])
-    assert closed[bench.pdo] and closed[bench.sdo] and bench.replaced
+    assert closed[bench.pdo] and closed[bench.sdo]
+
+
+@bench_test
+async def stand_in_an_abort_keeps_a_stalled_beat_until_a_zeroise(dut):
+    bench = await Bench.start(dut)
+    step = next(step for step in fresh_steps() if len(step.sdo) > 1)
+    for stops in (["abort"], ["abort", "abort"], ["abort", "zeroise"], ["zeroise"]):
+        await bench.wait_for_busy(0)
+        bench.sdo.pause = True
+        bench.send(step)
+        await RisingEdge(dut.m_axis_sdo_tvalid)
+        for how in stops:
+            await ClockCycles(dut.aclk, 5)
+            await bench.pulse(how)
+        await ClockCycles(dut.aclk, 100)
+        assert dut.busy.value
+        bench.sdo.pause = False
+        await bench.finish_stop()
+        kept = [] if "zeroise" in stops else step.sdo[:1]
+        packet = bench.sdo.recv_nowait(compact=False)
+        assert (packet.tdata, packet.tuser) == ([*kept, 0], [0] * len(kept) + [1])
+        bench.pdo.clear()
+    assert bench.stopped_while_stalled == {"abort": 4, "zeroise": 2}
 
 
 @bench_test
@@ -184,7 +214,9 @@ async def queued_requests_all_end_at_a_stop(dut):
         await ClockCycles(dut.aclk, 3)
         bench.pdo.pause = False
         await stopping
-        assert bench.pdo.recv_nowait(compact=False).tuser == [1]
+        packet = bench.pdo.recv_nowait(compact=False)
+        kept = first.pdo[:1] if how == "abort" else []
+        assert (packet.tdata, packet.tuser) == ([*kept, 0], [0] * len(kept) + [1])
         assert bench.sdo.recv_nowait().tdata == first.sdo
         await bench.check_at_rest()
         await bench.run(*others)

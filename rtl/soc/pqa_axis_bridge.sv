@@ -1,10 +1,9 @@
-// Joins a core's streams to AXI4-Stream. It holds no data and adds no cycle.
+// Joins a core's streams to AXI4-Stream. It adds no cycle.
 //
 // The two handshakes differ only at an abort or zeroise, where a core drops its packets half way
 // and AXI4-Stream has no way to. So after one, until every packet has ended:
 // - the input packets of the instruction that was cut short are read to TLAST and discarded;
 // - an output packet that had begun is closed by a beat of zeros with TLAST and TUSER.
-// That beat takes the place of one that was stalled, because erasure cannot wait for the receiver.
 module pqa_axis_bridge
   import pqa_protocol_pkg::*;
 #(
@@ -70,11 +69,11 @@ module pqa_axis_bridge
     output logic         sdo_ready_o
 );
 
-  typedef struct packed {logic pdi, sdi, kdi, pdo, sdo;} packets_t;
+  typedef struct packed {logic pdi, sdi, kdi;} packets_t;
 
-  // A packet is open from the instruction word that announces it, or its own first offer.
+  // An input packet is open from the instruction word that announces it.
   packets_t opens, ends, open_q;
-  logic closing_q, instruction_fire;
+  logic closing_q, instruction_fire, pdo_open, sdo_open;
   // Only its flags say which packets follow.
   // verilator lint_off UNUSEDSIGNAL
   instruction_t instruction;
@@ -85,16 +84,12 @@ module pqa_axis_bridge
   assign opens = '{
           pdi: instruction_fire,
           sdi: instruction_fire && instruction.has_sdi,
-          kdi: instruction_fire && instruction.has_kdi && HasKdi,
-          pdo: pdo_valid_i,
-          sdo: sdo_valid_i
+          kdi: instruction_fire && instruction.has_kdi && HasKdi
       };
   assign ends = '{
           pdi: s_axis_pdi_tvalid && s_axis_pdi_tready && s_axis_pdi_tlast,
           sdi: s_axis_sdi_tvalid && s_axis_sdi_tready && s_axis_sdi_tlast,
-          kdi: s_axis_kdi_tvalid && s_axis_kdi_tready && s_axis_kdi_tlast,
-          pdo: m_axis_pdo_tvalid && m_axis_pdo_tready && m_axis_pdo_tlast,
-          sdo: m_axis_sdo_tvalid && m_axis_sdo_tready && m_axis_sdo_tlast
+          kdi: s_axis_kdi_tvalid && s_axis_kdi_tready && s_axis_kdi_tlast
       };
 
   always_ff @(posedge aclk) begin
@@ -103,7 +98,7 @@ module pqa_axis_bridge
       closing_q <= 1'b0;
     end else begin
       open_q <= (open_q | opens) & ~ends;
-      closing_q <= abort_req || zeroise_req || (closing_q && open_q != '0);
+      closing_q <= abort_req || zeroise_req || (closing_q && {open_q, pdo_open, sdo_open} != '0);
     end
   end
 
@@ -125,17 +120,41 @@ module pqa_axis_bridge
   assign {rdi_data_o, rdi_valid_o} = {s_axis_rdi_tdata, s_axis_rdi_tvalid};
   assign s_axis_rdi_tready = rdi_ready_i;
 
-  // While closing_q the core gets no instruction, so it offers nothing and its data is zero.
-  assign m_axis_pdo_tdata = pdo_data_i;
-  assign m_axis_pdo_tuser = closing_q && open_q.pdo;
-  assign m_axis_pdo_tlast = pdo_last_i || m_axis_pdo_tuser;
-  assign m_axis_pdo_tvalid = pdo_valid_i || m_axis_pdo_tuser;
+  // While closing_q the core gets no instruction, so it offers nothing.
+  pqa_axis_outlet u_pdo (
+      .clk_i(aclk),
+      .rst_i(!aresetn),
+      .abort_i(abort_req),
+      .zeroise_i(zeroise_req),
+      .closing_i(closing_q),
+      .open_o(pdo_open),
+      .data_i(pdo_data_i),
+      .last_i(pdo_last_i),
+      .valid_i(pdo_valid_i),
+      .tdata_o(m_axis_pdo_tdata),
+      .tlast_o(m_axis_pdo_tlast),
+      .tuser_o(m_axis_pdo_tuser),
+      .tvalid_o(m_axis_pdo_tvalid),
+      .tready_i(m_axis_pdo_tready)
+  );
   assign pdo_ready_o = m_axis_pdo_tready;
 
-  assign m_axis_sdo_tdata = sdo_data_i;
-  assign m_axis_sdo_tuser = closing_q && open_q.sdo;
-  assign m_axis_sdo_tlast = sdo_last_i || m_axis_sdo_tuser;
-  assign m_axis_sdo_tvalid = sdo_valid_i || m_axis_sdo_tuser;
+  pqa_axis_outlet u_sdo (
+      .clk_i(aclk),
+      .rst_i(!aresetn),
+      .abort_i(abort_req),
+      .zeroise_i(zeroise_req),
+      .closing_i(closing_q),
+      .open_o(sdo_open),
+      .data_i(sdo_data_i),
+      .last_i(sdo_last_i),
+      .valid_i(sdo_valid_i),
+      .tdata_o(m_axis_sdo_tdata),
+      .tlast_o(m_axis_sdo_tlast),
+      .tuser_o(m_axis_sdo_tuser),
+      .tvalid_o(m_axis_sdo_tvalid),
+      .tready_i(m_axis_sdo_tready)
+  );
   assign sdo_ready_o = m_axis_sdo_tready;
 
 endmodule
