@@ -22,6 +22,8 @@ from flow.synth import Netlist
 RECORDS = Path("flow/bitstreams.json")
 # Speed grade 6 runs at about 0.77 of grade 8, which leaves a tenth for the luck of a placement.
 SHARE_OF_CORE_CLOCK = Fraction(70, 100)
+# How much faster than its clock a bitstream must route, for the PLL's jitter and the model's error.
+LEAST_SLACK = Fraction(3, 100)
 # With fewer, a cycle's doubt about where a bit starts leaves a real line too little margin.
 LEAST_CLOCKS_PER_BIT = 8
 NEXTPNR_DEVICES = {"LFE5U-12F": "12k", "LFE5U-25F": "25k", "LFE5U-45F": "45k", "LFE5U-85F": "85k"}
@@ -91,10 +93,12 @@ def check_timing(report: timing.Report, clock: Clock) -> float:
             f"nextpnr finds a clock of {timed['constraint']:.2f} MHz, not {float(clock.mhz):.2f}. "
             "Do the board's top and its constraints agree on the reference?"
         )
-    if timed["achieved"] < clock.mhz:
+    needed = clock.mhz * (1 + LEAST_SLACK)
+    if timed["achieved"] < needed:
         raise job.FlowError(
-            f"timing is not met: the clock is {float(clock.mhz):.2f} MHz, and the design reaches "
-            f"{achieved} MHz. No bitstream was written. Try another SEED=, or a lower MHZ="
+            f"timing is not met: {float(clock.mhz):.2f} MHz with {float(LEAST_SLACK):.0%} "
+            f"of slack needs {float(needed):.2f} MHz, and the design reaches {achieved} MHz. "
+            "No bitstream was written. Try another SEED=, or a lower MHZ="
         )
     return achieved
 

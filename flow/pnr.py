@@ -27,6 +27,7 @@ PLACERS = ("static", "heap")
 HARNESS = ROOT / "flow" / "pqa_pnr_harness.sv"
 PINS = ROOT / "constraints" / "pnr_harness.lpf"
 TOP = "pqa_pnr_top"
+HOLD_VIOLATION = "Hold/min time violation"
 CLOCK_PORTS = ("clk_i", "aclk")
 
 
@@ -80,6 +81,13 @@ def _nextpnr(step: str, arguments: list[str], log: Path) -> str:
     return log.read_text()
 
 
+def check_hold(log: Path) -> None:
+    """A slow design is still worth its figure, so nextpnr may fail timing. That also lets it pass
+    a hold violation, which no slower clock cures, and which only its log tells of."""
+    if HOLD_VIOLATION in log.read_text():
+        raise job.FlowError(f"the routed design has a hold violation. Try another SEED=. See {log}")
+
+
 def _place(netlist: str, folder: Path, arguments: list[str]) -> tuple[Netlist, str]:
     """Return a placement and its log. Both are kept beside `folder`, for a like run."""
     asked = "\n".join([importlib.metadata.version(NEXTPNR), *arguments, netlist])
@@ -117,6 +125,7 @@ def run_nextpnr(
     else:
         packing_log = _nextpnr(f"placing and routing with seed {seed}", placing + routing, log)
     source.unlink()
+    check_hold(log)
     total = re.search(r"Total LUT4s:\s+(\d+)", packing_log)
     report = json.loads((folder / "report.json").read_text())
     if total is None or len(report["fmax"]) != 1:

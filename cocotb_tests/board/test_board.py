@@ -344,6 +344,12 @@ async def no_secret_stays_or_steers_time(dut):
         assert state_differences(states[n], states[n + 1]) == [] and times[n] == times[n + 1]
 
 
+@bench_test
+async def the_esp32_is_told_to_leave_the_fpga_alone(dut):
+    await Bench.start(dut)
+    assert dut.wifi_gpio0_o.value == 0b11
+
+
 def test_board():
     run_bench(
         __file__,

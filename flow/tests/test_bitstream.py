@@ -71,7 +71,8 @@ def test_an_unusable_baud_rate_is_refused_before_any_work(tmp_path, baud, mhz, w
 
 
 @pytest.mark.parametrize(
-    ("constraint", "achieved", "words"), [(75, 74.999, "not met"), (25, 99, "clock of 25.00")]
+    ("constraint", "achieved", "words"),
+    [(75, 74.999, "not met"), (75, 77.249, "slack needs 77.25"), (25, 99, "clock of 25.00")],
 )
 def test_a_missed_or_misread_clock_writes_nothing(
     tmp_path, monkeypatch, constraint, achieved, words

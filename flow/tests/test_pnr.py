@@ -14,6 +14,15 @@ module pqa_toy #(parameter int Width = 4) (
   always_comb foreach (twice_o[i]) twice_o[i] = {2{product_q[i]}};
 endmodule
 """
+# The second register's clock comes through a long carry chain, so it is later than its data.
+LATE_CLOCK = """
+module pqa_toy (input logic clk_i, a_i, input logic [63:0] gate_i, output logic y_o);
+  logic first_q, late;
+  assign late = 1'(({1'b0, gate_i} + 65'(clk_i)) >> 64);
+  always_ff @(posedge clk_i) first_q <= a_i;
+  always_ff @(posedge late) y_o <= first_q;
+endmodule
+"""
 LOOP = """
 module pqa_toy (input logic a_i, output logic y_o);
   assign y_o = a_i ^ ~y_o;
@@ -38,6 +47,12 @@ def test_a_route_keeps_all_the_logic_and_names_the_critical_path(tmp_path):
     path = (folder / "seed-2" / "timing.txt").read_text().split("Critical path")[1]
     assert "MULT18X18D pqa_toy.sv:5" in path
     assert path.endswith("product_q\n")
+
+
+def test_a_hold_violation_fails_the_route(tmp_path):
+    design, folder = snapshot(tmp_path, LATE_CLOCK)
+    with pytest.raises(job.FlowError, match="has a hold violation"):
+        pnr.place_and_route(design, folder, seed=1, parameters="", placer="heap")
 
 
 def test_an_axi_clock_is_wired_to_the_clock_pin():

@@ -9,6 +9,7 @@ module pqa_ulx3s #(
     input  logic       button_i,
     input  logic       rx_i,
     output logic       tx_o,
+    output logic [1:0] wifi_gpio0_o,
     output logic [7:0] leds_o
 );
 
@@ -18,6 +19,8 @@ module pqa_ulx3s #(
   logic clk, locked;
 
   assign leds_o = 8'(leds);
+  // Unless this is high, the ESP32's stock firmware may load its own bitstream in place of ours.
+  assign wifi_gpio0_o = '1;
 
   pqa_ecp5_pll #(
       .ReferenceHz(ReferenceHz),
