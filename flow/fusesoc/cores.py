@@ -107,9 +107,17 @@ def _call(job_name: str, subject: str) -> str:
     return f"{{generator: pqaccel, parameters: {{job: {job_name}, subject: {subject}}}}}"
 
 
+SYNTH_SCRIPT = _call("script", "synth.tcl")
+
+
 def _lint(top: str, **parts: str) -> dict[str, object]:
     options = "{tool: verilator, verilator_options: [-Wall]}"
     return {**parts, "toplevel": top, "flow": "lint", "flow_options": options}
+
+
+def _synth(top: str, **parts: str) -> dict[str, object]:
+    options = "{tool: yosys, arch: ecp5, output_format: json, yosys_template: synth.tcl}"
+    return {**parts, "toplevel": top, "flow": "generic", "flow_options": options}
 
 
 def _with_bench(unit: str, top: str, body: dict[str, Any]) -> dict[str, object]:
@@ -135,13 +143,17 @@ def _describe(library: Library, top: Path) -> dict[str, object]:
         # A list in one word, because the generator has no YAML parser.
         copy = _call("copies", "+".join(str(path.relative_to(ROOT)) for path in files))
         parts = {"filesets": "[rtl]", "generate": "[source]"}
-        lint = {"lint": _lint(top.stem, **parts)} if kind == "units" else {}
-        body: dict[str, object] = {
+        body: dict[str, Any] = {
             "filesets": {"rtl": {"depend": [*depend, GENERATOR]}},
             "generate": {"source": _call("source", top.name) if _is_generated(top) else copy},
-            "targets": {"default": parts, **lint},
+            "targets": {"default": parts},
         }
-        return _with_bench(name, top.stem, body) if kind == "units" else body
+        if kind == "parts":
+            return body
+        body["generate"]["script"] = SYNTH_SCRIPT
+        body["targets"]["lint"] = _lint(top.stem, **parts)
+        body["targets"]["synth"] = _synth(top.stem, filesets="[rtl]", generate="[source, script]")
+        return _with_bench(name, top.stem, body)
 
     names = [path.name for path in files]
     rtl = {"file_type": "systemVerilogSource", "files": names, "depend": depend}
@@ -153,7 +165,11 @@ def _describe(library: Library, top: Path) -> dict[str, object]:
     wrapped = {"filesets": "[rtl, soc]", "generate": "[wrappers]"}
     return {
         "filesets": {"rtl": rtl, "soc": {"depend": [*bridges, GENERATOR]}},
-        "generate": {"wrappers": _call("wrappers", name), "bench": _call("bench", name)},
+        "generate": {
+            "wrappers": _call("wrappers", name),
+            "bench": _call("bench", name),
+            "script": SYNTH_SCRIPT,
+        },
         "parameters": {
             "vectors": "{datatype: file, paramtype: plusarg, description: a file of stream words}"
         },
@@ -161,6 +177,7 @@ def _describe(library: Library, top: Path) -> dict[str, object]:
             "default": wrapped,
             "lint": _lint(top.stem, filesets="[rtl]"),
             **{f"lint_{bus}": _lint(f"{top.stem}_{bus}", **wrapped) for bus in soc.BUSES},
+            "synth": _synth(top.stem, filesets="[rtl, soc]", generate="[script]"),
             "sim": {
                 "filesets": "[rtl, soc]",
                 "generate": "[bench]",

@@ -1,4 +1,4 @@
-"""The FuseSoC generator: hands over sources, a core's wrappers, or a testbench.
+"""The FuseSoC generator: hands over sources, a core's wrappers, a testbench or a script.
 
 FuseSoC runs it with whichever python3 is on PATH, so it uses only the standard library. It writes
 nothing into the checkout, and installs no tool.
@@ -66,10 +66,15 @@ def unit_bench(name: str) -> Files:
     return {"bench.sh": {"file_type": "user", "copyto": "bench.sh"}}
 
 
+def script(name: str) -> Files:
+    shutil.copy(Path(__file__).with_name(name), name)
+    return {name: {"file_type": "user", "copyto": name}}
+
+
 def main() -> None:
     # The input is YAML, which the standard library lacks. The values needed are one word each.
     given = dict(re.findall(r"\b(job|subject|vlnv): ([^\s,}]+)", Path(sys.argv[1]).read_text()))
-    jobs = {each.__name__: each for each in (source, copies, wrappers, bench, unit_bench)}
+    jobs = {each.__name__: each for each in (source, copies, wrappers, bench, unit_bench, script)}
     files = jobs[given["job"]](given["subject"])
     core = {
         "name": given["vlnv"],

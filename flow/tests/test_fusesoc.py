@@ -1,5 +1,6 @@
 """The FuseSoC core files are up to date, and work in a copy of the sources with nothing built."""
 
+import json
 import os
 import re
 import shutil
@@ -70,6 +71,14 @@ def test_lint(library, tmp_path, kind, name):
 @pytest.mark.parametrize("bus", soc.BUSES)
 def test_lint_of_a_wrapper(library, tmp_path, bus):
     fusesoc(library, tmp_path, f"lint_{bus}", "pqaccel:cores:smes")
+
+
+def test_synthesis_uses_the_dsp_blocks_own_registers(library, tmp_path):
+    fusesoc(library, tmp_path, "synth", "pqaccel:units:dsp")
+    (netlist,) = tmp_path.glob("build/*/synth/pqaccel*.json")
+    cells = json.loads(netlist.read_text())["modules"]["pqa_dsp"]["cells"].values()
+    (block,) = (cell for cell in cells if cell["type"] == "MULT18X18D")
+    assert block["parameters"]["REG_INPUTA_CLK"] == "CLK0"
 
 
 def test_two_cores_share_their_sources_in_a_users_design(library, tmp_path):
