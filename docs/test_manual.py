@@ -13,8 +13,8 @@ FOLDERS = sorted(
     for path in ROOT.iterdir()
     if path.is_dir() and not path.name.startswith((".", "_", "build"))
 )
-# The export's README describes the exported folder, and not the repository.
-EXPORT_TEMPLATE = ROOT / "flow/export_files/README.md"
+# These pages describe an exported folder, and not the repository.
+EXPORT_TEMPLATES = ROOT / "flow/export_files"
 FENCED_BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 CODE_SPAN = re.compile(r"`([^`]+)`")
 
@@ -25,7 +25,7 @@ def files(*patterns):
     return sorted(found)
 
 
-PAGES = [page for page in files("*.md") if page != EXPORT_TEMPLATE]
+PAGES = [page for page in files("*.md") if page.parent != EXPORT_TEMPLATES]
 # The changelog also names what is gone.
 CURRENT_PAGES = [page for page in PAGES if page.name != "CHANGELOG.md"]
 

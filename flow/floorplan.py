@@ -244,6 +244,17 @@ def apply(module: dict[str, Any], core: str, on_board: bool = False) -> None:
         keep_rows_empty(module["cells"], periods[core])
 
 
+def describe(core: str) -> dict[str, Any]:
+    """A core's floorplan as data, for a flow other than ours."""
+    period = EMPTY_ROW_PERIODS.get(core)
+    return {
+        "device": DEVICE,
+        "blocks": dict(PLANS[core]()) if core in PLANS else {},
+        "empty_rows": empty_rows(period) if period else (),
+        "spread": core in SPREAD_CORES,
+    }
+
+
 def pin_link(board: dict[str, Any], core: str) -> None:
     """Pin a sample of the bits that the link exchanges with the core, and the shell follows them.
 

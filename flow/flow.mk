@@ -3,7 +3,9 @@
 FLOW_DESIGN = --core '$(CORE)' --unit '$(UNIT)' --parameters '$(PARAMS)' --work $(BUILD)/fpga
 
 SPREADER := $(BUILD)/fpga/spread
-TEST_NEEDS += $(TOOLS_FPGA) $(SPREADER)
+TOOLS_ICARUS := $(TOOLS)/icarus.done
+$(TOOLS_ICARUS): $(TOOLS_BUILD)
+TEST_NEEDS += $(TOOLS_FPGA) $(TOOLS_ICARUS) $(SPREADER)
 
 $(SPREADER): $(wildcard flow/spread/*.cpp flow/spread/*.h) $(TOOLS_BUILD)
 	@mkdir -p $(@D)
@@ -17,5 +19,6 @@ pnr: $(TOOLS_FPGA) $(RTL_GENERATED) $(SPREADER) ## place and route CORE= (record
 	@PQA_BUILD=$(abspath $(BUILD)) $(PYTHON) -m flow.pnr $(FLOW_DESIGN) --seed '$(or $(SEED),1)' \
 	    --placer '$(or $(PLACER),static)' --wide-luts '$(or $(WIDE_LUTS),1)'
 
-export: $(TOOLS_FPGA) $(RTL_GENERATED) $(GOLDEN_LIB) ## write CORE= with a testbench and vectors to build/export/
-	@PQA_BUILD=$(abspath $(BUILD)) $(PYTHON) -m flow.export --core '$(CORE)' --into $(BUILD)/export
+export: $(TOOLS_FPGA) $(RTL_GENERATED) $(GOLDEN_LIB) ## write CORE= [BUS=] or UNIT= [PARAMS=] to build/export/, also as flat Verilog
+	@PQA_BUILD=$(abspath $(BUILD)) $(PYTHON) -m flow.export --core '$(CORE)' --unit '$(UNIT)' \
+	    --bus '$(BUS)' --parameters '$(PARAMS)' --into $(BUILD)/export

@@ -86,6 +86,7 @@ GROUPS = {
         conda=("clang-tools=22.1.0", "clang-22=22.1.0"),
         pip=("ruff==0.17.8", "mypy==2.5.0"),
     ),
+    "icarus": Group("Icarus Verilog", 50, conda=("iverilog=13_0",)),
     "valgrind": Group("Valgrind", 300, conda=("valgrind=3.27.1",)),
     "fuzz": Group("clang and libFuzzer", 900, conda=("clang-22=22.1.0", "compiler-rt22=22.1.0")),
     "coverage": Group("gcovr", 30, pip=("gcovr==8.9",)),

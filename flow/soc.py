@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from api.protocol import Core
 from api.render import write_whole
-from flow import job, sources
-from flow.sources import GENERATED, ROOT, Design
+from flow import bundle, job, sources
+from flow.sources import ROOT, Design
 
 BUSES = {"axis": "AXI4-Stream", "axil": "AXI4-Lite"}
 BRIDGES = ROOT / "rtl" / "soc"
@@ -116,17 +116,16 @@ def wrapped(core: Design, bus: str, folder: Path) -> Design:
 
 def export(core: Design, parent: Path) -> Path:
     """Make a folder with both wrappers, all that they need, and a file list for each."""
-    folder = parent.resolve() / f"{core.name}.partial"
-    shutil.rmtree(folder, ignore_errors=True)
-    for bus in BUSES:
-        files = wrapped(core, bus, folder / "rtl").files
-        for path in files[:-1]:
-            shutil.copy(path, folder / "rtl")
-        write_whole(folder / f"{bus}.f", [f"rtl/{path.name}" for path in files])
-    for path in (GENERATED / "pqa_registers.h", Path("LICENSE")):
-        shutil.copy(ROOT / path, folder)
-    shutil.rmtree(parent / core.name, ignore_errors=True)
-    return folder.rename(parent / core.name)
+    with bundle.staged(parent / core.name) as folder:
+        for bus in BUSES:
+            files = wrapped(core, bus, folder / "rtl").files
+            for path in files[:-1]:
+                shutil.copy(path, folder / "rtl")
+            write_whole(folder / f"{bus}.f", [f"rtl/{path.name}" for path in files])
+        bundle.write_readme(folder, "soc.md", core=core.name, top=core.top, digest=core.digest())
+        bundle.add_core_files(folder, core.name)
+        bundle.add_bus_files(folder)
+    return parent / core.name
 
 
 def main() -> None:

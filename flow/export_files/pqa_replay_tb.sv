@@ -106,15 +106,14 @@ module pqa_replay_tb;
         if ($fscanf(file, "%s", title) != 1) $fatal(1, "%s ends within a line", path);
       end else begin
         if ($fscanf(file, "%h", word) != 1) $fatal(1, "%s: %s lacks its word", title, tag);
-        case (tag)
-          "pdi": pdi.push_back(word_t'(word));
-          "sdi": sdi.push_back(word_t'(word));
-          "rdi": rdi.push_back(word_t'(word));
-          "kdi": kdi.push_back(word);
-          "sdo": sdo.push_back(word_t'(word));
-          "pdo", "status": pdo.push_back(word_t'(word));
-          default: $fatal(1, "%s: unknown tag %s", title, tag);
-        endcase
+        // Not a `case`: Icarus cannot run one over a string.
+        if (tag == "pdi") pdi.push_back(word_t'(word));
+        else if (tag == "sdi") sdi.push_back(word_t'(word));
+        else if (tag == "rdi") rdi.push_back(word_t'(word));
+        else if (tag == "kdi") kdi.push_back(word);
+        else if (tag == "sdo") sdo.push_back(word_t'(word));
+        else if (tag == "pdo" || tag == "status") pdo.push_back(word_t'(word));
+        else $fatal(1, "%s: unknown tag %s", title, tag);
         if (tag == "status") begin
           serve();
           instructions++;
