@@ -14,7 +14,7 @@ module pqa_mlkem_matrix_proof
   report_t report;
   logic takes, last;
 
-  pqa_mlkem_halt_checker u_halt (.*);
+  pqa_halt_checker u_halt (.*);
 
   pqa_mlkem_matrix_control u_dut (
       .*, .take_o(takes), .fetches_o(), .next_o(), .order_o(), .current_o(), .sample_o(), .last_o(last),

@@ -14,7 +14,7 @@ module pqa_mlkem_proof
   job_t job;
   logic room;
 
-  pqa_mlkem_halt_checker u_halt (.*);
+  pqa_halt_checker u_halt (.*);
   pqa_mlkem_scoreboard u_scoreboard (.*, .room_o(room), .reports_i(report_i), .board_o(board));
   pqa_mlkem_jobs u_jobs (.*, .board_i(board), .job_o(job));
 

@@ -11,7 +11,7 @@ module pqa_mlkem_rows_proof
   position_t position, position_q;
   logic valid, begins;
 
-  pqa_mlkem_halt_checker u_halt (.*);
+  pqa_halt_checker u_halt (.*);
   pqa_mlkem_row_scheduler u_dut (.*, .valid_o(valid), .position_o(position), .order_o(order));
 
   // A row is chosen on what the scoreboard showed three cycles before it begins.

@@ -11,7 +11,7 @@ module pqa_mlkem_seed_bus_proof
   logic [2:1] free_q;
   logic free;
 
-  pqa_mlkem_halt_checker u_halt (.*);
+  pqa_halt_checker u_halt (.*);
 
   pqa_mlkem_seed_bus u_dut (
       .clk_i, .halt_i, .claims_i, .grants_o(grants), .free_o(free), .writes_i('0), .intake_i('0), .bus_o()

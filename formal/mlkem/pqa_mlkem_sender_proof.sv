@@ -18,7 +18,7 @@ module pqa_mlkem_sender_proof
   logic [6:1] reads_q;
   logic read, done, finishes;
 
-  pqa_mlkem_halt_checker u_halt (.*);
+  pqa_halt_checker u_halt (.*);
 
   // One request, which is chosen during the halt and is admitted again after each finish.
   request_t request;
