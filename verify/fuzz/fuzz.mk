@@ -17,6 +17,7 @@ $(eval $(call host_flavour_rules,fuzz,$(TOOLS_BUILD) $(TOOLS_FUZZ) verify/fuzz/f
 FUZZ_LIBRARY := $(FUZZ_DIR)/parsers.a
 $(FUZZ_LIBRARY): $(call host_objects,fuzz,$(filter-out %/serial_port.c,$(LIBRARY_SOURCES)) sim/absent.c \
         $(addprefix host/cli/,messages.c signals.c suggest.c kat/rsp.c) \
+        $(filter-out %/main.c,$(AGE_SOURCES)) \
         $(wildcard host/cli/files/*.c host/cli/kat/answer*.c verify/fuzz/*.c))
 	@mkdir -p $(@D)
 	@rm -f $@ && $(TOOL_AR) rcs $@ $^

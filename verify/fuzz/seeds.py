@@ -217,7 +217,20 @@ def link_replies() -> Seeds:
                 yield start + replies(words[secret], is_secret=True) + answer
 
 
+def age_plugin() -> Seeds:
+    unwrap, wrap, convert = b"\0", b"\1", b"\2"
+    for mode in unwrap, wrap:
+        yield mode
+        yield mode + edit(Edit.REPEAT, 0, 96, number(0, 3))  # the identity
+        yield mode + edit(Edit.FLIP, 120, 1, b"\1")
+    yield unwrap + edit(Edit.FLIP, 500, 1, b"\1")
+    # The identity whose seed is zeros, as age spells it.
+    identity = f"AGE-SECRET-KEY-PQ-1{'Q' * 52}AE0WQE"
+    yield convert + f"# a key\r\n {identity}\n".encode()
+
+
 TARGETS: dict[str, Callable[[], Seeds]] = {
+    "age_plugin": age_plugin,
     "keys": keys,
     "hex_text": hex_text,
     "key_files": key_files,

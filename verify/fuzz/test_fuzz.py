@@ -6,6 +6,7 @@ from host.tests.support import BUILD
 from verify.fuzz import run, seeds
 
 INPUTS = {
+    "age_plugin": 2000,
     "hex_text": 20_000,
     "key_files": 1000,
     "keys": 1000,
