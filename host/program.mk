@@ -26,8 +26,8 @@ dist: ## write the committed sources to build/dist/ as an archive
 	@mv $(ARCHIVE).partial $(ARCHIVE)
 	@echo "wrote $(ARCHIVE)"
 
-test-dist: $(TOOLS_TEST) ## build the archive from nothing, install it and run every scheme
-	PQA_FROM_NOTHING=1 $(PYTHON) -m pytest host/tests/test_dist.py
+test-dist: $(TOOLS_TEST) ## build the archive from nothing, install it and run every scheme; and pip install from git
+	PQA_FROM_NOTHING=1 $(PYTHON) -m pytest host/tests/test_dist.py host/python/tests/from_git.py
 
 # ---- Two threads under ThreadSanitizer ----
 

@@ -29,6 +29,7 @@ ALLOWED = {
     "host/lib": ("host/include", "host/support", "host/driver", "host/cpu"),
     "host/cli": ("host/include", "host/support", "api"),  # api/ is for embedding known answers
     "host/age": ("host/include", "host/support"),
+    "host/python": (),
     "host/examples": ("host/include",),
     "sim": ("host/include", "host/driver", "host/lib", "api", "flow"),
     "flow": ("api", "golden"),
