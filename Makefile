@@ -20,6 +20,7 @@ include api/api.mk flow/sources.mk
 -include cocotb_tests/cocotb.mk formal/formal.mk flow/flow.mk flow/lint.mk
 include flow/board.mk sim/board.mk flow/soc.mk host/program.mk hls/hls.mk bench/report.mk
 include host/age/age.mk host/python/python.mk
+include host/provider/provider.mk
 -include verify/*/*.mk
 
 # Each folder's .mk file adds what its tests need to TEST_NEEDS.

@@ -89,6 +89,7 @@ GROUPS = {
     "icarus": Group("Icarus Verilog", 50, conda=("iverilog=13_0",)),
     "wheel": Group("Hatchling, which packs the wheel", 10, pip=("hatchling==1.33.0",)),
     "age": Group("age, under which its plugin is tested", 30, conda=("age=1.3.1",)),
+    "openssl": Group("the oldest OpenSSL that the provider serves", 30, conda=("openssl=3.5.9",)),
     "valgrind": Group("Valgrind", 300, conda=("valgrind=3.27.1",)),
     "fuzz": Group("clang and libFuzzer", 900, conda=("clang-22=22.1.0", "compiler-rt22=22.1.0")),
     "coverage": Group("gcovr", 30, pip=("gcovr==8.9",)),

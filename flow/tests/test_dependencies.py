@@ -30,6 +30,7 @@ ALLOWED = {
     "host/cli": ("host/include", "host/support", "api"),  # api/ is for embedding known answers
     "host/age": ("host/include", "host/support"),
     "host/python": (),
+    "host/provider": ("host/include",),
     "host/examples": ("host/include",),
     "sim": ("host/include", "host/driver", "host/lib", "api", "flow"),
     "flow": ("api", "golden"),
