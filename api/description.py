@@ -46,6 +46,7 @@ class Scheme:
     security_note: str  # the reason for the label, in one clause
     operations: Operation
     typical_set: str  # stands for the scheme where one set is measured
+    attempts_seldom_fail: bool = False  # so seldom that a stream need not limit what a retry voids
     cpu_only: Operation = NO_OPERATIONS  # those of `operations` that no core has
     # Not 0 if the core cannot hold the public key: this many operations may share one pass of the
     # key through kdi.

@@ -43,6 +43,7 @@ def _entry(entry: ParameterSet) -> str:
         "sign_coin_bytes": entry.sign_coin_bytes,
         "attempt_coin_bytes": entry.attempt_coin_bytes,
         "second_draw_bytes": entry.second_draw_bytes,
+        "attempts_seldom_fail": int(scheme.attempts_seldom_fail),
         "needs_pairwise_check": int(scheme.needs_pairwise_check),
         "public_part_start": entry.public_part.start,
         "public_part_end": entry.public_part.stop,

@@ -152,7 +152,8 @@ pqa_status pqa_run_attempts(pqa_core *core, pqa_batch *batch) {
                    .next_coins = batch->coins->used,
                    .end = batch->count};
     // What waits in the queue gains little, and may be voided too.
-    const size_t window = batch->coins->given ? core->info.depth - 1 : pqa_core_window(core);
+    const bool is_often_voided = batch->coins->given && !entry->attempts_seldom_fail;
+    const size_t window = is_often_voided ? core->info.depth - 1 : pqa_core_window(core);
     pqa_status status = PQA_OK;
     while (status == PQA_OK && (self.next_index < self.end || self.collected < self.submitted)) {
         const size_t in_flight = self.submitted - self.collected;

@@ -21,6 +21,7 @@ typedef struct pqa_set_entry {
     // second draw that can be rejected alone.
     size_t attempt_coin_bytes;
     size_t second_draw_bytes;
+    bool attempts_seldom_fail;
     // Whether a private key can be well formed and yet not match the public key within it.
     bool needs_pairwise_check;
     // The bytes of a private key that are no secret. If it holds its public key, that comes first.
