@@ -177,12 +177,24 @@ def mldsa() -> Plan:
     yield "u_engine.u_words.", rams(2, 40, 12)
 
 
+def ntru() -> Plan:
+    """A lane's word is 12 blocks wide, and the 8 lanes are added coefficient by coefficient. So the
+    blocks that hold the same bits lie together, along the bottom. The hash units and the divider
+    have the top."""
+    array = "u_engine.u_product.u_multiplier.u_array"
+    for block in range(12):
+        sites = rams(2, 2 + 4 * block, 4) + rams(3, 2 + 4 * block, 4)
+        for lane, site in enumerate(sites):
+            yield f"{array}.g_lane[{lane}].u_lane.g_block[{block}].", [site]
+
+
 PLANS: dict[str, Callable[[], Plan]] = {
     "smes": smes,
     "rainbow-i": rainbow_i,
     "hqc": hqc,
     "mlkem": mlkem,
     "mldsa": mldsa,
+    "ntru": ntru,
 }
 # One row of logic in this many gets no LUT. Carry chains run along rows, so none is cut.
 EMPTY_ROW_PERIODS = {
@@ -196,7 +208,7 @@ EMPTY_ROW_PERIODS = {
     "smes": 8,
 }
 # These are too dense to route as nextpnr places them, so flow/spread moves their cells afterwards.
-SPREAD_CORES = ("mlkem", "hqc", "mldsa")
+SPREAD_CORES = ("mlkem", "hqc", "mldsa", "ntru")
 # The link's logic tips smes into congestion, and a board's slower clock can afford longer wires.
 BOARD_EMPTY_ROW_PERIODS = {**EMPTY_ROW_PERIODS, "smes": 4}
 # Where the lanes leave room. Otherwise the link and the shell's outlet settle at opposite edges.

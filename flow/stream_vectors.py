@@ -128,8 +128,12 @@ def _decryptions(entry: ParameterSet, case: Case, sk: bytes) -> Iterator[str]:
 
 
 def _with_messages(entry: ParameterSet) -> Iterator[str]:
-    """The core makes no keys, and takes a private key only in its list form."""
-    for case in known_answers.cases(entry.name):
+    """The cases share one key pair. The core takes a private key only in its list form."""
+    cases = known_answers.cases(entry.name)
+    coins = cases[0].keygen_coins
+    assert coins is not None
+    yield from _instruction(cases[0], Opcode.KEYGEN, model.keygen(entry.name, coins), coins=coins)
+    for case in cases:
         if case.pk is not None and (case.encaps_coins or case.encrypt_coins):
             loaded = model.check_public(entry.name, case.pk)
             yield from _instruction(case, Opcode.LOAD_PUBLIC, loaded, case.pk)

@@ -21,8 +21,9 @@ Netlist = dict[str, Any]  # Yosys's JSON format
 # Yosys's own mapping lets every path grow as deep as the deepest, and joins LUTs into wider ones
 # wherever that shortens the deepest. In a Keccak round that is every path, and the round grows from
 # 5,400 LUT4 to 13,000. This mapping uses plain LUT4s, and gives each register its least depth.
+# In ntru the deepest path is a round of SHA-256, which leaves the others no time for long wires.
 SHALLOW_MAPPING = "abc -lut 4 -script +&get,-n;&dc2;&dch;&if,-K,4,-t;&put"
-SHALLOW_CORES = ("mlkem", "hqc", "mldsa")
+SHALLOW_CORES = ("mlkem", "hqc", "mldsa", "ntru")
 
 # For each family and resource, how much of it each cell takes.
 AREA = {

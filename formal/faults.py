@@ -320,6 +320,30 @@ FAULTS = {
         right="index_q <= previous_q",
         wrong="index_q < previous_q",
     ),
+    "a_stop_turns_ntru_work_into_a_load": Fault(
+        proof="ntru",
+        claim="no_stop_changes_the_mode",
+        depth=4,
+        unit="ntru_scheduler",
+        right="idle_q && !start_i && !clear_i",
+        wrong="idle_q && !start_i",
+    ),
+    "a_failed_ntru_check_holds_up_the_stream": Fault(
+        proof="ntru",
+        claim="no_check_moves_a_cycle",
+        depth=20,
+        unit="ntru_scheduler",
+        right="wants_retry = mode_o.retries && ",
+        wrong="wants_retry = ",
+    ),
+    "a_wrong_blinding_is_accepted": Fault(
+        proof="ntru",
+        claim="refuses_exactly_the_flawed",
+        depth=24,
+        unit="ntru_scheduler",
+        right=" || (faults_i.differs && is_multiplied)",
+        wrong="",
+    ),
 }
 
 

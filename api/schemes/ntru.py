@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from api.description import CIPHER, KEM, Core, CTable, Family, Operation, ParameterSet, Scheme
+from api.description import CIPHER, KEM, Core, CTable, Family, ParameterSet, Scheme
 
 NTRU = Scheme(
     name="NTRU",
@@ -13,7 +13,7 @@ NTRU = Scheme(
     ),
     operations=KEM | CIPHER,
     typical_set="ntru-ees1087ep1",
-    cpu_only=Operation.KEYGEN,
+    attempts_seldom_fail=True,
 )
 
 
@@ -72,6 +72,10 @@ class NtruSet(ParameterSet):
         return self.message_bytes
 
     @property
+    def attempt_coin_bytes(self) -> int:
+        return self.b_bytes
+
+    @property
     def public_part(self) -> range:
         return range(self.public_key_bytes)
 
@@ -83,7 +87,7 @@ NTRU_SETS = (
 
 FAMILY = Family(
     sets=NTRU_SETS,
-    cores=[Core(name="ntru", id=5, sets=NTRU_SETS)],
+    cores=[Core(name="ntru", id=5, sets=NTRU_SETS, depth=4)],
     c_tables=[
         CTable(
             NTRU,

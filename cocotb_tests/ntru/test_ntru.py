@@ -1,33 +1,61 @@
 """The whole ntru core against the golden model, through its ports."""
 
 import random
+import re
 from collections import defaultdict
 from dataclasses import replace
 from itertools import batched, chain
 
 import cocotb
-from cocotb.triggers import RisingEdge
+from cocotb.triggers import ClockCycles, RisingEdge
 
 from api.packets import request
 from api.protocol import WORD_BYTES, Cause, Opcode
 from api.schemes.ntru import NTRU_SETS
-from cocotb_tests.ntru.ntru_bench import Bench, key_pair, some_ciphertext, some_message
-from cocotb_tests.support.api_driver import STOPS
+from cocotb_tests.ntru.ntru_bench import Bench, key_pair, some_ciphertext, some_message, state_of
+from cocotb_tests.support.api_driver import STOPS, most_in_flight
+from cocotb_tests.support.helpers import state_differences
 from cocotb_tests.support.runner import run_bench
 from golden import ntru
 from golden.ntru import ntru_forge
 
 SMALL, LARGE = NTRU_SETS
-# The most cycles for an encryption and a decryption of the longest message, and for a key's load.
-TARGETS = {SMALL: (2_000, 2_800), LARGE: (2_700, 3_900)}
+# The most cycles for an encryption and a decryption of the longest message. The host's tests hold
+# streams and key generation to their targets.
+TARGETS = {SMALL: (1_913, 2_492), LARGE: (2_635, 3_608)}
 LOAD_TARGET = 600
-REGION_WORDS = 512
+# What may differ after an operation: the multiplier's operands are h and the last ciphertext.
+PUBLIC_PARTS = ("u_array", "u_loader")
+# A load leaves the sampler's bitmap to be emptied, and an operation its pipelines to be flushed.
+SETTLING_CYCLES = {"load": 200, "operation": 20}
 
 
-def store_region(dut, region):
-    """Region 0 is working memory, and the public and the private h follow it."""
-    words = dut.u_polynomials.u_store.u_ram.words_q
-    return [int(words[region * REGION_WORDS + at].value) for at in range(REGION_WORDS)]
+def words_of(memory, first, count):
+    return [int(memory.u_ram.words_q[first + at].value) for at in range(count)]
+
+
+def slots(dut):
+    """The words of the public key, and those of the private key."""
+    h, bpgm = dut.u_engine.u_product.u_keys, dut.u_engine.u_bpgm
+    h_start = bpgm.u_reader.u_text
+    public = words_of(h, 0, 512) + words_of(h_start, 256, 64)
+    private = words_of(h, 512, 512) + words_of(h_start, 320, 64) + words_of(bpgm.u_lists, 128, 32)
+    return public, private
+
+
+def check_no_difference(first, second):
+    """Between two dumps, but for the loader's port and the count of result words so far."""
+    is_public = re.compile(r"\.fill(_i)?$|u_results\.((scrub|read|write)_q|write_address)$").search
+    names = [name for name in state_differences(first, second) if not is_public(name)]
+    assert not names, "\n".join(names)
+
+
+def check_erased(state):
+    """No working memory in a dump holds a bit."""
+    of_a_key = re.compile(r"u_keys|u_reader.*\[(25[6-9]|32[0-3])\]|u_lists.*\[1(2[89]|[345]\d)\]")
+    words = [name for name in state if re.search("words_q|entries_q", name)]
+    assert len(words) > 10_000
+    assert [name for name in words if "1" in state[name] and not of_a_key.search(name)] == []
 
 
 @cocotb.test()
@@ -43,6 +71,8 @@ async def every_operation_matches_the_model_within_its_targets(dut):
         assert all(r.cycles <= most for r, most in zip(replies, TARGETS[entry], strict=True))
         sent = await bench.encaps(entry)
         assert (await bench.decaps(entry, sent.public)).secret == sent.secret
+    lists = dut.u_engine.u_bpgm.u_lists
+    assert not any(words_of(lists, 128 + 8, 8) + words_of(lists, 128 + 24, 8)), "the old F remains"
     bench.check_constant_time()
 
 
@@ -61,23 +91,30 @@ def split(word, width):
 def watch_units(dut):
     """Collects what each unit hands on. A tag's top bit is `valid`, and a quad gives 4 values."""
     seen = defaultdict(list)
-    polynomials, streams, gatherer = dut.u_polynomials, dut.u_streams, dut.u_gatherer
-    sampler, multiplier = streams.u_sampler, polynomials.u_multiplier
+    engine = dut.u_engine
+    multiplier, mgf, store = engine.u_product.u_multiplier, engine.u_mgf, engine.u_store
+
+    def is_valid(struct):
+        return lambda: int(struct.value) >> len(struct) - 1
 
     def quads(name, tag, word, width):
-        return name, lambda: int(tag.value) >> len(tag) - 1, lambda: split(word, width)
+        return name, is_valid(tag), lambda: split(word, width)
 
-    def seed_bytes():
-        word = int(gatherer.hash_word_o.value)
-        return (word % 2**64).to_bytes(8, "little")[: word >> 64 & 15]
+    def seed(piece):
+        def its_bytes():
+            bits = int(piece.value)
+            return (bits % 2**64).to_bytes(8, "little")[: bits >> 64 & 15]
+
+        return "seeds", is_valid(piece), its_bytes
 
     for name, valid, value in (
-        ("seeds", lambda: gatherer.hash_valid_o.value, seed_bytes),
-        ("r", lambda: sampler.write_o.value, lambda: split(sampler.group_o, 11)[:1]),
+        seed(engine.u_bpgm.word),
+        seed(engine.mask_seed),
+        ("r", lambda: engine.position_valid.value, lambda: [int(engine.position.value)]),
         quads("passes", multiplier.tag_o, multiplier.sum_o, 11),
-        quads("R", polynomials.r_tag, polynomials.r, 11),
-        quads("mask", streams.mask_tag_o, streams.mask_o, 2),
-        quads("m'", polynomials.digits_tag_q, polynomials.digits_q, 2),
+        quads("R", engine.r_tag, engine.r, 11),
+        quads("mask", mgf.tag, mgf.mask, 2),
+        quads("m'", store.tag_q, store.digits_q, 2),
     ):
         cocotb.start_soon(record(dut, seen[name], valid, value))
     return seen
@@ -198,6 +235,8 @@ async def a_malformed_key_is_refused_with_its_cause(dut):
     last = 2 * entry.d - 1
     for pk in (with_byte(keys.pk, 0, 2), with_byte(keys.pk, random.randint(1, 4), 0x10)):
         assert (await bench.load_public(entry, pk)).cause is Cause.KEY_HEADER
+        await bench.driver.wait_until_idle()
+        assert not any(slots(dut)[0])
     for sk, cause in (
         (with_byte(keys.sk, 0, 0xFF), Cause.NONE),
         (with_byte(with_positions({0: 2047}), 0, 1), Cause.KEY_HEADER),
@@ -206,6 +245,8 @@ async def a_malformed_key_is_refused_with_its_cause(dut):
         *((with_positions({last: good[last - n]}), Cause.KEY_REPEAT) for n in (1, 2, 3, last)),
     ):
         assert (await bench.load_private(entry, sk)).cause is cause
+        await bench.driver.wait_until_idle()
+        assert any(slots(dut)[1]) == (cause is Cause.NONE)
     ct = bytes(entry.ciphertext_bytes)
     assert (await bench.driver.execute(Opcode.DECRYPT, entry.id, ct)).cause is Cause.NO_KEY
     bench.check_constant_time()
@@ -221,7 +262,8 @@ async def malformed_instructions_leave_the_keys(dut):
     for length in (SMALL.message_bytes + 1, 256, 512, 515):
         assert (await bench.encrypt(SMALL, bytes(length))).cause is Cause.TOO_LONG
     await bench.check_refusals(
-        (request(Opcode.KEYGEN, SMALL.id), Cause.BAD_OPCODE),
+        (request(Opcode.KEYGEN, SMALL.id, keep_key=True), Cause.BAD_FLAGS),
+        (request(Opcode.DECRYPT, SMALL.id, ct, batch=0), Cause.BAD_BATCH),
         (request(Opcode.SIGN, SMALL.id, b"message"), Cause.BAD_OPCODE),
         (request(Opcode.DECRYPT, SMALL.id - 1, ct), Cause.BAD_SET),
         (request(Opcode.DECRYPT, LARGE.id + 1, ct), Cause.BAD_SET),
@@ -247,27 +289,117 @@ def operations(entry, pk):
 async def stops_in_mid_operation_leave_a_working_core(dut):
     bench = await Bench.start(dut)
     await bench.load_new_keys(SMALL)
-    encrypt, decrypt = operations(SMALL, bench.pk)
-
-    def check_wiped():
-        assert not any(store_region(dut, 0))
-
-    spans = (encrypt, 40), (encrypt, 1800), (decrypt, 1200), (decrypt, 2400)
-    await bench.check_aborts(spans, check_wiped)
+    loaded = slots(dut)
+    _, decrypt = operations(SMALL, bench.pk)
+    load = request(Opcode.LOAD_PRIVATE, SMALL.id, bench.sk)
+    keygen = request(Opcode.KEYGEN, SMALL.id, coins=random.randbytes(4 * SMALL.b_bytes))
+    for opcode, cycles in ((Opcode.ENCRYPT, 40), (Opcode.ENCAPS, 2400), (Opcode.DECRYPT, 3000)):
+        requests = [bench.item(SMALL, opcode).packets for _ in range(6)]
+        await bench.driver.interrupt_stream(requests, random.randrange(1, cycles), "abort")
+        assert slots(dut) == loaded
+    await bench.cut_short(keygen, random.randrange(1, 6000), "abort")
+    assert slots(dut) == loaded
+    check_erased(state_of(dut.u_engine, PUBLIC_PARTS))
     await bench.round_trip(SMALL, b"after an abort")
+
     for how in STOPS:
-        load = request(Opcode.LOAD_PRIVATE, SMALL.id, bench.sk)
         await bench.cut_short(load, random.randrange(20, 400), how)
-        assert not any(store_region(dut, 2))
-        assert not any(map(int, dut.u_streams.u_lists.u_ram.words_q.value))
+        public, private = slots(dut)
+        assert not any(private)
+        assert public == loaded[0] if how == "abort" else not any(public)
         await bench.check_refusal(decrypt, Cause.NO_KEY)
-        if how == "abort":
-            await bench.encrypt(SMALL, b"after an abort")
-        else:
-            assert not any(store_region(dut, 1))
     await bench.load_new_keys(SMALL)
     await bench.round_trip(SMALL, b"after an abort")
     bench.check_constant_time()
+
+
+@cocotb.test()
+async def an_abort_spares_the_slot_that_no_load_is_for(dut):
+    """A load that waits behind other work has already changed the shell's command."""
+    bench = await Bench.start(dut)
+    entry = random.choice(NTRU_SETS)
+    await bench.load_new_keys(entry)
+    private = slots(dut)[1]
+    load = request(Opcode.LOAD_PUBLIC, entry.id, bench.pk)
+    # While the ciphertext is unpacked, and while M is written to the text.
+    for cycles in (random.randrange(10, 270), 1_200 if entry is SMALL else 1_750):
+        requests = [bench.item(entry, Opcode.DECRYPT).packets, load]
+        await bench.driver.interrupt_stream(requests, cycles, "abort")
+        assert slots(dut)[1] == private
+    await bench.cut_short(load, random.randrange(5, 280), "abort")
+    assert slots(dut) == ([0] * len(slots(dut)[0]), private)
+    await bench.decrypt(entry, some_ciphertext(entry, bench.pk, b"after an abort"))
+
+
+@cocotb.test()
+async def key_generation_gives_the_models_keys_and_leaves_nothing(dut):
+    bench = await Bench.start(dut)
+    await bench.load_new_keys(SMALL)
+    await ClockCycles(dut.clk_i, SETTLING_CYCLES["load"])
+    loaded, states = slots(dut), []
+    for _ in range(2):
+        await bench.keygen(SMALL)
+        await ClockCycles(dut.clk_i, SETTLING_CYCLES["operation"])
+        states.append(state_of(dut.u_engine, PUBLIC_PARTS))
+    check_no_difference(*states)
+    check_erased(states[0])
+    assert slots(dut) == loaded
+    bench.check_constant_time()
+
+
+@cocotb.test()
+async def each_item_has_its_own_verdict_in_the_same_time_and_leaves_nothing(dut):
+    bench = await Bench.start(dut)
+    entry = random.choice(NTRU_SETS)
+    keys = key_pair(entry)
+    await bench.load_public(entry, ntru_forge.scaled(entry, keys.pk, 4))
+    await bench.load_private(entry, keys.sk)
+    await ClockCycles(dut.clk_i, SETTLING_CYCLES["load"])
+    message, short, enough = ntru_forge.lopsided(entry, random.randrange(3))
+    forged = [ct for ct, _ in ntru_forge.refusals(entry, keys.pk).values()]
+
+    times, states = [], []
+    for fails in (False, True):
+        bad = (lambda: random.choice(forged)) if fails else (lambda: None)
+        items = [
+            bench.item(entry, Opcode.ENCRYPT, message, short if fails else enough),
+            bench.item(entry, Opcode.ENCRYPT, random.randbytes(len(message))),
+            bench.item(entry, Opcode.DECRYPT),
+            bench.item(entry, Opcode.DECRYPT, bad()),
+            bench.item(entry, Opcode.DECRYPT),
+            bench.item(entry, Opcode.DECAPS, random.randbytes(entry.ciphertext_bytes) * fails),
+            bench.item(entry, Opcode.DECAPS),
+        ]
+        replies = await bench.stream(items)
+        assert sum(reply.cause is not Cause.NONE for reply in replies) == 3 * fails
+        times.append([reply.ended for reply in replies])
+        await ClockCycles(dut.clk_i, SETTLING_CYCLES["operation"])
+        states.append(state_of(dut.u_engine, PUBLIC_PARTS))
+    assert times[0] == times[1]
+    check_no_difference(*states)
+    check_erased(states[0])
+
+
+@cocotb.test()
+async def a_hindered_stream_may_mix_sets_and_operations(dut):
+    bench = await Bench.start(dut)
+    sender, receiver = random.sample(NTRU_SETS, 2)
+    await bench.load_public(sender, key_pair(sender).pk)
+    await bench.load_private(receiver, key_pair(receiver).sk)
+    bench.jitter()
+    lengths = (0, 8, sender.message_bytes + 1, 515, random.randint(0, sender.message_bytes))
+    runs = [
+        [bench.item(sender, Opcode.ENCRYPT, random.randbytes(length)) for length in lengths],
+        [bench.item(sender, Opcode.ENCAPS) for _ in range(5)],
+        [bench.item(receiver, Opcode.DECAPS) for _ in range(2)],
+    ]
+    random.shuffle(runs)
+    assert most_in_flight(await bench.stream(list(chain.from_iterable(runs)))) == 4
+    bench.jitter(on=False)
+    await bench.encaps(sender)
+    await bench.encrypt(sender, some_message(sender))
+    await ClockCycles(dut.clk_i, SETTLING_CYCLES["operation"])
+    check_erased(state_of(dut.u_engine, PUBLIC_PARTS))
 
 
 @cocotb.test()

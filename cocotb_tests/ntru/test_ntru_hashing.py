@@ -7,6 +7,7 @@ import random
 
 import cocotb
 
+from api.protocol import Opcode
 from api.schemes.ntru import NTRU_SETS
 from cocotb_tests.ntru.ntru_bench import Bench, Phases
 from cocotb_tests.support.runner import run_bench
@@ -14,8 +15,8 @@ from flow import sources
 from golden import ntru
 
 FEWER_BLOCKS = 5
-# The hash units, and whether they are unrolled, in the builds beside the one that ships.
-OTHER_BUILDS = ((1, False), (1, True))
+# HashUnits and Unrolled, in the builds beside the one that ships.
+OTHER_BUILDS = ((1, False), (3, True))
 
 
 @cocotb.test()
@@ -40,10 +41,14 @@ async def measure_phases(dut):
     for entry in NTRU_SETS:
         await bench.load_new_keys(entry)
         phases.restart()
-        sent = await bench.encrypt(entry, random.randbytes(entry.message_bytes))
+        message = random.randbytes(entry.message_bytes)
+        sent = await bench.encrypt(entry, message)
         cocotb.log.info("%s encrypt: %d %s", entry.name, sent.cycles, phases.take(sent))
         received = await bench.decrypt(entry, sent.public)
         cocotb.log.info("%s decrypt: %d %s", entry.name, received.cycles, phases.take(received))
+        for opcode, field in ((Opcode.ENCRYPT, message), (Opcode.DECRYPT, sent.public)):
+            replies = await bench.stream([bench.item(entry, opcode, field) for _ in range(4)])
+            cocotb.log.info("%s %s in a stream: %d", entry.name, opcode.name, replies[1].cycles)
 
 
 def run(tests, **parameters):

@@ -53,8 +53,8 @@ def replace_the_tools(monkeypatch, constraint, achieved):
 @pytest.mark.parametrize("device", bitstream.NEXTPNR_DEVICES)
 def test_a_floorplan_is_used_only_on_its_own_device(tmp_path, monkeypatch, device):
     cells = replace_the_tools(monkeypatch, 75, 1)
-    core, target = ECHO._replace(name="ntru"), ULX3S._replace(device=device)
-    clock = bitstream.choose_clock(target, "ntru", "75")
+    core, target = ECHO._replace(name="hppk"), ULX3S._replace(device=device)
+    clock = bitstream.choose_clock(target, "hppk", "75")
     with pytest.raises(job.FlowError, match="not met"):
         bitstream.build(core, target, clock, tmp_path, tmp_path / "a.bit", link.BAUD, seed=1)
     assert bool(cells) == (device == "LFE5U-85F")

@@ -34,7 +34,7 @@ def test_a_missing_block_is_named():
 
 def test_empty_rows_add_no_area():
     module = {"cells": {}}
-    floorplan.apply(module, "ntru")
+    floorplan.apply(module, "hppk")
     assert module["cells"]
     assert not any(synth.area({"modules": {"top": module}}, "top", "ecp5").values())
 

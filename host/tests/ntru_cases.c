@@ -3,6 +3,7 @@
 
 #include "check.h"
 #include "golden.h"
+#include "ntru/ntru.h"
 #include "sets.h"
 
 enum { ROOM = 2400, COIN_BYTES = 256, MOST_MESSAGE = 256 };
@@ -13,10 +14,10 @@ typedef struct {
     pqa_key *public_key, *private_key;
     golden_public_key *golden_public;
     golden_private_key *golden_private;
+    pqa_report keygen;
     uint8_t pk[ROOM], sk[ROOM], ct[ROOM], ss[SECRET_BYTES];
 } pair;
 
-// The cpu device makes the keys, and `flags` are those of the device that uses them.
 static pair make_pair(const char *set_name, const char *device_name, uint32_t flags) {
     pair self = {.set = pqa_set_find(set_name), .device = open_device(device_name, flags)};
     const unsigned id = pqa_set_entry_of(self.set)->wire_id;
@@ -24,10 +25,9 @@ static pair make_pair(const char *set_name, const char *device_name, uint32_t fl
     golden_coins source = {coins, sizeof coins, 0};
     random_bytes(coins, sizeof coins);
     CHECK(golden_keygen(id, pk, sk, &source) == PQA_CAUSE_NONE);
-    pqa_device *cpu = open_device("cpu", flags & PQA_PORTABLE_CPU);
-    SUCCEED(pqa_keygen(cpu, PK(self), SK(self), self.set, coins, sizeof coins));
-    CHECK(pqa_last_report(cpu)->coin_bytes == source.used);
-    pqa_device_close(cpu);
+    SUCCEED(pqa_keygen(self.device, PK(self), SK(self), self.set, coins, sizeof coins));
+    self.keygen = *pqa_last_report(self.device);
+    CHECK(self.keygen.coin_bytes == source.used);
     CHECK(memcmp(pk, PK(self)) == 0 && memcmp(sk, SK(self)) == 0);
 
     CHECK(golden_load_public(&self.golden_public, id, pk) == PQA_CAUSE_NONE);
@@ -147,6 +147,87 @@ TEST_EACH_DEVICE(ntru_batches_keep_their_items_apart) {
                                                 coins, sizeof coins - 1));
     CHECK(is_zero(cts, sizeof cts));
     free_pair(&self);
+}
+
+TEST_EACH_SET_OF(ntru, ntru_streams_and_key_generation_meet_their_targets) {
+    enum { COUNT = 16 };
+    static const struct {
+        uint64_t keygen, encrypting, decrypting;
+    } targets[] = {{16000, 680, 1270}, {24500, 1130, 2120}};
+    static uint8_t cts[COUNT * ROOM], sent[COUNT * MOST_MESSAGE], found[COUNT * MOST_MESSAGE];
+    uint8_t coins[COUNT * (SECRET_BYTES + NTRU_MAX_B)];
+    seed_inputs(1, 0);
+    random_bytes(coins, sizeof coins);
+    random_bytes(sent, sizeof sent);
+    pair self = make_pair(set_name, "sim", PQA_REQUIRE_RTL);
+    const pqa_report *report = pqa_last_report(self.device);
+    const size_t longest = self.set->max_message_bytes, which = longest == NTRU_MAX_L;
+    const size_t cts_len = COUNT * self.set->ciphertext_bytes, secrets_len = COUNT * SECRET_BYTES;
+    CHECK(self.keygen.ran_on == PQA_RAN_ON_RTL && self.keygen.cycles <= targets[which].keygen);
+
+    pqa_bytes messages[COUNT];
+    size_t lengths[COUNT];
+    for (size_t i = 0; i < COUNT; i++)
+        messages[i] = (pqa_bytes){sent + i * longest, longest};
+    SUCCEED(pqa_encrypt_batch(self.public_key, COUNT, cts, cts_len, messages, coins, sizeof coins));
+    CHECK(report->cycles <= COUNT * targets[which].encrypting);
+    SUCCEED(pqa_decrypt_batch(self.private_key, COUNT, NULL, found, COUNT * longest, lengths, cts,
+                              cts_len));
+    CHECK(report->cycles <= COUNT * targets[which].decrypting);
+    CHECK(memcmp(sent, found, COUNT * longest) == 0);
+
+    SUCCEED(pqa_encaps_batch(self.public_key, COUNT, cts, cts_len, sent, secrets_len, NULL, 0));
+    CHECK(report->cycles <= COUNT * targets[which].encrypting);
+    SUCCEED(pqa_decaps_batch(self.private_key, COUNT, NULL, found, secrets_len, cts, cts_len));
+    CHECK(report->cycles <= COUNT * targets[which].decrypting);
+    CHECK(memcmp(sent, found, secrets_len) == 0);
+    free_pair(&self);
+}
+
+// With h = 0 the mask is a constant. This longest message keeps the digit 0 out of m', but for a
+// few random bytes. So about every second b fails the dm0 check.
+static void make_lopsided(uint8_t *message, const ntru_set *set) {
+    enum { RANDOM_BYTES = 10 };
+    static const uint16_t zero[NTRU_MAX_N];
+    uint16_t numbers[NTRU_MAX_N / 2];
+    uint8_t mask[NTRU_MAX_N], padded[ROOM];
+    ntru_mask(mask, zero, set->n);
+    for (size_t i = 0; i < set->n / 2; i++)
+        numbers[i] = (mask[2 * i] ? 0 : 3) + (mask[2 * i + 1] ? 0 : 1);
+    ntru_pack(padded, 3, numbers, set->n / 2);
+    memcpy(message, padded + set->b_bytes + 1, set->longest);
+    random_bytes(message, RANDOM_BYTES);
+}
+
+TEST_EACH_DEVICE(ntru_retries_in_a_batch_keep_the_callers_coins_in_order) {
+    enum { COUNT = 6, L = 178, CT_BYTES = 1495, B = 24 };
+    seed_inputs(1, 0);
+    const pqa_set *set = pqa_set_find("ntru-ees1087ep1");
+    const unsigned id = pqa_set_entry_of(set)->wire_id;
+    const uint8_t pk[NTRU_HEADER_BYTES + CT_BYTES] = {1, 3, 0, 5, 5};
+    uint8_t text[L], coins[8 * COUNT * B], cts[COUNT][CT_BYTES], expected[COUNT][CT_BYTES];
+    make_lopsided(text, ntru_set_of(id));
+    random_bytes(coins, sizeof coins);
+
+    golden_public_key *golden;
+    golden_coins source = {coins, sizeof coins, 0};
+    pqa_bytes messages[COUNT];
+    CHECK(golden_load_public(&golden, id, pk) == PQA_CAUSE_NONE);
+    for (size_t i = 0; i < COUNT; i++) {
+        messages[i] = (pqa_bytes){text, i == 2 ? 5 : L};
+        CHECK(golden_encrypt(golden, expected[i], text, messages[i].len, &source, NULL) == 0);
+    }
+    golden_free_public(golden);
+    CHECK(source.used > (COUNT + 1) * B);
+
+    pqa_device *device = open_device(device_name, 0);
+    pqa_key *key;
+    SUCCEED(pqa_key_load_public(device, &key, set, pk, sizeof pk));
+    SUCCEED(pqa_encrypt_batch(key, COUNT, *cts, sizeof cts, messages, coins, source.used));
+    CHECK(memcmp(cts, expected, sizeof cts) == 0);
+    CHECK(pqa_last_report(device)->coin_bytes == source.used);
+    pqa_key_free(key);
+    pqa_device_close(device);
 }
 
 TEST_EACH_DEVICE(ntru_calls_check_their_arguments) {

@@ -77,8 +77,7 @@ def test_outside_answers(release, entry, device, outside_vectors):
     text = outside_vectors("ntru", f"{entry.name.removeprefix('ntru-')}.rsp").read_bytes()
     report = report_of(release, f"kat {entry.name} - --device {device}", input=text)
     assert (report["cases"], report["failed"]) == (text.count(b"\ncount = "), 0)
-    # Key generation is the part that no core runs.
-    assert report["ran_on"] == ("mixed" if device == "sim" else "cpu")
+    assert report["ran_on"] == PLACES[device]
 
 
 @pytest.mark.parametrize(
@@ -126,7 +125,7 @@ def test_pipes_hex_and_modes(cli, device):
 
 def test_a_legacy_set_needs_no_warning_and_no_flag(cli):
     done = cli.run(f"keygen {SMALL.name} --pk a.pk --sk a.sk")
-    assert b"ran on cpu because" in done.stdout and done.stderr == b""
+    assert b"ran on rtl" in done.stdout and done.stderr == b""
     cli.run(f"seal {SMALL.name} --pk a.pk --in msg --out sealed --device cpu")
     assert cli.run("open --sk a.sk --in sealed --out - --device cpu").stdout == cli["msg"]
 
@@ -232,7 +231,7 @@ def test_other_sets_point_to_seal(cli):
 def test_the_benchmark_on_sim(release):
     rows = json.loads(release.run(f"bench {SMALL.name} --runs 1 --json").stdout)["rows"]
     assert [(row["op"], row["ran_on"], row.get("message_bytes")) for row in rows] == [
-        ("keygen", "cpu", None),
+        ("keygen", "rtl", None),
         ("encaps", "rtl", None),
         ("decaps", "rtl", None),
         ("encrypt", "rtl", SMALL.message_bytes),

@@ -1,6 +1,6 @@
 // The multiplier's datapath: in each cycle it adds 8 windows of 32 coefficients of its operand.
 //
-// The sum's 8 quads leave one a cycle, the first 7 cycles after last_i. Sums must end at least 8
+// The sum's 8 quads leave one a cycle, the first 8 cycles after last_i. Sums must end at least 8
 // cycles apart.
 module pqa_ntru_array
   import pqa_ntru_pkg::*;
@@ -11,25 +11,29 @@ module pqa_ntru_array
     input logic           shift_i,
     input operand_write_t write_i,
 
+    input  logic       of_key_i,
     input  positions_t starts_i,
     input  logic       more_i,
     input  logic       last_i,
     output quad_t      sum_o
 );
 
-  // The operand shifts through 9 quads, whose first 35 coefficients are a word for every lane.
+  // The operand shifts through 10 quads, whose first 39 coefficients are a word for every lane.
   // verilator lint_off UNUSEDSIGNAL
-  quad_t [Columns+1:0] operand;
+  quad_t [WordQuads:0] operand;
   // verilator lint_on UNUSEDSIGNAL
   operand_write_t write_q;
   operand_write_t [Blocks-1:0] writes;
   quad_t fill_q;
 
-  always_ff @(posedge clk_i) {fill_q, write_q} <= {fill_i, write_i};
+  always_ff @(posedge clk_i) begin
+    fill_q  <= fill_i;
+    write_q <= write_i;
+  end
 
-  assign operand[Columns+1] = fill_q;
+  assign operand[WordQuads] = fill_q;
 
-  for (genvar i = 0; i <= Columns; i++) begin : g_operand
+  for (genvar i = 0; i < WordQuads; i++) begin : g_operand
     quad_t quad_q;
     logic  shift;
 
@@ -50,6 +54,7 @@ module pqa_ntru_array
         .clk_i,
         .write_i(writes),
         .word_i ((Blocks * BlockWidth)'(operand)),
+        .of_key_i,
         .start_i(starts_i[l]),
         .even_o (even[l]),
         .odd_o  (odd[l])
@@ -61,7 +66,7 @@ module pqa_ntru_array
 
   pqa_ntru_delay #(
       .Width (2),
-      .Cycles(5)
+      .Cycles(6)
   ) u_control (.clk_i, .data_i({more_i, last_i}), .data_o({more, last}));
 
   for (genvar i = 0; i < Columns; i++) begin : g_column

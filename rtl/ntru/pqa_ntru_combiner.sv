@@ -1,6 +1,7 @@
 // Joins the multiplier's two passes into the product t, and finds R from it.
 //
 //   recovering   t = F e;  m' = (e + 3t, centred) mod 3;  R = e - m'
+//   lifting      t = F x;  R = w + 3t, where w is in the store
 //   otherwise    R = t = r h, which in a decryption must equal the R in the store
 //
 // The product's spare place is zero, and a ciphertext's spare bits stay in the stored R. So that
@@ -12,17 +13,18 @@ module pqa_ntru_combiner
     input sweep_t sweep_i,
 
     input logic recovering_i,
+    input logic lifting_i,
     input logic checking_i,
 
     input quad_t sum_i,
     input tag_t  tag_i,
     input logic  minus_i,
-    input quad_t stored_i,  // the work region at tag_i.index, ReadLatency later
+    input quad_t stored_i,  // the item's polynomial at tag_i.index, ReadLatency later
 
     output tag_t    tag_o,
     output quad_t   r_o,
     output digits_t digits_o,  // m', if recovering
-    output piece_t  piece_o,   // R mod 4, unless checking
+    output piece_t  seed_o,    // R mod 4, in words, unless checking or lifting
     output logic    differs_o
 );
 
@@ -34,12 +36,14 @@ module pqa_ntru_combiner
 
   quad_t plus, minus;
   tag_t tag_q[1:8];
-  logic recovering, checking;
+  logic recovering, lifting, checking, takes_stored, seeds;
 
-  pqa_ntru_copy #(2) u_mode (
+  pqa_ntru_copy #(5) u_mode (
       .clk_i,
-      .data_i({recovering_i, checking_i}),
-      .data_o({recovering, checking})
+      .data_i({
+        recovering_i, lifting_i, checking_i, recovering_i || lifting_i, !checking_i && !lifting_i
+      }),
+      .data_o({recovering, lifting, checking, takes_stored, seeds})
   );
 
   pqa_ntru_memory u_plus (
@@ -48,6 +52,8 @@ module pqa_ntru_combiner
       .write_i        (tag_i.valid && !minus_i),
       .write_address_i(tag_i.index),
       .write_data_i   (sum_i),
+      .read_i         (tag_i.valid && minus_i),
+      .erase_i        (tag_i.valid && minus_i),
       .read_address_i (tag_i.index),
       .read_data_o    (plus)
   );
@@ -69,8 +75,10 @@ module pqa_ntru_combiner
     tag_o <= tag_q[8];
 
     stored_q <= stored_i;
-    base_q[5] <= recovering ? stored_q : product_q;
-    for (int i = 6; i <= 8; i++) base_q[i] <= base_q[i-1];
+    base_q[5] <= takes_stored ? stored_q : product_q;
+    base_q[6] <= base_q[5];
+    base_q[7] <= lifting ? a_q : base_q[6];
+    base_q[8] <= base_q[7];
 
     for (int i = 0; i < 4; i++) begin
       product_q[i] <= plus[i] - minus[i];
@@ -88,11 +96,25 @@ module pqa_ntru_combiner
 
     digits_o <= digits_q;
     differs_o <= checking && tag_q[5].valid && unequal_q != 0;
+  end
 
-    piece_o <= '0;
-    if (tag_o.valid && !checking) begin
-      {piece_o.valid, piece_o.last, piece_o.count} <= {1'b1, tag_o.last, 4'd1};
-      piece_o.data[7:0] <= {r_o[0][1:0], r_o[1][1:0], r_o[2][1:0], r_o[3][1:0]};
+  // Each quad is a byte of the seed.
+  logic [2:0] lane;
+  logic appends;
+
+  assign lane = tag_o.index[2:0];
+  assign appends = seeds && tag_o.valid;
+
+  always_ff @(posedge clk_i) begin
+    seed_o.valid <= appends && (tag_o.last || lane == '1);
+    seed_o.last  <= tag_o.last;
+    seed_o.count <= 4'(lane) + 1'b1;
+    for (int i = 0; i < 8; i++) begin
+      if (appends && lane == 3'(i)) begin
+        seed_o.data[8*i+:8] <= {r_o[0][1:0], r_o[1][1:0], r_o[2][1:0], r_o[3][1:0]};
+      end else if (seed_o.valid || sweep_i.erases) begin
+        seed_o.data[8*i+:8] <= '0;
+      end
     end
   end
 

@@ -1,4 +1,4 @@
-// Multiplies the array's operand x by a ternary polynomial, in one pass for each sign.
+// Multiplies one of the array's operands, x, by a ternary polynomial, in one pass for each sign.
 //
 // A pass gives y[k] = the sum of x[(k - p) mod N] over that sign's positions p, in order of k. So
 // the first pass needs only half of the list, and the second pass's output can be hashed as it
@@ -8,18 +8,23 @@ module pqa_ntru_multiplier
   import pqa_ntru_pkg::*;
 (
     input logic clk_i,
-    input logic halt_i,
+    input logic clear_i,
 
     input quad_t          fill_i,
     input logic           shift_i,
     input operand_write_t write_i,
 
-    input set_t set_i,
-    input logic start_i,
-    input logic of_key_i,
-    input logic may_add_i,       // the operand and the positions of +1 are there
-    input logic may_subtract_i,  // and those of -1
+    // All but the first two are steady from the cycle after start_i.
+    input logic  start_i,         // the operand and the positions of +1 are there
+    input logic  may_subtract_i,  // and so are those of -1
+    input set_t  set_i,
+    input logic  takes_h_i,       // as its operand
+    input logic  takes_f_i,       // the loaded one, as its list. Or else the item's
+    input item_t item_i,
+    input logic  spends_list_i,   // erase it
 
+    output logic          list_read_o,
+    output logic          list_erase_o,
     output list_address_t list_address_o,
     input  positions_t    group_i,
 
@@ -28,9 +33,9 @@ module pqa_ntru_multiplier
     output logic  minus_o
 );
 
-  // The operand's last word is never filled, so it stays as a wipe left it.
-  localparam position_t ZeroWindow = {{$bits(index_t) {1'b1}}, 2'b0};
-  localparam int unsigned ArrayLatency = 7;
+  // An operand's last word is never filled, so it stays as a wipe left it.
+  localparam position_t ZeroWindow = '1;
+  localparam int unsigned ArrayLatency = 8;
 
   typedef enum logic [1:0] {
     StIdle,
@@ -41,21 +46,25 @@ module pqa_ntru_multiplier
   state_e state_d, state_q;
   logic [5:0] window_q, window;
   logic [3:0] group_q;
-  logic clear, minus_q, passing, last_group, pass_ends;
+  logic clear, minus_q, passing, last_group, last_window, pass_ends;
   set_t set;
 
-  pqa_ntru_copy #(2) u_mode (.clk_i, .data_i({set_i, halt_i}), .data_o({set, clear}));
+  pqa_ntru_copy #(2) u_mode (.clk_i, .data_i({set_i, clear_i}), .data_o({set, clear}));
 
   assign passing = state_q == StPass;
   assign last_group = group_q == 4'(set ? Weight[1] / Lanes : Weight[0] / Lanes);
-  assign pass_ends = last_group && window_q == 6'(degree(set) / position_t'(Window));
-  assign list_address_o = '{of_key: of_key_i, minus: minus_q, group: group_q};
+  assign last_window = window_q == 6'(degree(set) / position_t'(Window));
+  assign pass_ends = last_group && last_window;
+
+  assign list_read_o = passing;
+  assign list_erase_o = passing && last_window && spends_list_i;
+  assign list_address_o = '{takes_f_i, takes_f_i ? '0 : item_i, minus_q, group_q};
 
   always_comb begin
     state_d = state_q;
     unique case (state_q)
-      StIdle:  if (start_i) state_d = StWait;
-      StWait:  if (minus_q ? may_subtract_i : may_add_i) state_d = StPass;
+      StIdle:  if (start_i) state_d = StPass;
+      StWait:  if (may_subtract_i) state_d = StPass;
       StPass:  if (pass_ends) state_d = minus_q ? StIdle : StWait;
       default: state_d = StIdle;
     endcase
@@ -90,7 +99,8 @@ module pqa_ntru_multiplier
   );
 
   always_ff @(posedge clk_i) begin
-    {more_q, last_q} <= {more, last};
+    more_q <= more;
+    last_q <= last;
     for (int l = 0; l < Lanes; l++) begin
       differences_q[l] <= {1'b0, window, 5'b0} - {1'b0, group_i[l]};
       starts_q[l] <= differences_q[l][10:0] + (differences_q[l][11] ? degree(set) : '0);
@@ -105,6 +115,7 @@ module pqa_ntru_multiplier
       .fill_i,
       .shift_i,
       .write_i,
+      .of_key_i(takes_h_i),
       .starts_i(starts_q),
       .more_i  (more_q),
       .last_i  (last_q),
@@ -130,5 +141,13 @@ module pqa_ntru_multiplier
     tag_o <= '{valid: leaving_q[0], last: is_last, index: index_q};
     minus_o <= leaves_minus_q;
   end
+
+  pqa_assert starts_only_when_idle (.clk_i, .rst_i(clear), .holds_i(!start_i || state_q == StIdle));
+
+  pqa_assert a_window_has_left_before_the_next (
+      .clk_i,
+      .rst_i  (clear),
+      .holds_i(!closed || leaving_q >> 1 == 0)
+  );
 
 endmodule

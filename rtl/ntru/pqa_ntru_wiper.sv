@@ -1,83 +1,78 @@
-// Stops every unit, and overwrites the memories with zeros, an address a cycle in all of them.
+// Stops every unit, and overwrites the memories with zeros, an address a cycle in all of them. It
+// spares only the keys that the shell calls loaded, and the shell fills no slot during a wipe.
 //
-// The halt outlasts the longest chain of pipelines, so no unit needs to reset more than its
-// counters and the registers that hold a value. The tail flushes the memories' read registers.
-// A wipe that starts during another still erases the keys that the first was to.
+// clear_o outlasts the longest chain of pipelines, so no unit needs to reset more than its counters
+// and the registers that hold a value. The tail flushes the memories' read registers.
 module pqa_ntru_wiper
   import pqa_ntru_pkg::*;
 (
     input logic clk_i,
 
-    input logic rst_i,
-    input logic zeroise_i,
-    input logic cancel_i,
-    input logic loading_i,     // a key is on its way in, and a cancel erases it
-    input logic is_private_i,  // its slot
+    input logic stop_i,  // reset, zeroise or cancel
+    input logic public_loaded_i,
+    input logic private_loaded_i,
 
     output logic    wiping_o,
-    output logic    halt_o,
+    output logic    clear_o,
     output sweeps_t sweeps_o
 );
 
-  localparam int unsigned HaltCycles = 64, TailCycles = 16, RegionWords = 2 ** $bits(index_t);
+  localparam int unsigned ClearCycles = 64, SweepCycles = 1024, TailCycles = 16;
 
   typedef enum logic [1:0] {
     StIdle,
-    StHalt,
+    StClear,
     StSweep,
     StTail
   } state_e;
 
   state_e state_d, state_q;
-  logic [10:0] count_q;
-  logic [1:0] slots_q;  // those to erase: the private, then the public
-  logic stops, ends_q, sweeping, in_store, in_text, in_lists;
-  region_t region;
-  text_address_t text_group;
-
-  assign stops = rst_i || zeroise_i || cancel_i;
-  assign sweeping = state_q == StSweep;
+  logic [9:0] count_q;
+  logic [1:0] kept_q;  // the private key, then the public one
+  logic ends_q, sweeping, keeps_h, keeps_text, keeps_list;
+  // Only the fields that tell a key apart matter here.
+  // verilator lint_off UNUSEDSIGNAL
+  text_address_t text;
+  list_address_t list;
+  // verilator lint_on UNUSEDSIGNAL
 
   always_comb begin
     state_d = state_q;
     unique case (state_q)
       StIdle:  ;
-      StHalt:  if (ends_q) state_d = StSweep;
+      StClear: if (ends_q) state_d = StSweep;
       StSweep: if (ends_q) state_d = StTail;
       StTail:  if (ends_q) state_d = StIdle;
     endcase
-    if (stops) state_d = StHalt;
+    if (stop_i) state_d = StClear;
   end
 
-  assign region = count_q[10:9];
-  assign text_group = {count_q[5:2], 2'b0};
-  assign in_store = region == RegionWork || slots_q[region==RegionPrivate];
-  assign in_text = (text_group != text_key(1'b0) || slots_q[0]) &&
-      (text_group != text_key(1'b1) || slots_q[1]);
-  assign in_lists = !count_q[$bits(list_address_t)-1] || slots_q[1];  // the top bit is of_key
+  assign sweeping = state_q == StSweep;
+  assign text = text_address_t'(count_q);
+  assign list = list_address_t'(count_q);
+  assign keeps_h = kept_q[count_q[$bits(index_t)]];
+  assign keeps_text = text.of_key && kept_q[text.item[0]];
+  assign keeps_list = list.of_key && kept_q[1];
 
   always_ff @(posedge clk_i) begin
     state_q <= state_d;
     wiping_o <= state_d != StIdle;
-    halt_o <= state_q == StHalt;
+    clear_o <= state_q == StClear;
+    kept_q <= {private_loaded_i, public_loaded_i};
 
-    count_q <= stops || ends_q || state_q == StIdle ? '0 : count_q + 1'b1;
+    count_q <= stop_i || ends_q || state_q == StIdle ? '0 : count_q + 1'b1;
     unique case (state_q)
       StIdle:  ends_q <= 1'b0;
-      StHalt:  ends_q <= 32'(count_q) == HaltCycles - 2;
-      StSweep: ends_q <= 32'(count_q) == (slots_q != '0 ? 3 * RegionWords - 2 : RegionWords - 2);
+      StClear: ends_q <= 32'(count_q) == ClearCycles - 2;
+      StSweep: ends_q <= 32'(count_q) == SweepCycles - 2;
       StTail:  ends_q <= 32'(count_q) == TailCycles - 2;
     endcase
-    if (stops) ends_q <= 1'b0;
-
-    if (rst_i || zeroise_i) slots_q <= '1;
-    else if (cancel_i && loading_i) slots_q <= slots_q | 2'b01 << is_private_i;
-    else if (state_q == StTail) slots_q <= '0;
+    if (stop_i) ends_q <= 1'b0;
 
     sweeps_o.work <= '{wiping_o, sweeping, count_q};
-    sweeps_o.store <= '{wiping_o, sweeping && in_store, count_q};
-    sweeps_o.text <= '{wiping_o, sweeping && in_text, count_q};
-    sweeps_o.lists <= '{wiping_o, sweeping && in_lists, count_q};
+    sweeps_o.keys <= '{wiping_o, sweeping && !keeps_h, count_q};
+    sweeps_o.text <= '{wiping_o, sweeping && !keeps_text, count_q};
+    sweeps_o.lists <= '{wiping_o, sweeping && !keeps_list, count_q};
   end
 
 endmodule

@@ -3,11 +3,11 @@
 // Two quads are 11 bytes, taken as 6 and 5. The last quad of either degree takes one byte fewer,
 // which leaves the packing's spare bits in its spare place. Both lists of F end with two positions
 // in 3 bytes; the two values that follow them mean nothing.
-module pqa_ntru_intake
+module pqa_ntru_polynomial_unpacker
   import pqa_ntru_pkg::*;
 (
     input logic clk_i,
-    input logic halt_i,
+    input logic clear_i,
 
     input logic start_i,
     input set_t set_i,
@@ -21,16 +21,13 @@ module pqa_ntru_intake
     output logic        word_ready_o,
 
     output quad_t     quad_o,
-    output index_t    index_o,
-    output logic      quad_valid_o,
+    output tag_t      tag_o,
     output position_t position_o,
     output logic      position_valid_o,
-    output logic      bad_header_o,
-    output logic      finished_o     // a public key is read
+    output logic      bad_header_o
 );
 
   localparam int unsigned MostBytes = 6;
-  localparam logic [7:0] TagPublic = 8'h01, TagPrivate = 8'h02, TagList = 8'hff, OidBytes = 8'd3;
 
   typedef enum logic [1:0] {
     StIdle,
@@ -45,16 +42,16 @@ module pqa_ntru_intake
   logic [4:0] level;
   logic [3:0] count_q;
   logic [2:0] resting_q;
-  logic clear, take, last_q, ended_q;
+  logic clear, take, last_q, taken_last_q, ended_q, drops_q;
 
-  pqa_ntru_copy u_clear (.clk_i, .data_i(halt_i), .data_o(clear));
+  pqa_ntru_copy u_clear (.clk_i, .data_i(clear_i), .data_o(clear));
 
   pqa_unpacker #(
       .MaxBytes(MostBytes)
   ) u_unpacker (
       .clk_i,
       .rst_i       (1'b0),
-      .clear_i     (clear),
+      .clear_i     (drops_q),
       .word_data_i (word_i),
       .word_count_i,
       .word_valid_i,
@@ -71,7 +68,7 @@ module pqa_ntru_intake
   assign take = state_q != StIdle && !resting_q[0] && (ended_q || Plenty[level]);
 
   always_comb begin
-    if (state_q == StQuads) before_last = set_i ? last_quad(1'b1) - 1'b1 : last_quad(1'b0) - 1'b1;
+    if (state_q == StQuads) before_last = last_quad(set_i, 1);
     else before_last = index_t'(set_i ? Weight[1] / 2 - 1 : Weight[0] / 2 - 1);
   end
 
@@ -90,15 +87,14 @@ module pqa_ntru_intake
     state_q <= state_d;
     resting_q <= take && state_q == StPositions ? '1 : resting_q >> 1;
 
-    if (clear || (take && last_q && state_d == StIdle)) ended_q <= 1'b0;
+    drops_q <= clear || (state_q != StIdle && state_d == StIdle);
+    if (drops_q) ended_q <= 1'b0;
     else if (word_valid_i && word_ready_o && word_last_i) ended_q <= 1'b1;
 
-    if (state_q == StIdle) begin
-      {index_q, last_q} <= '0;
-      count_q <= 4'(is_key_i ? HeaderBytes : MostBytes);
-    end else if (take && (last_q || state_q == StHeader)) begin
-      {index_q, last_q} <= '0;
-      count_q <= 4'(MostBytes);
+    if (state_q == StIdle || (take && (last_q || state_q == StHeader))) begin
+      index_q <= '0;
+      last_q  <= 1'b0;
+      count_q <= 4'(state_q == StIdle && is_key_i ? HeaderBytes : MostBytes);
     end else if (take) begin
       index_q <= index_q + 1'b1;
       last_q  <= index_q == before_last;
@@ -108,7 +104,7 @@ module pqa_ntru_intake
 
     taken_q <= take ? state_q : StIdle;
     taken_index_q <= index_q;
-    finished_o <= take && last_q && is_key_i && !is_private_i;
+    taken_last_q <= last_q;
   end
 
   logic [8*MostBytes-1:0] bits;  // the first highest
@@ -121,18 +117,23 @@ module pqa_ntru_intake
   assign good_tag = is_private_i ? bytes[0] inside {TagPrivate, TagList} : bytes[0] == TagPublic;
 
   always_ff @(posedge clk_i) begin
-    if (clear) nibble_q <= '0;
+    if (drops_q) nibble_q <= '0;
     else if (taken_q != StIdle) nibble_q <= bits[3:0];
 
     if (taken_q != StIdle) quad_o <= {reversed[0], reversed[1], reversed[2], reversed[3]};
     else quad_o <= quad_o >> $bits(position_t);
-    index_o <= taken_index_q;
-    quad_valid_o <= taken_q == StQuads;
+    tag_o <= '{taken_q == StQuads, taken_q == StQuads && taken_last_q, taken_index_q};
     positions_q <= taken_q == StPositions ? '1 : positions_q >> 1;
     bad_header_o <= taken_q == StHeader && !(good_tag && bytes[4:1] == {Oid[set_i], OidBytes});
   end
 
   assign position_o = quad_o[0];
   assign position_valid_o = positions_q[0];
+
+  pqa_assert never_takes_more_than_it_has (
+      .clk_i,
+      .rst_i  (clear),
+      .holds_i(!take || level >= 5'(count_q))
+  );
 
 endmodule

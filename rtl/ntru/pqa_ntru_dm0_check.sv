@@ -1,9 +1,9 @@
 // The dm0 check: counts each digit of m' as it is stored.
-module pqa_ntru_weigher
+module pqa_ntru_dm0_check
   import pqa_ntru_pkg::*;
 (
     input logic clk_i,
-    input logic halt_i,
+    input logic clear_i,
 
     input set_t    set_i,
     input digits_t digits_i,
@@ -34,7 +34,7 @@ module pqa_ntru_weigher
   always_ff @(posedge clk_i) begin
     tally_q <= valid_i ? tally_d : '0;
     ending_q <= {ending_q[0], valid_i && last_i};
-    counting_q <= !halt_i && (valid_i || (counting_q && !ending_q[1]));
+    counting_q <= !clear_i && (valid_i || (counting_q && !ending_q[1]));
     for (int digit = 0; digit < 3; digit++) begin
       if (counting_q) balance_q[digit] <= balance_q[digit] + 12'(tally_q[digit]);
       else balance_q[digit] <= set_i ? -12'(Weight[1]) : -12'(Weight[0]);

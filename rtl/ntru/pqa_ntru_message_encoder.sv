@@ -1,18 +1,22 @@
 // Finds m' = Mtrin + mask, as the mask comes. Three bytes of M make four quads of digits.
-module pqa_ntru_encoder
+//
+// It has its own copy of the texts, and erases each word at its last byte. So the words beyond a
+// message are zero, and serve as M's padding.
+module pqa_ntru_message_encoder
   import pqa_ntru_pkg::*;
 (
-    input logic clk_i,
-    input logic halt_i,
+    input logic   clk_i,
+    input sweep_t sweep_i,
+
+    input text_write_t write_i,
 
     input set_t       set_i,
-    input logic       enable_i,
+    input logic       enable_i,  // low between items
+    input logic       keeps_i,   // erase nothing
+    input item_t      item_i,
     input logic [7:0] length_i,
     input digits_t    mask_i,
     input tag_t       tag_i,
-
-    output text_address_t           address_o,
-    input  logic          [7:0][7:0] word_i,
 
     output digits_t digits_o,
     output tag_t    tag_o
@@ -24,20 +28,32 @@ module pqa_ntru_encoder
   place_t place_q;
   tag_t tag_q[1:5];
   digits_t mask;
+  logic [7:0][7:0] word;
   logic [2:0] lane;
-  logic beyond, is_length, is_padding;
+  logic advances, spends, is_length;
 
-  assign address_o = place_q[8:3];
-  assign beyond = place_q.in_message && place_q.offset >= length_i;
+  assign advances = tag_i.valid && tag_i.index[1:0] != 2'd3;
+  assign spends = tag_i.last || (advances && place_q[2:0] == '1);
+
+  pqa_ntru_memory #(
+      .Width(64),
+      .AddressWidth($bits(item_t) + $bits(text_word_t))
+  ) u_text (
+      .clk_i,
+      .sweep_i,
+      .write_i        (write_i.valid && !write_i.address.of_key),
+      .write_address_i({write_i.address.item, write_i.address.word}),
+      .write_data_i   (write_i.data),
+      .read_i         (enable_i),
+      .erase_i        (enable_i && spends && !keeps_i),
+      .read_address_i ({item_i, place_q[8:3]}),
+      .read_data_o    (word)
+  );
 
   pqa_ntru_delay #(
-      .Width (5),
+      .Width (4),
       .Cycles(ReadLatency)
-  ) u_place (
-      .clk_i,
-      .data_i({place_q[2:0], place_q == LengthPlace, beyond}),
-      .data_o({lane, is_length, is_padding})
-  );
+  ) u_place (.clk_i, .data_i({place_q[2:0], place_q == LengthPlace}), .data_o({lane, is_length}));
 
   pqa_ntru_delay #(
       .Width ($bits(mask)),
@@ -52,14 +68,14 @@ module pqa_ntru_encoder
 
   always_ff @(posedge clk_i) begin
     if (!enable_i) place_q <= '0;
-    else if (tag_i.valid && tag_i.index[1:0] != 2'd3) place_q <= next_place(place_q, set_i);
+    else if (advances) place_q <= next_place(place_q, set_i);
 
     tag_q[1] <= enable_i ? tag_i : '0;
     for (int i = 2; i <= 5; i++) tag_q[i] <= tag_q[i-1];
     tag_o <= tag_q[5];
 
-    byte_q <= is_padding ? '0 : is_length ? length_i : word_i[lane];
-    if (halt_i) before_q <= '0;
+    byte_q <= is_length ? length_i : word[lane];
+    if (!enable_i) before_q <= '0;
     else if (tag_q[4].valid) before_q <= byte_q[5:0];
     unique case (tag_q[4].index[1:0])
       2'd0: bits_q <= byte_q[7:2];
