@@ -56,13 +56,12 @@ def smes() -> Plan:
 
 
 def rainbow_i() -> Plan:
-    """A lane's word is 15 blocks wide, and the 9 lanes are added bit by bit. So the blocks that
-    hold the same bits lie together, along the bottom and sides, and the solver has the top."""
-    bottom = [site for pair in zip(rams(2, 1, 50), rams(3, 1, 50), strict=True) for site in pair]
-    sites = rams(1, 0, 18)[::-1] + bottom[:99] + rams(1, 34, 18)[::-1]
-    for lane in range(9):
-        in_name_order = [sites[9 * block + lane] for block in sorted(range(15), key=str)]
-        yield f"u_core.u_engine.g_lane[{lane}].u_lane.u_keys.", in_name_order
+    """Each half of the banks runs down one side of the chip and along the bottom to its middle.
+    The contexts and the solvers lie between them."""
+    sides = [[rams(row, first, 16) for row in (0, 1)] for first in (0, 36)]
+    bottom = [rams(2, first, 8) + rams(3, first, 8) for first in range(2, 50, 8)]
+    for bank, sites in enumerate(sides[0] + bottom + sides[1]):
+        yield f"u_core.u_evaluator.g_bank[{bank}].", sites
 
 
 def dsps(row: int, first: int, count: int) -> list[str]:
@@ -208,7 +207,7 @@ EMPTY_ROW_PERIODS = {
     "smes": 8,
 }
 # These are too dense to route as nextpnr places them, so flow/spread moves their cells afterwards.
-SPREAD_CORES = ("mlkem", "hqc", "mldsa", "ntru")
+SPREAD_CORES = ("mlkem", "hqc", "mldsa", "ntru", "rainbow-i", "rainbow-17-12-12")
 # The link's logic tips smes into congestion, and a board's slower clock can afford longer wires.
 BOARD_EMPTY_ROW_PERIODS = {**EMPTY_ROW_PERIODS, "smes": 4}
 # Where the lanes leave room. Otherwise the link and the shell's outlet settle at opposite edges.

@@ -34,7 +34,7 @@ class RainbowSet(ParameterSet):
 
     scheme = RAINBOW
     seed_bytes = 32
-    salt_bytes = 16
+    salt_bytes = second_draw_bytes = 16
     # Draws of u and of a salt share one count. The draw that brings it to this number is taken
     # from the coins, and signing then fails with DRAW_LIMIT, whatever that draw would have given.
     attempt_limit = 128
@@ -76,6 +76,11 @@ class RainbowSet(ParameterSet):
     def signature_bytes(self) -> int:
         return self.bytes_of(self.n) + self.salt_bytes
 
+    @property
+    def attempt_coin_bytes(self) -> int:
+        """u and the salt."""
+        return self.bytes_of(self.v) + self.salt_bytes
+
 
 RAINBOW_SETS = (
     RainbowSet(40, "rainbow-17-12-12", 8, 17, 12, 12, hash_bytes=32, has_core=True),
@@ -87,8 +92,8 @@ RAINBOW_SETS = (
 FAMILY = Family(
     sets=RAINBOW_SETS,
     cores=[
-        Core(name="rainbow-17-12-12", id=3, sets=RAINBOW_SETS[:1]),
-        Core(name="rainbow-i", id=4, sets=RAINBOW_SETS[1:2]),
+        Core(name="rainbow-17-12-12", id=3, sets=RAINBOW_SETS[:1], depth=4),
+        Core(name="rainbow-i", id=4, sets=RAINBOW_SETS[1:2], depth=3),
     ],
     c_tables=[
         CTable(

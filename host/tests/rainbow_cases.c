@@ -236,3 +236,93 @@ TEST_EACH_DEVICE(a_batch_of_rainbow_signatures_takes_its_coins_in_turn) {
     CHECK(verdicts[0] == PQA_OK && verdicts[1] == PQA_REFUSED && verdicts[2] == PQA_OK);
     leave();
 }
+
+enum { STREAM_ITEMS = 12 };
+
+typedef struct {
+    pqa_bytes messages[STREAM_ITEMS];
+    uint8_t sigs[STREAM_ITEMS * LARGEST_SIG];
+    uint8_t expected[STREAM_ITEMS * LARGEST_SIG];
+    size_t len; // of all its signatures
+} stream;
+
+static void enter_stream(stream *self, const char *set_name) {
+    enter(set_name);
+    agree_on_keygen();
+    load_public();
+    load_private();
+    random_bytes(message, sizeof message);
+    for (size_t i = 0; i < STREAM_ITEMS; i++)
+        self->messages[i] = (pqa_bytes){message + i, 32};
+    self->len = STREAM_ITEMS * golden.set->signature_bytes;
+}
+
+static pqa_status sign_stream(stream *self, const uint8_t *given, size_t given_len) {
+    return pqa_sign_batch(rivals[SIM].private_key, STREAM_ITEMS, self->sigs, self->len,
+                          self->messages, given, given_len);
+}
+
+// Draws item i's coins at `at`, until it signs with just so many of each kind wasted.
+static size_t plant_coins(stream *self, size_t i, size_t at, size_t bad_us, size_t bad_salts) {
+    const size_t len = (bad_us + 1) * u_bytes + (bad_salts + 1) * SALT;
+    for (;;) {
+        random_bytes(coins + at, len);
+        memset(coins + at, 0, bad_us * u_bytes);
+        golden_coins source = {coins + at, len, 0};
+        if (golden_sign(golden_private, self->expected + i * golden.set->signature_bytes,
+                        self->messages[i].data, self->messages[i].len, &source) == PQA_CAUSE_NONE &&
+            source.used == len)
+            return at + len;
+    }
+}
+
+TEST_EACH_SET_WITH_A_CORE_OF(rainbow, retries_in_a_stream_keep_the_callers_coins_in_order) {
+    // The last but one fails so often that the library leaves its retries to the core.
+    static const uint8_t wasted[STREAM_ITEMS][2] = {[0] = {1, 0}, [3] = {0, 1},  [4] = {2, 1},
+                                                    [8] = {0, 1}, [10] = {9, 0}, [11] = {1, 0}};
+    static stream self;
+    enter_stream(&self, set_name);
+    const pqa_report *report = pqa_last_report(rivals[SIM].device);
+    size_t used = 0;
+    for (size_t i = 0; i < STREAM_ITEMS; i++)
+        used = plant_coins(&self, i, used, wasted[i][0], wasted[i][1]);
+    SUCCEED(sign_stream(&self, coins, used));
+    CHECK(memcmp(self.sigs, self.expected, self.len) == 0 && report->coin_bytes == used);
+
+    used = 0;
+    for (size_t i = 0; i < STREAM_ITEMS; i++)
+        used = plant_coins(&self, i, used, 0, 0);
+    SUCCEED(pqa_sign(rivals[SIM].private_key, SIG(made), message, 32, coins, used));
+    const uint64_t one_alone = report->cycles;
+    SUCCEED(sign_stream(&self, coins, used));
+    CHECK(memcmp(self.sigs, self.expected, self.len) == 0 && report->coin_bytes == used);
+    CHECK(report->cycles < STREAM_ITEMS * one_alone * 2 / 3);
+
+    EXPECT(PQA_ERR_FEW_COINS, sign_stream(&self, coins, used - 1));
+    CHECK(is_zero(self.sigs, self.len));
+    leave();
+}
+
+TEST(a_stream_of_rainbow_signatures_ends_at_the_limit) {
+    static stream self;
+    enter_stream(&self, SMALL);
+    const size_t used = plant_coins(&self, 0, 0, 0, 0);
+    memset(coins + used, 0, sizeof coins - used);
+    EXPECT(PQA_ERR_BAD_COINS, sign_stream(&self, coins, sizeof coins));
+    CHECK(is_zero(self.sigs, self.len));
+    leave();
+}
+
+// One attempt in eight fails here, and is then made again behind later items.
+TEST(a_stream_of_rainbow_signatures_retries_with_the_systems_coins) {
+    static stream self;
+    enter_stream(&self, "rainbow-i");
+    const pqa_report *report = pqa_last_report(rivals[SIM].device);
+    do {
+        memset(self.sigs, 0, self.len);
+        SUCCEED(sign_stream(&self, NULL, 0));
+        SUCCEED(pqa_verify_batch(rivals[CPU].public_key, STREAM_ITEMS, NULL, self.messages,
+                                 self.sigs, self.len));
+    } while (report->coin_bytes == STREAM_ITEMS * (u_bytes + SALT));
+    leave();
+}

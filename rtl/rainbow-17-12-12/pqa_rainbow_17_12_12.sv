@@ -1,7 +1,5 @@
 // The core for rainbow-17-12-12. rtl/rainbow/ holds the design.
-module pqa_rainbow_17_12_12 #(
-    parameter int CyclesPerPivot = 3
-) (
+module pqa_rainbow_17_12_12 (
     input  logic clk_i,
     input  logic rst_i,
     input  logic abort_i,
@@ -29,12 +27,11 @@ module pqa_rainbow_17_12_12 #(
     input  logic        sdo_ready_i
 );
 
-  // With 12 lanes a and b are one group each, and the public key is 184 words.
   pqa_rainbow #(
-      .CoreId        (pqa_rainbow_ids_pkg::CoreRainbow171212),
-      .Set           (pqa_rainbow_sets_pkg::Rainbow171212),
-      .Lanes         (12),
-      .CyclesPerPivot(CyclesPerPivot)
+      .CoreId  (pqa_rainbow_ids_pkg::CoreRainbow171212),
+      .Set     (pqa_rainbow_sets_pkg::Rainbow171212),
+      .Stride  (3),
+      .Contexts(3)
   ) u_core (.*);
 
 endmodule

@@ -1,7 +1,5 @@
 // The core for rainbow-i. rtl/rainbow/ holds the design.
-module pqa_rainbow_i #(
-    parameter int CyclesPerPivot = 3
-) (
+module pqa_rainbow_i (
     input  logic clk_i,
     input  logic rst_i,
     input  logic abort_i,
@@ -29,12 +27,11 @@ module pqa_rainbow_i #(
     input  logic        sdo_ready_i
 );
 
-  // Nine lanes are the fewest that fit both keys in 2,048 words, which a wipe has time to sweep.
   pqa_rainbow #(
-      .CoreId        (pqa_rainbow_ids_pkg::CoreRainbowI),
-      .Set           (pqa_rainbow_sets_pkg::RainbowI),
-      .Lanes         (9),
-      .CyclesPerPivot(CyclesPerPivot)
+      .CoreId  (pqa_rainbow_ids_pkg::CoreRainbowI),
+      .Set     (pqa_rainbow_sets_pkg::RainbowI),
+      .Stride  (5),
+      .Contexts(2)
   ) u_core (.*);
 
 endmodule

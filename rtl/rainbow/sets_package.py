@@ -6,7 +6,8 @@ from pathlib import Path
 from api.render import camel, write_whole
 from api.schemes.rainbow import RAINBOW_SETS, RainbowSet
 
-FIELDS = ("id", "bits", "v", "o1", "o2", "public_key_bytes", "private_key_bytes", "signature_bytes")
+SIZES = ("public_key_bytes", "private_key_bytes", "signature_bytes", "attempt_coin_bytes")
+FIELDS = ("id", "bits", "v", "o1", "o2", *SIZES)
 CONSTANTS = ("seed_bytes", "salt_bytes", "attempt_limit")
 
 

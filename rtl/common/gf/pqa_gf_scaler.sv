@@ -1,7 +1,7 @@
 // A vector over GF(16) or GF(256) times one scalar, with no register.
 //
 // This is a row of pqa_gf_multiplier's matrix architecture. The scalar's multiples are formed once
-// for the whole row, so each bit of the product costs only Bits gates and their sum.
+// for the whole row.
 module pqa_gf_scaler
   import pqa_gf_pkg::*;
 #(
@@ -17,22 +17,21 @@ module pqa_gf_scaler
     $error("Bits must be 4 or 8");
   end
 
-  typedef logic [Length*Bits-1:0] vector_t;
-
-  // Each element filled with its own bit `place`. This is only wiring, and is written on whole
-  // vectors because a simulator then handles many elements in one machine word.
-  function automatic vector_t plane(vector_t elements, int place);
-    vector_t filled;
-    filled = elements >> place & {Length{Bits'(1)}};
-    for (int span = 1; span < Bits; span *= 2) filled |= filled << span;
-    return filled;
-  endfunction
+  logic [Bits-1:0][Bits-1:0] columns;
 
   always_comb begin
-    multiples_t columns;
-    columns   = multiples(8'(scalar_i));
-    product_o = '0;
-    for (int i = 0; i < Bits; i++) product_o ^= plane(vector_i, i) & {Length{Bits'(columns[i])}};
+    multiples_t all;
+    all = multiples(8'(scalar_i));
+    for (int i = 0; i < Bits; i++) columns[i] = Bits'(all[i]);
   end
+
+  pqa_gf_linear_map #(
+      .Bits  (Bits),
+      .Length(Length)
+  ) u_map (
+      .columns_i(columns),
+      .vector_i,
+      .vector_o (product_o)
+  );
 
 endmodule

@@ -3,10 +3,12 @@
 // The message's digest is kept, so z is made again for each new salt: salted_i falls while the salt
 // changes, which is allowed only before the first z is begun or once a z is valid. The hash holds
 // z itself. Timing depends only on the message's length.
-module pqa_rainbow_hash
+module pqa_rainbow_target_hash
   import pqa_shell_pkg::*;
   import pqa_rainbow_sets_pkg::*;
-(
+#(
+    parameter int Lead = 1  // cycles by which target_soon_o rises before target_valid_o
+) (
     input logic clk_i,
     input logic clear_i,
 
@@ -18,10 +20,13 @@ module pqa_rainbow_hash
     input logic                   salted_i,
 
     output logic [255:0] target_o,
+    output logic         target_soon_o,
     output logic         target_valid_o
 );
 
   localparam int Words = (256 + 8 * SaltBytes) / 64;
+  // From the first cycle of StFeed to the first of target_valid_o: the slice, and one block.
+  localparam int Latency = 1 + 68;
 
   typedef enum logic [1:0] {
     StMessage,
@@ -33,6 +38,7 @@ module pqa_rainbow_hash
   state_e state_d, state_q;
   logic [255:0] digest_q;
   logic [2:0] index_q;
+  logic [$clog2(Latency)-1:0] elapsed_q;
   logic [7:0][63:0] salted_digest;
   logic clear_q, feeding, last_word, hashed, unused_ready_next, unused_is_message;
 
@@ -60,6 +66,14 @@ module pqa_rainbow_hash
     else if (state_q == StMessage && hashed) digest_q <= target_o;
     if (!feeding) index_q <= '0;
     else if (message_ready_o) index_q <= index_q + 1'b1;
+
+    if (state_q inside {StMessage, StAwaitSalt}) begin
+      elapsed_q <= '0;
+      target_soon_o <= 1'b0;
+    end else if (!target_soon_o) begin
+      elapsed_q <= elapsed_q + 1'b1;
+      target_soon_o <= int'(elapsed_q) == Latency - Lead - 1;
+    end
   end
 
   logic [63:0] data;

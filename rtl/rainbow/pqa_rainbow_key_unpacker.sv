@@ -2,7 +2,7 @@
 //
 // A vector is taken in the cycle that valid_o announces it, and is on vector_o in the next. A tail
 // is a shorter vector, whose upper bytes mean nothing. All data state is secret.
-module pqa_rainbow_gearbox #(
+module pqa_rainbow_key_unpacker #(
     parameter int VectorBytes = 12,  // at least 8
     parameter int TailBytes   = 5
 ) (
