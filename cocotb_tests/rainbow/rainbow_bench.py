@@ -32,7 +32,7 @@ class Item(NamedTuple):
     """A request, and the golden model's answer to it."""
 
     packets: Request
-    cause: Cause
+    cause: Cause | None  # None if the model ran out of coins
     sig: bytes = b""
     coin_bytes: int = 0
 
