@@ -1,6 +1,7 @@
 // Reads the answer to the oldest request straight into its buffers. Each header is checked before
 // its bytes are given room, so no answer can write beyond a buffer.
 #include "driver/streams.h"
+#include "driver/words.h"
 
 // What an output's lane is waiting for.
 enum {
@@ -71,15 +72,12 @@ static pqa_result read_status(pqa_driver *driver) {
     const uint64_t status = driver->lanes[PQA_PDO].head[0];
     if (!pqa_oldest_is_sent(driver))
         return PQA_RESULT_EARLY_ANSWER;
-    request->cause = (pqa_wire_cause)PQA_GET(STATUS_CAUSE, status);
-    request->cycles = PQA_GET(STATUS_CYCLES, status);
-    request->coin_bytes = PQA_GET(STATUS_COIN_BYTES, status);
+    if (!pqa_note_status(request, status))
+        return bad_answer(driver, status);
 
     const bool succeeded = request->cause == PQA_CAUSE_NONE;
     const bool has_sent = pdo->offset > 0 || driver->cursors[PQA_SDO].offset > 0;
-    if (PQA_GET(STATUS_OUTCOME, status) !=
-            (succeeded ? PQA_OUTCOME_SUCCESS : PQA_OUTCOME_FAILURE) ||
-        (succeeded ? pdo->step != STEP_NOTHING : has_sent))
+    if (succeeded ? pdo->step != STEP_NOTHING : has_sent)
         return bad_answer(driver, status);
     pdo->step = STEP_STATUS_IS_IN;
     driver->lanes[PQA_PDO] = (pqa_lane){0};
@@ -99,16 +97,6 @@ static pqa_result read_lane(pqa_driver *driver, unsigned stream) {
     return step == STEP_HEADER ? read_header(driver, stream) : PQA_RESULT_LONG_ANSWER;
 }
 
-static pqa_result verdict_of(const pqa_request *request) {
-    // The shell's own causes come first. Such a request takes no coins, so later ones would get the
-    // wrong ones.
-    if (request->cause != PQA_CAUSE_NONE && request->cause < PQA_CAUSE_REFUSED)
-        return PQA_RESULT_REJECTED;
-    if (request->coins.data && request->coin_bytes > request->coins.len)
-        return PQA_RESULT_FEW_COINS;
-    return request->cause == PQA_CAUSE_NONE ? PQA_RESULT_OK : PQA_RESULT_FAILED;
-}
-
 pqa_result pqa_read_answer(pqa_driver *driver, bool *is_whole) {
     pqa_result result = read_lane(driver, PQA_SDO);
     if (result == PQA_RESULT_OK)
@@ -117,5 +105,5 @@ pqa_result pqa_read_answer(pqa_driver *driver, bool *is_whole) {
     *is_whole =
         result == PQA_RESULT_OK && driver->cursors[PQA_PDO].step == STEP_STATUS_IS_IN &&
         (driver->oldest->cause != PQA_CAUSE_NONE || driver->cursors[PQA_SDO].step == STEP_NOTHING);
-    return *is_whole ? verdict_of(driver->oldest) : result;
+    return *is_whole ? pqa_verdict_of(driver->oldest) : result;
 }

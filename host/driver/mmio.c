@@ -35,20 +35,81 @@ static void put(pqa_mmio *self, uint32_t offset, uint32_t value) {
         fail(self, PQA_RESULT_WRITE_FAILED, offset, 0);
 }
 
-static void send(pqa_mmio *self, pqa_lane *lane, uint32_t room, uint32_t high, uint32_t last) {
-    for (; room > 0 && lane->moved < lane->count; room--) {
+// ---- Runs of words ----
+
+// Most words lie whole and aligned in the caller's buffer. On mapped registers they move in a loop
+// of loads and stores alone, which a small CPU runs several times as fast as the general one.
+typedef uint32_t __attribute__((may_alias)) half_word;
+
+// Takes up to `most` such words from the lane. Returns how many, and where they begin.
+static size_t take_run(const pqa_mmio *self, pqa_lane *lane, size_t most, size_t *offset) {
+    const size_t at = lane->moved - lane->heads, whole = lane->len / PQA_WIRE_WORD_BYTES;
+    if (!self->base || self->fault != PQA_RESULT_OK || lane->moved < lane->heads || at >= whole ||
+        !pqa_is_aligned(lane->source))
+        return 0;
+    const size_t count = most < whole - at ? most : whole - at;
+    lane->moved += count;
+    *offset = at * PQA_WIRE_WORD_BYTES;
+    return count;
+}
+
+static size_t send_run(pqa_mmio *self, pqa_lane *lane, size_t most, uint32_t high) {
+    size_t offset;
+    const size_t count = take_run(self, lane, most, &offset);
+    if (count == 0)
+        return 0;
+    volatile uint32_t *to_low = &self->base[PQA_REG_IN_LOW / 4], *to_high = &self->base[high / 4];
+    const half_word *from = (const half_word *)(lane->source + offset), *end = from + 2 * count;
+    do {
+        const uint32_t first = from[0], second = from[1];
+        *to_low = first;
+        *to_high = second;
+    } while ((from += 2) != end);
+    return count;
+}
+
+static size_t receive_run(pqa_mmio *self, pqa_lane *lane, size_t most, uint32_t low,
+                          uint32_t high) {
+    size_t offset;
+    const size_t count = take_run(self, lane, most, &offset);
+    if (count == 0)
+        return 0;
+    const volatile uint32_t *from_low = &self->base[low / 4], *from_high = &self->base[high / 4];
+    half_word *to = (half_word *)(lane->target + offset), *end = to + 2 * count;
+    do {
+        const uint32_t first = *from_low, second = *from_high;
+        to[0] = first;
+        to[1] = second;
+    } while ((to += 2) != end);
+    return count;
+}
+
+// ---- Streams ----
+
+static void send(pqa_mmio *self, pqa_lane *lane, size_t room, uint32_t high, uint32_t last) {
+    while (room > 0 && lane->moved < lane->count) {
+        // The word that ends a packet goes to another register.
+        const size_t plain = lane->count - lane->moved - lane->last;
+        const size_t run = send_run(self, lane, room < plain ? room : plain, high);
+        room -= run ? run : 1;
+        if (run)
+            continue;
         const uint64_t word = pqa_lane_word(lane, lane->moved++);
         put(self, PQA_REG_IN_LOW, (uint32_t)word);
-        put(self, lane->last && lane->moved == lane->count ? last : high, (uint32_t)(word >> 32));
+        put(self, plain ? high : last, (uint32_t)(word >> 32));
     }
 }
 
-static void receive(pqa_mmio *self, pqa_lane *lane, uint32_t waiting, bool ends, uint32_t low,
+static void receive(pqa_mmio *self, pqa_lane *lane, size_t waiting, bool ends, uint32_t low,
                     uint32_t high) {
     while (waiting > 0 && lane->moved < lane->count && !lane->last) {
-        const uint64_t word = get(self, low);
-        pqa_lane_set_word(lane, lane->moved++, word | (uint64_t)get(self, high) << 32);
-        lane->last = --waiting == 0 && ends;
+        const size_t run = receive_run(self, lane, waiting, low, high);
+        waiting -= run ? run : 1;
+        if (!run) {
+            const uint64_t word = get(self, low);
+            pqa_lane_set_word(lane, lane->moved++, word | (uint64_t)get(self, high) << 32);
+        }
+        lane->last = waiting == 0 && ends;
     }
 }
 

@@ -1,6 +1,7 @@
 // Frames requests for the input streams. Each stream walks the queue at its own pace, a segment at
 // a time, so that the core finds the next request's words waiting at every port.
 #include "driver/streams.h"
+#include "driver/words.h"
 
 // A cursor's step on a framed stream. A request need not have every field.
 enum { STEP_INSTRUCTION, STEP_KEY, STEP_MESSAGE, STEP_INPUT, STEP_DONE };
@@ -38,18 +39,6 @@ static uint8_t step_after(const pqa_request *request, unsigned stream, uint8_t s
     return step;
 }
 
-static uint64_t instruction_of(const pqa_request *request) {
-    const bool has_sdi = step_after(request, PQA_SDI, STEP_INSTRUCTION) != STEP_DONE;
-    return PQA_PUT(INSTRUCTION_OPCODE, request->opcode) |
-           PQA_PUT(INSTRUCTION_SET_ID, request->set_id) |
-           PQA_PUT(INSTRUCTION_BATCH, request->tries_once ? 0 : 1 + request->further_items) |
-           PQA_PUT(INSTRUCTION_HAS_SDI, has_sdi) |
-           PQA_PUT(INSTRUCTION_HAS_KDI, request->key_place == PQA_KEY_ON_KDI) |
-           PQA_PUT(INSTRUCTION_WITH_KEY, request->key_place == PQA_KEY_WITH_REQUEST) |
-           PQA_PUT(INSTRUCTION_KEEP_KEY, request->key_place == PQA_KEY_KEPT) |
-           PQA_PUT(INSTRUCTION_OVERLAP, request->overlaps);
-}
-
 static void offer_segment(pqa_lane *lane, pqa_cursor *cursor, unsigned stream) {
     const pqa_request *request = cursor->request;
     const pqa_input *field = cursor->step == STEP_KEY       ? &request->key
@@ -76,7 +65,9 @@ static void offer_segment(pqa_lane *lane, pqa_cursor *cursor, unsigned stream) {
 static void offer_packet(pqa_lane *lane, pqa_cursor *cursor, unsigned stream) {
     if (cursor->step == STEP_INSTRUCTION) {
         if (stream == PQA_PDI)
-            lane->head[lane->heads++] = instruction_of(cursor->request);
+            lane->head[lane->heads++] =
+                pqa_instruction_of(cursor->request, step_after(cursor->request, PQA_SDI,
+                                                               STEP_INSTRUCTION) != STEP_DONE);
         cursor->step = step_after(cursor->request, stream, STEP_INSTRUCTION);
     }
     if (cursor->step != STEP_DONE)

@@ -27,6 +27,9 @@ typedef enum {
     PQA_RESULT_WRITE_FAILED,
     PQA_RESULT_BAD_REGISTER,   // it has a value that no wrapper gives
     PQA_RESULT_ACCESS_REFUSED, // the wrapper was reset, or has another user
+
+    // Only from direct.h: a buffer is unaligned, too long or out of the DMA engine's reach.
+    PQA_RESULT_UNFIT_BUFFER,
 } pqa_result;
 
 #endif

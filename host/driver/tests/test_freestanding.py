@@ -31,5 +31,8 @@ def test_it_fits_a_small_system():
         return code, data + zeroed
 
     assert code_and_state(*OBJECTS[:-1])[1] == 0, "the driver has global state"
-    code, state = code_and_state(*OBJECTS)
+    # Firmware links the queue, as the example does, or direct requests. direct.c bounds its state.
+    direct = [path for path in OBJECTS if path.stem in ("direct", "pieces")]
+    code, state = code_and_state(*(path for path in OBJECTS if path not in direct))
     assert code <= 8192 and 0 < state <= 512
+    assert code_and_state(*direct, BUILD / "driver/shapes.o")[0] <= 4096
