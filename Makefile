@@ -21,6 +21,7 @@ include api/api.mk flow/sources.mk
 include flow/board.mk sim/board.mk flow/soc.mk host/program.mk hls/hls.mk bench/report.mk
 include host/age/age.mk host/python/python.mk
 include host/provider/provider.mk
+include litex_soc/litex.mk
 -include verify/*/*.mk
 
 # Each folder's .mk file adds what its tests need to TEST_NEEDS.

@@ -64,6 +64,12 @@ GROUPS = {
         60,
         pip=("cocotbext-axi==0.1.28", "cocotb-bus==0.3.0", "fusesoc==2.4.7", "edalize==0.6.8"),
     ),
+    "litex": Group(
+        "LiteX, the VexRiscv CPU and a linker for its firmware",
+        300,
+        conda=("lld=22.1.0",),
+        pip=("litex==2024.12", "migen==0.10.0", "pythondata-cpu-vexriscv==1.0.1.post407"),
+    ),
     "fpga": Group(
         "Yosys, nextpnr, SymbiYosys and the solvers",
         800,

@@ -34,6 +34,16 @@ ALLOWED = {
     "host/examples": ("host/include",),
     "sim": ("host/include", "host/driver", "host/lib", "api", "flow"),
     "flow": ("api", "golden"),
+    "litex_soc": (
+        "api",
+        "golden",
+        "flow",
+        "sim",
+        "host/driver",
+        "host/cpu",
+        "rtl/common",
+        "rtl/soc",
+    ),
     "bench": ("api", "golden", "host", "sim", "flow"),
 }
 TEST_FOLDERS = ("cocotb_tests", "formal", "verify")

@@ -26,11 +26,13 @@ FOLDERS = (
 # Tests, the runner of `make bench`, and its drivers of other people's implementations. Nothing that
 # is installed links them.
 NOT_PRODUCT = {"tests", "runner", "peers"}
+# The library never calls these. They run as RISC-V firmware in litex_soc/, where nothing counts.
+FIRMWARE_ONLY = ("host/driver/direct.", "host/driver/pieces.")
 
 
 def folder_of(name: str) -> str:
     """'' for a file that is not measured."""
-    if NOT_PRODUCT & set(Path(name).parts):
+    if NOT_PRODUCT & set(Path(name).parts) or name.startswith(FIRMWARE_ONLY):
         return ""
     return next((folder for folder in FOLDERS if name.startswith(f"{folder}/")), "")
 
