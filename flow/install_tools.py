@@ -66,7 +66,7 @@ GROUPS = {
     ),
     "litex": Group(
         "LiteX, the VexRiscv CPU and a linker for its firmware",
-        300,
+        370,
         conda=("lld=22.1.0",),
         pip=("litex==2024.12", "migen==0.10.0", "pythondata-cpu-vexriscv==1.0.1.post407"),
     ),

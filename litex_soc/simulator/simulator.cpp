@@ -53,7 +53,8 @@ int run(const char *firmware, bool has_core) {
     soc.rst = soc.clk = soc.serial_source_ready = 1;
     soc.eval();
     load(soc, firmware);
-    if (has_core && !(core = calls.create(1, nullptr, &error)))
+    core = has_core ? calls.create(1, nullptr, &error) : nullptr;
+    if (has_core && !core)
         give_up(calls.core, error.text);
 
     const unsigned limit = has_core ? kSilentCycles : kSilentSoftwareCycles;
