@@ -7,7 +7,10 @@ VERSION := $(shell sed -n 's/.*define PQA_VERSION "\(.*\)"/\1/p' host/include/pq
 SONAME := libpqaccel.so.0
 
 CPU_SOURCES := $(wildcard host/cpu/*.c host/cpu/*/*.c host/cpu/*/*.S)
-LIBRARY_SOURCES := $(CPU_SOURCES) $(wildcard host/driver/*.c host/lib/*.c host/lib/*/*.c host/support/*.c)
+# The driver's direct requests serve only firmware.
+FIRMWARE_ONLY_SOURCES := host/driver/direct.c host/driver/pieces.c
+LIBRARY_SOURCES := $(CPU_SOURCES) $(filter-out $(FIRMWARE_ONLY_SOURCES), \
+    $(wildcard host/driver/*.c host/lib/*.c host/lib/*/*.c host/support/*.c))
 COMMAND_SOURCES := $(wildcard host/cli/*.c host/cli/*/*.c)
 # $(call host_objects,flavour,sources)
 host_objects = $(patsubst %,$(BUILD)/obj/$(1)/%.o,$(basename $(2)))
