@@ -7,7 +7,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from flow import export, job, sources, synth
+from flow import bundle, export, job, sources, synth
 from flow.job import FlowError
 from verify.netlist import model
 
@@ -55,7 +55,7 @@ def main() -> None:
     netlist = synth.synthesise(design, folder, "ecp5")
     used = synth.describe(synth.area(netlist, design.top, "ecp5"))
     model.make_fragile(netlist["modules"][design.top]["cells"])
-    program = model.build(netlist, design.top, [export.FILES / export.TESTBENCH], work)
+    program = model.build(netlist, design.top, [bundle.FILES / export.TESTBENCH], work)
     cycles = [check_answers(program, vectors[name]) for name in names]
     noticed = count_noticed_damage(program, vectors[names[0]], max(cycles[0]))
     if noticed == 0:
