@@ -13,7 +13,7 @@ from api.protocol import WORD_BYTES, Cause, Opcode
 from api.schemes.hqc import HQC_SETS
 from cocotb_tests.hqc.hqc_units import words_of
 from cocotb_tests.support.api_driver import STOPS
-from cocotb_tests.support.core_bench import CoreBench
+from cocotb_tests.support.core_bench import KeySlotBench
 from cocotb_tests.support.helpers import cycle, state_differences
 from cocotb_tests.support.runner import run_bench
 from golden import hqc, known_answers, model
@@ -54,7 +54,7 @@ def with_wrong_blocks(entry, ct, count):
     return bytes(changed)
 
 
-class Bench(CoreBench):
+class Bench(KeySlotBench):
     """Runs each operation on the core and on the golden model, and checks what it leaves."""
 
     CYCLE_LIMIT = 20_000
@@ -345,11 +345,7 @@ async def an_abort_wipes_all_but_the_loaded_keys(dut):
         check_only_the_keys_are_left()
     await bench.exchange(SMALL, keys)
 
-    await bench.cut_short(public, random.randrange(5, 1100), "abort")
-    bench.check_wiped()
-    assert bench.holds_a_private_key() and not bench.holds_a_public_key()
-    assert (await bench.driver.execute(Opcode.ZEROISE)).cause is Cause.NONE
-    assert not bench.holds_a_private_key()
+    await bench.check_aborted_load_and_zeroise(public, random.randrange(5, 1100))
 
 
 @cocotb.test()

@@ -7,7 +7,7 @@ from api.packets import Request, request
 from api.protocol import Cause, Opcode
 from api.schemes.mldsa import MlDsaSet
 from cocotb_tests.support.api_driver import Reply
-from cocotb_tests.support.core_bench import CoreBench
+from cocotb_tests.support.core_bench import KeySlotBench
 from cocotb_tests.support.helpers import Handle
 from golden import mldsa, model
 from rtl.mldsa.microcode.layout import PRIVATE_SLOT, PUBLIC_SLOT, SEEDS
@@ -40,7 +40,7 @@ def words_of(memory: Handle) -> list[int]:
     return [int(word) for word in block.u_ram.words_q.value]
 
 
-class Bench(CoreBench):
+class Bench(KeySlotBench):
     CYCLE_LIMIT = 200_000
     GAPS = STALLS = (0.2, 0.7)
 

@@ -375,11 +375,7 @@ async def an_abort_wipes_all_but_the_loaded_keys(dut):
     await bench.check_aborts(spans, check_only_the_keys_are_left)
     await bench.sign_and_verify(SMALL, keys)
 
-    await bench.cut_short(public, random.randrange(5, 1100), "abort")
-    bench.check_wiped()
-    assert bench.holds_a_private_key() and not bench.holds_a_public_key()
-    assert (await bench.driver.execute(Opcode.ZEROISE)).cause is Cause.NONE
-    assert not bench.holds_a_private_key()
+    await bench.check_aborted_load_and_zeroise(public, random.randrange(5, 1100))
 
 
 @cocotb.test()

@@ -3,6 +3,7 @@ the scenarios that every core must pass.
 """
 
 import random
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Hashable, Iterable
 from typing import ClassVar, Self
@@ -11,7 +12,7 @@ import cocotb
 from cocotb.triggers import ClockCycles
 
 from api.packets import Request, Split, fewest_segments, random_segments
-from api.protocol import Cause
+from api.protocol import Cause, Opcode
 from cocotb_tests.support.api_driver import ApiDriver, Reply, Stop
 from cocotb_tests.support.helpers import Handle, dump_state, state_differences
 
@@ -99,3 +100,24 @@ class CoreBench:
             states.append(await self.quiet_state())
         assert state_differences(*states) == [], (moment, how)
         return states[0]
+
+
+class KeySlotBench(CoreBench, ABC):
+    """The bench of a core whose key slots and working memory it can look into."""
+
+    @abstractmethod
+    def check_wiped(self) -> None: ...
+
+    @abstractmethod
+    def holds_a_public_key(self) -> bool: ...
+
+    @abstractmethod
+    def holds_a_private_key(self) -> bool: ...
+
+    async def check_aborted_load_and_zeroise(self, load_public: Request, moment: int) -> None:
+        """With both keys loaded, an aborted load empties its own slot, and ZEROISE the other."""
+        await self.cut_short(load_public, moment, "abort")
+        self.check_wiped()
+        assert self.holds_a_private_key() and not self.holds_a_public_key()
+        assert (await self.driver.execute(Opcode.ZEROISE)).cause is Cause.NONE
+        assert not self.holds_a_private_key()
