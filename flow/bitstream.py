@@ -74,13 +74,19 @@ def surround(
         *synth.ecp5_commands(around.top),
     ]
     whole = synth.run_yosys(f"synthesising {around.top}", commands, folder / "board")
+    insert_core(whole, around.top, netlist, core)
+    return whole
+
+
+def insert_core(whole: Netlist, top: str, netlist: Netlist, core: Design) -> None:
+    """Put a core's finished netlist in the place of its black box."""
     # Under this name, the timing report finds the core's registers.
-    cells = whole["modules"][around.top]["cells"]
+    cells = whole["modules"][top]["cells"]
     (instance,) = (name for name, cell in cells.items() if cell["type"] == core.top)
     cells[timing.INSTANCE.rstrip(".")] = cells.pop(instance)
+    module = netlist["modules"][core.top]
     module["attributes"].pop("top", None)
     whole["modules"][core.top] = module
-    return whole
 
 
 def check_timing(report: timing.Report, clock: Clock) -> float:
@@ -101,6 +107,42 @@ def check_timing(report: timing.Report, clock: Clock) -> float:
             "No bitstream was written. Try another SEED=, or a lower MHZ="
         )
     return achieved
+
+
+def route_and_pack(
+    whole: Netlist, core: Design, target: Board, pins: str, clock: Clock, seed: int, folder: Path
+) -> results.Entry:
+    """Write packed.bit in `folder`, which holds the file `pins`, only if timing is met."""
+    has_floorplan = target.device == floorplan.DEVICE
+    if has_floorplan:
+        floorplan.apply(whole["modules"][core.top], core.name, on_board=True)
+    options = [
+        *(f"--{NEXTPNR_DEVICES[target.device]}", "--package", target.package),
+        *("--speed", str(target.speed_grade), "--lpf", pins),
+    ]
+    outputs = ["--textcfg", "routed.config"]
+    spreads = has_floorplan and core.name in floorplan.SPREAD_CORES
+    if spreads:  # nextpnr forgets the PLL's clock when it writes a placement
+        outputs += ["--freq", str(float(clock.mhz))]
+    lut4, report = pnr.run_nextpnr(whole, folder, seed, options, spreads=spreads, outputs=outputs)
+    paths = timing.describe(report, whole, core.top)
+    (folder / "timing.txt").write_text(paths)
+    print(paths)
+    achieved = check_timing(report, clock)
+    pack = ["yowasp-ecppack", "--compress", "routed.config", "packed.bit"]
+    job.run("packing", pack, folder / "ecppack.log")
+    return {
+        "clock_mhz": round(float(clock.mhz), 2),
+        "fmax_mhz": achieved,
+        "lut4": lut4,
+        "ff": report["utilization"]["TRELLIS_FF"]["used"],
+        "dsp": report["utilization"]["MULT18X18D"]["used"],
+        "bram": report["utilization"]["DP16KD"]["used"],
+        "seed": seed,
+        **pnr.conditions(core),
+        "device": target.device,
+        "speed_grade": target.speed_grade,
+    }
 
 
 def build(
@@ -126,40 +168,10 @@ def build(
     with job.locked(folder / "lock"):
         whole = surround(netlist, core, around, folder, parameters)
         if target.device == floorplan.DEVICE:
-            floorplan.apply(netlist["modules"][core.top], core.name, on_board=True)
             floorplan.pin_link(whole["modules"][around.top], core.name)
         shutil.copy(around.files[-1], folder)
-        options = [
-            *(f"--{NEXTPNR_DEVICES[target.device]}", "--package", target.package),
-            *("--speed", str(target.speed_grade), "--lpf", target.pins.name),
-        ]
-        outputs = ["--textcfg", "routed.config"]
-        spreads = target.device == floorplan.DEVICE and core.name in floorplan.SPREAD_CORES
-        if spreads:  # nextpnr forgets the PLL's clock when it writes a placement
-            outputs += ["--freq", str(float(clock.mhz))]
-        lut4, report = pnr.run_nextpnr(
-            whole, folder, seed, options, spreads=spreads, outputs=outputs
-        )
-        paths = timing.describe(report, netlist, core.top)
-        (folder / "timing.txt").write_text(paths)
-        print(paths)
-        achieved = check_timing(report, clock)
-        pack = ["yowasp-ecppack", "--compress", "routed.config", "packed.bit"]
-        job.run("packing", pack, folder / "ecppack.log")
-        entry = {
-            "clock_mhz": round(float(clock.mhz), 2),
-            "fmax_mhz": achieved,
-            "baud": baud,
-            "lut4": lut4,
-            "ff": report["utilization"]["TRELLIS_FF"]["used"],
-            "dsp": report["utilization"]["MULT18X18D"]["used"],
-            "bram": report["utilization"]["DP16KD"]["used"],
-            "seed": seed,
-            **pnr.conditions(core),
-            "device": target.device,
-            "speed_grade": target.speed_grade,
-            "source_hash": source_hash(core, around),
-        }
+        figures = route_and_pack(whole, core, target, target.pins.name, clock, seed, folder)
+        entry = {**figures, "baud": baud, "source_hash": source_hash(core, around)}
         output.parent.mkdir(parents=True, exist_ok=True)
         output.with_suffix(".json").unlink(missing_ok=True)
         (folder / "packed.bit").replace(output)
@@ -179,6 +191,11 @@ def record(target: str, core: str, entry: results.Entry, root: Path = ROOT) -> N
     cores = {**boards.get(target, {}), core: {**entry, "core_fmax_mhz": routed.get("fmax_mhz")}}
     boards[target] = dict(sorted(cores.items()))
     results.write(root / RECORDS, boards)
+
+
+def summary(entry: results.Entry) -> str:
+    used = synth.describe({key.upper(): entry[key] for key in ("lut4", "ff", "dsp", "bram")})
+    return f"{used}; runs at {entry['clock_mhz']} MHz, routed to {entry['fmax_mhz']} MHz"
 
 
 def program(core: Design, target: Board, bitstream: Path) -> None:
@@ -222,8 +239,7 @@ def main() -> None:
     entry = build(core, target, clock, work, output, given.baud, seed)
     with job.locked(work / "lock"):
         record(target.name, core.name, entry)
-    used = synth.describe({key.upper(): entry[key] for key in ("lut4", "ff", "dsp", "bram")})
-    print(f"{output}: {used}; runs at {entry['clock_mhz']} MHz, routed to {entry['fmax_mhz']} MHz")
+    print(f"{output}: {summary(entry)}")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -73,7 +73,8 @@ class ExampleSoC(SoCCore):  # type: ignore[misc]
         link: str,
         folder: Path,
         uart: str = "serial",
-        rom: Sequence[int] = (0,),
+        rom: Sequence[int] = (),
+        accelerator: Callable[..., Accelerator] = Accelerator,
     ) -> None:
         super().__init__(
             platform,
@@ -81,8 +82,9 @@ class ExampleSoC(SoCCore):  # type: ignore[misc]
             cpu_type="vexriscv",
             cpu_variant="standard",
             bus_bursting=True,
-            integrated_rom_size=ROM_BYTES,
-            integrated_rom_init=list(rom),
+            # The simulator loads its firmware later. On a chip, spare ROM would cost block RAM.
+            integrated_rom_size=4 << (len(rom) - 1).bit_length() if rom else ROM_BYTES,
+            integrated_rom_init=list(rom or [0]),
             integrated_sram_size=0x8000,
             integrated_main_ram_size=0x8000,
             uart_name=uart,
@@ -96,7 +98,7 @@ class ExampleSoC(SoCCore):  # type: ignore[misc]
         region = SoCRegion(0x9000_0000, UNCACHED_BYTES, cached=False)
         self.bus.add_slave("uncached", self.uncached.bus, region)
         self.monitor = Monitor(hertz, platform.request("verdict"))
-        Accelerator(self, core, origin=0x8000_0000, dma=link == "dma", folder=folder)
+        accelerator(self, core, origin=0x8000_0000, dma=link == "dma", folder=folder)
 
 
 def addresses(soc: ExampleSoC) -> dict[str, int]:

@@ -142,8 +142,9 @@ litex-sources: $(LITEX_SOURCES) $(TOOLS_FPGA) ## prepare this checkout for your 
 
 LINK ?= dma
 LITEX_PROGRAM = $(or $(PROGRAM),$(if $(filter mlkem,$(CORE)),exchange,$(if $(filter mldsa,$(CORE)),boot,identify)))
-litex-bitstream: litex-sources $(FIRMWARE)/$(LITEX_PROGRAM)-direct.bin ## route the RISC-V SoC with CORE= for the ULX3S, [LINK=] [MHZ=] [SEED=]
-	@$(PYTHON) -m litex_soc.ulx3s --core '$(CORE)' --link '$(LINK)' --firmware $(lastword $^) \
+litex-bitstream: litex-sources $(SPREADER) $(FIRMWARE)/$(LITEX_PROGRAM)-direct.bin ## route the RISC-V SoC with CORE= for the ULX3S, [LINK=] [MHZ=] [SEED=]
+	@PQA_BUILD=$(abspath $(BUILD)) $(PYTHON) -m litex_soc.ulx3s --core '$(CORE)' --link '$(LINK)' \
+	    --firmware $(lastword $^) --work $(BUILD)/fpga \
 	    --into $(LITEX)/ulx3s $(if $(MHZ),--mhz '$(MHZ)') $(if $(SEED),--seed '$(SEED)')
 
 # ---- Tests and lint ----

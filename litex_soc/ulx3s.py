@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import argparse
-import shutil
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,16 @@ from litex.build.lattice import LatticeECP5Platform
 from litex.gen import LiteXModule
 from litex.soc.cores.clock import ECP5PLL
 from litex.soc.integration.common import get_mem_data
-from migen import ClockDomain
+from migen import ClockDomain, Instance
 
 from flow import bitstream, board, job, pnr, sources, synth
+from flow.soc import top_file
+from flow.sources import Design
+from flow.synth import Netlist
+from litex_soc.accelerator import Accelerator
 from litex_soc.example import ROM_BYTES, TOP, ExampleSoC, add_arguments
 
+BOARD = "ulx3s"
 DEFAULT_MHZ = 40
 LVCMOS33 = IOStandard("LVCMOS33")
 PINS = [
@@ -39,63 +44,85 @@ class Clock(LiteXModule):  # type: ignore[misc]
         self.pll.create_clkout(self.cd_sys, hertz, margin=0)
 
 
-def synthesise(
-    target: board.Board, core: str, link: str, firmware: Path, mhz: int, folder: Path
-) -> synth.Netlist:
-    """Also writes the pins, as TOP.lpf."""
-    if not 0 < firmware.stat().st_size <= ROM_BYTES:
-        raise job.FlowError(f"{firmware} must have 1 to {ROM_BYTES} bytes")
+class AcceleratorWithoutCore(Accelerator):
+    """Leaves a black box for the core, whose own netlist has the names that its floorplan pins."""
+
+    def __init__(self, soc: Any, core: str, *, black_box: Path, **options: Any) -> None:
+        self._core, self._black_box = sources.core(core), black_box
+        soc.platform.add_source(str(black_box))
+        super().__init__(soc, core, **options)
+
+    def _instantiate(
+        self, design: Design, parameters: dict[str, int], ports: dict[str, Any]
+    ) -> None:
+        if design.top == self._core.top:
+            self.specials += Instance(design.top, **ports)
+            return
+        whole_core = top_file(self._core)
+        files = tuple(self._black_box if path == whole_core else path for path in design.files)
+        super()._instantiate(design._replace(files=files), parameters, ports)
+
+
+def surround(
+    netlist: Netlist, core: Design, link: str, firmware: Path, mhz: int, folder: Path
+) -> Netlist:
+    """Synthesise the SoC, and put the core's netlist in it. Also writes the pins, as TOP.lpf."""
+    black_box = folder / "core.sv"
+    black_box.write_text(pnr.black_box(core.top, netlist["modules"][core.top]["ports"]))
+    target = board.find(BOARD)
     platform = LatticeECP5Platform(target.device + "-6BG381C", PINS, toolchain="trellis")
     rom = get_mem_data(str(firmware), endianness="little")
-    soc = ExampleSoC(platform, mhz * 10**6, core, link, folder, rom=rom)
+    accelerator = partial(AcceleratorWithoutCore, black_box=black_box)
+    soc = ExampleSoC(
+        platform, mhz * 10**6, core.name, link, folder, rom=rom, accelerator=accelerator
+    )
     reference_hertz = int(target.reference_mhz * 10**6)
     soc.crg = Clock(platform, reference_hertz, mhz * 10**6)
     # While it floats, the board's ESP32 may replace the bitstream.
     soc.comb += platform.request("wifi_gpio0").eq(0b11)
     platform.add_period_constraint(platform.lookup_request("clk25"), 1e9 / reference_hertz)
-    soc.build(build_dir=str(folder), build_name=TOP, run=False)
+    try:
+        soc.build(build_dir=str(folder), build_name=TOP, run=False)
+    except ValueError as error:  # LiteX's word for a clock that the PLL cannot make
+        raise job.FlowError(f"MHZ={mhz}: {error}") from error
 
     # Yosys's result is kept by its commands, and these do not show a change of the sources.
     (folder / "netlist-whole.json").unlink(missing_ok=True)
+    paths = (Path(source[0]) for source in platform.sources)
     commands = [
-        *(f"read_verilog {source[0]}" for source in platform.sources),
-        *synth.ecp5_commands(TOP, shallow=core in synth.SHALLOW_CORES),
+        *(f"read_verilog {'-sv ' if path == black_box else ''}{path}" for path in paths),
+        *synth.ecp5_commands(TOP, shallow=core.name in synth.SHALLOW_CORES),
     ]
-    return synth.run_yosys(f"synthesising {TOP}", commands, folder / "netlist-whole")
-
-
-def route(target: board.Board, netlist: synth.Netlist, mhz: int, seed: int, folder: Path) -> Path:
-    options = [
-        *(f"--{bitstream.NEXTPNR_DEVICES[target.device]}", "--package", target.package),
-        *("--speed", str(target.speed_grade), "--lpf", f"{TOP}.lpf"),
-    ]
-    outputs = ["--textcfg", "routed.config"]
-    lut4, report = pnr.run_nextpnr(netlist, folder, seed, options, outputs=outputs)
-    achieved = bitstream.check_timing(report, board.Clock(Fraction(mhz), 0, 0))
-    pack = ["yowasp-ecppack", "--compress", "routed.config", "packed.bit"]
-    job.run("packing", pack, folder / "ecppack.log")
-    print(f"{lut4:,} LUT4; runs at {mhz} MHz, routed to {achieved} MHz")
-    return folder / "packed.bit"
+    whole = synth.run_yosys(f"synthesising {TOP}", commands, folder / "netlist-whole")
+    bitstream.insert_core(whole, TOP, netlist, core)
+    return whole
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_arguments(parser)
     parser.add_argument("--firmware", type=Path, required=True)
+    parser.add_argument("--work", type=Path, required=True, help="where the cores' netlists are")
     parser.add_argument("--mhz", type=int, default=DEFAULT_MHZ)
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
-    core, target = sources.core(given.core).name, board.find("ulx3s")
-    folder = given.into.resolve() / f"{core}-{given.link}"
+    if not 0 < given.firmware.stat().st_size <= ROM_BYTES:
+        raise job.FlowError(f"{given.firmware} must have 1 to {ROM_BYTES} bytes")
+    core, core_folder = job.snapshot(sources.core(given.core), given.work)
+    netlist = synth.synthesise(core, core_folder, "ecp5")
+    folder = given.into.resolve() / f"{core.name}-{given.link}"
     output = folder.with_name(f"{folder.name}.bit")
     with job.locked(folder / "lock"):
-        try:
-            netlist = synthesise(target, core, given.link, given.firmware, given.mhz, folder)
-        except ValueError as error:  # LiteX's word for a clock that the PLL cannot make
-            raise job.FlowError(f"MHZ={given.mhz}: {error}") from error
-        print(f"synthesised: {synth.describe(synth.area(netlist, TOP, 'ecp5'))}", flush=True)
-        shutil.move(route(target, netlist, given.mhz, given.seed, folder), output)
-    print(f"wrote {output}")
+        whole = surround(netlist, core, given.link, given.firmware, given.mhz, folder)
+        print(f"around the core: {synth.describe(synth.area(whole, TOP, 'ecp5'))}", flush=True)
+        clock = board.Clock(Fraction(given.mhz), 0, 0)  # LiteX has set the PLL
+        entry = bitstream.route_and_pack(
+            whole, core, board.find(BOARD), f"{TOP}.lpf", clock, given.seed, folder
+        )
+        (folder / "packed.bit").replace(output)
+    with job.locked(given.work / "lock"):
+        bitstream.record(f"{BOARD}-litex-{given.link}", core.name, entry)
+    print(f"{output}: {bitstream.summary(entry)}")
 
 
 if __name__ == "__main__":

@@ -44,7 +44,8 @@ def replace_the_tools(monkeypatch, constraint, achieved):
     cells, report = {}, {"fmax": {"clk": {"constraint": constraint, "achieved": achieved}}}
     netlist = {"modules": {ECHO.top: {"cells": cells}}}
     monkeypatch.setattr(bitstream.synth, "synthesise", lambda *_: netlist)
-    monkeypatch.setattr(bitstream, "surround", lambda *_: {"modules": {"pqa_ulx3s": {}}})
+    whole = {"modules": {"pqa_ulx3s": {}, **netlist["modules"]}}
+    monkeypatch.setattr(bitstream, "surround", lambda *_: whole)
     monkeypatch.setattr(bitstream.pnr, "run_nextpnr", lambda *_, **__: (0, report))
     monkeypatch.setattr(bitstream.timing, "describe", lambda *_: "")
     return cells
