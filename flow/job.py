@@ -48,7 +48,7 @@ def snapshot(design: Design, work: Path, variant: str = "") -> tuple[Design, Pat
         copies = Path(staging) / "src"
         copies.mkdir()
         files = tuple(Path(shutil.copy(path, copies)) for path in design.files)
-        digest = design._replace(files=files).digest()
+        digest = design._replace(files=files).text_digest()
         folder = work.resolve() / "-".join([design.name, digest[:10], *variant.split()])
         folder.mkdir(exist_ok=True)
         if not (folder / "src").exists():

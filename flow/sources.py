@@ -14,7 +14,7 @@ import functools
 import hashlib
 import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +28,8 @@ BOARD = Path("rtl/board")
 KERNELS = Path("hls/generated")
 
 _COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"', re.DOTALL)
+# With another directive inside, such as `else, the block may hold code for synthesis too.
+_SIMULATION_ONLY = re.compile(r"`ifndef SYNTHESIS\b[^`]*`endif")
 _PROJECT_NAME = re.compile(r"\bpqa_\w+")
 
 
@@ -41,11 +43,29 @@ class Design(NamedTuple):
     files: tuple[Path, ...]  # absolute, in compile order
 
     def digest(self) -> str:
-        """A hash of the files' names and contents, wherever the files lie."""
+        """A hash of what synthesis reads, so that a route outlasts a better comment."""
+        return self._hash(_synthesised_text)
+
+    def text_digest(self) -> str:
+        """A hash of the files' names and whole contents, wherever the files lie."""
+        return self._hash(Path.read_bytes)
+
+    def _hash(self, read: Callable[[Path], bytes]) -> str:
         total = hashlib.sha256()
         for path in self.files:
-            total.update(path.name.encode() + b"\0" + hashlib.sha256(path.read_bytes()).digest())
+            total.update(path.name.encode() + b"\0" + hashlib.sha256(read(path)).digest())
         return total.hexdigest()
+
+
+def _synthesised_text(path: Path) -> bytes:
+    """A file without its comments, indentation, empty lines and code for simulation alone."""
+    if path.suffix != ".sv":
+        return path.read_bytes()
+    code = _COMMENT_OR_STRING.sub(
+        lambda found: found[0] if found[0].startswith('"') else " ", path.read_text()
+    )
+    lines = (line.strip() for line in _SIMULATION_ONLY.sub("", code).splitlines())
+    return "\n".join(filter(None, lines)).encode()
 
 
 def core_names(root: Path = ROOT) -> list[str]:

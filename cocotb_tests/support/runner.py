@@ -105,7 +105,7 @@ def _build(design: Design, parameters: Mapping[str, object], waves: bool, optimi
     tools = _tool_identity()
     folder = _work_folder() / f"{design.top}-{_short_hash(options, optimise, tools)}"
     with locked(folder / "lock"):
-        stamp, digest = folder / "sources.sha256", design.digest()
+        stamp, digest = folder / "sources.sha256", design.text_digest()
         if not stamp.exists() or stamp.read_text() != digest:
             stamp.unlink(missing_ok=True)
             _run(["verilator", *options, main, *design.files], folder)

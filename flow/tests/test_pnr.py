@@ -49,6 +49,16 @@ def test_a_route_keeps_all_the_logic_and_names_the_critical_path(tmp_path):
     assert path.endswith("product_q\n")
 
 
+def test_sources_with_one_hash_give_one_netlist(tmp_path):
+    def logic(text):
+        design, folder = snapshot(tmp_path, text)
+        cells = synth.synthesise(design, folder, "ecp5")["modules"]["pqa_toy"]["cells"]
+        return design.digest(), [(name, {**cell, "attributes": ""}) for name, cell in cells.items()]
+
+    simulated = "`ifndef SYNTHESIS\n  wire unused = ^a_i;\n`endif\n  // Why.\n    always_ff"
+    assert logic(PRODUCT) == logic(PRODUCT.replace("  always_ff", simulated))
+
+
 def test_a_hold_violation_fails_the_route(tmp_path):
     design, folder = snapshot(tmp_path, LATE_CLOCK)
     with pytest.raises(job.FlowError, match="has a hold violation"):

@@ -58,6 +58,27 @@ def test_a_result_is_current_until_any_source_changes(root):
     assert not results.is_current("toy", root)
 
 
+@pytest.mark.parametrize(
+    ("text", "is_same"),
+    [
+        ("// Why.\n\n  module pqa_toy;  /* and\nhow */\n  wire w = 1;\nendmodule\n", True),
+        ("module pqa_toy;\nwire w = 1;\n`ifndef SYNTHESIS\nwire v;\n`endif\nendmodule", True),
+        (
+            "module pqa_toy;\nwire w = 1;\n`ifndef SYNTHESIS\n`else\nwire v;\n`endif\nendmodule",
+            False,
+        ),
+        ("module pqa_toy;\nwire w = 1;\n`ifdef SYNTHESIS\nwire v;\n`endif\nendmodule", False),
+        ('module pqa_toy;\nwire w = 1"//";\nendmodule', False),
+        ("module pqa_toy;\n// wire w = 1;\nendmodule", False),
+    ],
+)
+def test_a_result_outlasts_only_what_synthesis_does_not_read(root, text, is_same):
+    (root / "rtl/toy/pqa_toy.sv").write_text("module pqa_toy;\nwire w = 1;\nendmodule")
+    record(root, 1, 101.0)
+    (root / "rtl/toy/pqa_toy.sv").write_text(text)
+    assert results.is_current("toy", root) == is_same
+
+
 def test_the_best_of_three_seeds_is_kept_and_a_fourth_is_not(root):
     for seed, fmax_mhz in ((1, 92.0), (2, 99.5), (3, 95.0), (1, 92.0)):
         assert record(root, seed, fmax_mhz)

@@ -171,5 +171,5 @@ class Campaign:
 
 
 def _key(check: Check) -> str:
-    design = Design("", "", check.files).digest()
+    design = Design("", "", check.files).text_digest()
     return f"{check.name} {hashlib.sha256((design + check.text).encode()).hexdigest()[:12]}"
