@@ -19,6 +19,10 @@ module pqa_ram #(
   always_ff @(posedge clk_i) begin
     if (write_i) words_q[write_address_i] <= write_data_i;
     read_data_o <= words_q[read_address_i];
+`ifndef SYNTHESIS
+    // A wrong word, so that a design which relies on either the old or the new one fails.
+    if (write_i && write_address_i == read_address_i) read_data_o <= ~words_q[read_address_i];
+`endif
   end
 
 endmodule
