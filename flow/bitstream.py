@@ -122,8 +122,6 @@ def route_and_pack(
     ]
     outputs = ["--textcfg", "routed.config"]
     spreads = has_floorplan and core.name in floorplan.SPREAD_CORES
-    if spreads:  # nextpnr forgets the PLL's clock when it writes a placement
-        outputs += ["--freq", str(float(clock.mhz))]
     lut4, report = pnr.run_nextpnr(whole, folder, seed, options, spreads=spreads, outputs=outputs)
     paths = timing.describe(report, whole, core.top)
     (folder / "timing.txt").write_text(paths)

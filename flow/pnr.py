@@ -88,6 +88,12 @@ def check_hold(log: Path) -> None:
         raise job.FlowError(f"the routed design has a hold violation. Try another SEED=. See {log}")
 
 
+def clock_constraints(log: str) -> str:
+    """Return the clocks at which a run of nextpnr aimed, as a file of constraints."""
+    clocks = dict(re.findall(r"Max frequency for clock +'(.+)': .* at ([\d.]+) MHz\)", log))
+    return "".join(f'FREQUENCY NET "{net}" {mhz} MHZ;\n' for net, mhz in clocks.items())
+
+
 def _place(netlist: str, folder: Path, arguments: list[str]) -> tuple[Netlist, str]:
     """Return a placement and its log. Both are kept beside `folder`, for a like run."""
     asked = "\n".join([importlib.metadata.version(NEXTPNR), *arguments, netlist])
@@ -121,7 +127,10 @@ def run_nextpnr(
         (module,) = placed["modules"].values()
         print(f"spreading\n{spread.spread(module, seed)}", end="", flush=True)
         source.write_text(json.dumps(placed))
-        _nextpnr("routing", [*given, "--no-pack", "--no-place", *routing], log)
+        # A written placement forgets its clocks, and a PLL's is derived only while packing.
+        (folder / "clocks.lpf").write_text(clock_constraints(packing_log))
+        placed_as_is = ["--no-pack", "--no-place", "--lpf", "clocks.lpf"]
+        _nextpnr("routing", [*given, *placed_as_is, *routing], log)
     else:
         packing_log = _nextpnr(f"placing and routing with seed {seed}", placing + routing, log)
     source.unlink()

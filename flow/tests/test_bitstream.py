@@ -13,7 +13,9 @@ ULX3S = board.find("ulx3s")
 ECHO = Design("echo", "pqa_echo", (ROOT / "cocotb_tests/board/pqa_echo.sv",))
 
 
-def test_the_link_is_small_and_leaves_the_critical_path_to_the_core(tmp_path):
+def test_the_link_is_small_and_leaves_the_critical_path_to_the_core(tmp_path, monkeypatch):
+    # As for a large core, whose router must learn the PLL's clock from the placer's run.
+    monkeypatch.setattr(floorplan, "SPREAD_CORES", ["echo"])
     output, clock = tmp_path / "echo.bit", bitstream.choose_clock(ULX3S, "echo", "90")
     entry = bitstream.build(ECHO, ULX3S, clock, tmp_path / "work", output, link.BAUD, seed=1)
     assert entry["fmax_mhz"] >= entry["clock_mhz"] >= 90
