@@ -84,6 +84,7 @@ def pqaccel(folder: Path, line: str) -> Any:
 
 def measure(entry: dict[str, Any], folder: Path, large_keys: bool) -> Iterator[Link]:
     name = entry["name"]
+    keygen_cycles = 0
     with virtual_board(entry["core"]) as board:
         for step in (step for step in STEPS if step in entry["operations"]):
             tally = Tally()
@@ -94,6 +95,11 @@ def measure(entry: dict[str, Any], folder: Path, large_keys: bool) -> Iterator[L
                 continue
             with relay(board, tally.on_request, tally.on_reply) as port:
                 pqaccel(folder, f"{line} --device serial:{port} --timeout 120")
+            if step == "keygen":
+                keygen_cycles = alone["cycles"]
+            elif tally.bytes.pop(Opcode.KEYGEN, 0):
+                # A key that is stored as its seed is first made again, which has its own row.
+                alone["key_load_cycles"] -= keygen_cycles
             for opcode in (opcode for opcode in tally.bytes if opcode is not Opcode.IDENTIFY):
                 cycles = alone["key_load_cycles" if "LOAD" in opcode.name else "cycles"]
                 count, turns = tally.bytes[opcode], tally.turns[opcode]
