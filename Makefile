@@ -18,11 +18,13 @@ include api/api.mk flow/sources.mk
 -include rtl/*/*.mk
 -include golden/golden.mk sim/sim.mk host/host.mk bench/bench.mk
 -include cocotb_tests/cocotb.mk formal/formal.mk flow/flow.mk flow/lint.mk
-include flow/board.mk sim/board.mk flow/soc.mk host/program.mk hls/hls.mk bench/report.mk
+include flow/board.mk sim/board.mk flow/soc.mk host/program.mk hls/hls.mk
 include host/age/age.mk host/python/python.mk
 include host/provider/provider.mk
 include litex_soc/litex.mk
 -include verify/*/*.mk
+# Last, since it gathers what the others measure.
+include bench/report.mk
 
 # Each folder's .mk file adds what its tests need to TEST_NEEDS.
 test: $(TOOLS_TEST) $(TEST_NEEDS) ## run every test and proof; ARGS goes to pytest

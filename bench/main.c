@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "options.h"
+#include "print/busy.h"
 #include "print/print.h"
 #include "study/study.h"
 
@@ -104,10 +105,14 @@ static pqa_status run(program *self) {
     contest->runs = self->options.runs;
     contest->seconds = self->options.seconds;
     race_calibrate(contest);
-    if (self->options.job == JOB_STUDY)
-        return study_smes(contest, self->options.as_json);
-    const pqa_status status = measure(self);
-    return status == PQA_OK ? print(self) : status;
+    const bench_job job = self->options.job;
+    const bool as_json = self->options.as_json;
+    pqa_status status = job == JOB_STUDY ? study_smes(contest, as_json) : measure(self);
+    if (status == PQA_OK && job != JOB_STUDY)
+        status = print(self);
+    if (status == PQA_OK && !as_json && job != JOB_CYCLES && job != JOB_TIMES)
+        bench_print_load_warning(contest->load);
+    return status;
 }
 
 int main(int argc, char **argv) {

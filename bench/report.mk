@@ -22,13 +22,20 @@ $(LINK_COUNTS): $(VIRTUAL_BOARD) $(COMMAND) sim/link_times.py
 	@mkdir -p $(@D)
 	@PQA_BUILD=$(abspath $(BUILD)) $(PYTHON) -m sim.link_times --json $(LINK_SETS) > $@
 
-ifneq ($(filter-out $(PEER_NAMES),$(WITHOUT)),)
-$(error there is no peer '$(filter-out $(PEER_NAMES),$(WITHOUT))'. The peers are: $(PEER_NAMES))
+$(BUILD)/bench/soft-cpu.txt: $(LITEX_EXCHANGE) $(LITEX_SOFTWARE)
+	@echo "bench: counting the cycles of the soft CPU"
+	@mkdir -p $(@D)
+	@($(litex_table)) > $@
+
+OPTIONAL := $(PEER_NAMES) soft-cpu
+ifneq ($(filter-out $(OPTIONAL),$(WITHOUT)),)
+$(error there is no peer '$(filter-out $(OPTIONAL),$(WITHOUT))'. WITHOUT takes: $(OPTIONAL))
 endif
+SOFT_CPU_COUNTS := $(if $(filter soft-cpu,$(WITHOUT)),,$(BUILD)/bench/soft-cpu.txt)
 BENCH_PEERS := $(call peer_files,$(filter-out $(WITHOUT),$(PEER_NAMES)))
 REPORT := $(BUILD)/report
-# A run of some sets counts their cycles itself, and leaves out the link.
-COUNTED := $(if $(SETS),,$(CYCLE_COUNTS) $(LINK_COUNTS))
+# A run of some sets counts their cycles itself, and leaves out the simulated links.
+COUNTED := $(if $(SETS),,$(CYCLE_COUNTS) $(LINK_COUNTS) $(SOFT_CPU_COUNTS) $(ETHERNET_RATES))
 
 .PHONY: bench bench-peers bench-prepare bench-publish
 bench-peers: $(BENCH_PEERS) ## fetch and build the outside implementations that `bench` times
@@ -38,7 +45,8 @@ bench-prepare: $(COUNTED) bench-peers $(TOOLS_REPORT) ## do all of `bench` that 
 bench: $(BENCH) $(COUNTED) $(TOOLS_REPORT) ## write the report to build/report/; [RUNS=] [SECONDS=] [SETS=] [WITHOUT=]
 	+@$(MAKE) -s -k bench-peers || echo "bench: going on without the peers that were not built"
 	@$(PYTHON) -m bench.report measure $(REPORT) --program $(BENCH) $(BENCH_PEERS:%=--peer %) \
-	    $(if $(SETS),$(SETS:%=--set %),$(CYCLE_COUNTS:%=--cycles %) --link $(LINK_COUNTS)) \
+	    $(if $(SETS),$(SETS:%=--set %),$(CYCLE_COUNTS:%=--cycles %) --link $(LINK_COUNTS) \
+	    $(SOFT_CPU_COUNTS:%=--soft-cpu %) $(ETHERNET_RATES:%=--ethernet %)) \
 	    $(if $(RUNS),--runs '$(RUNS)') $(if $(SECONDS),--seconds '$(SECONDS)') $(if $(TIMES),--times '$(TIMES)')
 
 bench-publish: $(TOOLS_REPORT) ## copy the last report into docs/, and its headline into the README; [FORCE=1]

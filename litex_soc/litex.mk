@@ -124,15 +124,19 @@ litex: $(LITEX_EXCHANGE) $(LITEX_SOFTWARE) $(LITEX_BOOT) ## simulate a RISC-V So
 # $(call litex_row,title,link,firmware,option)
 litex_row = printf '%-24s' "$(1)" && $(LITEX)/mlkem-$(2)/simulator $(FIRMWARE)/$(3).bin $(4)
 
+# bench/report/soft_cpu.py reads this table.
+litex_table = \
+    printf '%-24s%22s%22s%22s\n' "simulated CPU cycles" keygen encaps decaps && \
+    printf '%-24s%11s%11s%11s%11s%11s%11s\n' "" cold warm cold warm cold warm && \
+    $(call litex_row,DMA to uncached RAM,dma,exchange-uncached-direct) && \
+    $(call litex_row,DMA to cached RAM,dma,exchange-direct) && \
+    $(call litex_row,registers,mmio,exchange-direct) && \
+    $(call litex_row,registers with a queue,mmio,exchange-queue) && \
+    for level in $(FIRMWARE_LEVELS); do \
+        $(call litex_row,software at -$$level,mmio,software-$$level,--stop-core) || exit; done
+
 litex-exchange: $(LITEX_EXCHANGE) $(LITEX_SOFTWARE)
-	@printf '%-24s%22s%22s%22s\n' "simulated CPU cycles" keygen encaps decaps
-	@printf '%-24s%11s%11s%11s%11s%11s%11s\n' "" cold warm cold warm cold warm
-	@$(call litex_row,DMA to uncached RAM,dma,exchange-uncached-direct)
-	@$(call litex_row,DMA to cached RAM,dma,exchange-direct)
-	@$(call litex_row,registers,mmio,exchange-direct)
-	@$(call litex_row,registers with a queue,mmio,exchange-queue)
-	@for level in $(FIRMWARE_LEVELS); do \
-	    $(call litex_row,software at -$$level,mmio,software-$$level,--stop-core) || exit; done
+	@$(litex_table)
 
 litex-boot: $(LITEX_BOOT)
 	@echo "A signed boot on a simulated VexRiscv"

@@ -39,7 +39,8 @@ pqa_status bench_check(pqa_error *error, const workload *work, const contender *
 pqa_status bench_count_cycles(pqa_error *error, bench_count *count, const workload *work,
                               const contender *hardware, workload_call call) {
     double cycles[BENCH_KEYGEN_INPUTS], sum = 0;
-    const size_t calls = call.items > 1 ? 1 : workload_inputs(work, call.operation);
+    const bool is_long = call.items > 1 || workload_is_slow(work, call.operation);
+    const size_t calls = is_long ? 1 : workload_inputs(work, call.operation);
     const pqa_report *report = pqa_last_report(hardware->device);
     for (call.input = 0; call.input < calls; call.input++) {
         const pqa_status status = bench_check(error, work, hardware, 1, call);

@@ -44,10 +44,12 @@ static bool has_fresh_keys(const entrant *set, const bench_row *row) {
     return set->work.fresh_pk && row->core && row->operation & WITH_KEY_OPERATIONS;
 }
 
-// The report has a stream of every operation. The quick comparison has those beside fresh keys.
+// The report has a stream of every operation that the simulator has time for. The quick comparison
+// has those beside fresh keys.
 static bool has_stream(const entrant *set, const bench_row *row) {
     const bool is_beside_fresh = set->work.fresh_pk && row->operation != PQA_OP_SIGN;
-    return row->core && (set->bench->is_for_report || is_beside_fresh);
+    return row->core && !workload_is_slow(&set->work, row->operation) &&
+           (set->bench->is_for_report || is_beside_fresh);
 }
 
 static workload_call call_of(const bench_row *row, size_t items, bool with_fresh_keys) {
@@ -98,8 +100,7 @@ static pqa_status check_inputs(const entrant *set, const contender *who, workloa
 }
 
 static size_t most_runs(const entrant *set, workload_call what) {
-    const bool is_slow = workload_inputs(&set->work, what.operation) == BENCH_LARGE_KEYGEN_INPUTS;
-    if (is_slow && !set->bench->is_for_report)
+    if (workload_is_slow(&set->work, what.operation) && !set->bench->is_for_report)
         return BENCH_LARGE_KEYGEN_INPUTS;
     return what.items > 1 ? STREAM_RUNS : 0;
 }
@@ -228,7 +229,9 @@ static bool prepare(entrant *set, const pqa_set *about) {
     size_t room = workload_output_bytes(&set->work);
     for (unsigned left = set->in_rtl | (about->operations & PQA_OP_ENCAPS); left;
          left &= left - 1) {
-        const workload_call most = {.operation = left & -left, .items = items};
+        const pqa_operation operation = left & -left;
+        const workload_call most = {.operation = operation,
+                                    .items = workload_is_slow(&set->work, operation) ? 1 : items};
         const size_t len = workload_call_bytes(&set->work, most);
         room = len > room ? len : room;
     }

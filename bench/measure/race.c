@@ -4,7 +4,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "machine.h"
@@ -123,12 +122,6 @@ static pqa_status take_turn(race *self, race_task *task, double part, double all
     return status;
 }
 
-static double seconds_on(clockid_t clock) {
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 // Leaves the runs in the order in which they were made.
 static pqa_status summarise(race *self, race_task *task) {
     if (task->runs == 0) {
@@ -151,7 +144,7 @@ static pqa_status summarise(race *self, race_task *task) {
 // Every task takes part in each round, so that a change in the machine's speed meets them all.
 pqa_status race_run(race *self) {
     const double allowance = find_allowance(self);
-    double wall = -seconds_on(CLOCK_MONOTONIC), own = -seconds_on(CLOCK_THREAD_CPUTIME_ID);
+    const bench_load start = bench_load_now();
     double cycles_per_tick[RACE_ROUNDS];
     pqa_status status = PQA_OK;
     for (int round = 0; round < RACE_ROUNDS; round++) {
@@ -161,11 +154,8 @@ pqa_status race_run(race *self) {
             status = take_turn(self, &self->tasks[i], (round + 1.0) / RACE_ROUNDS, allowance);
     }
     race_progress("%s", "");
-    own += seconds_on(CLOCK_THREAD_CPUTIME_ID);
-    wall += seconds_on(CLOCK_MONOTONIC);
+    bench_load_add_since(&self->load, start);
     self->cycles_per_tick = bench_median(cycles_per_tick, RACE_ROUNDS);
-    self->seconds_taken = wall;
-    self->own_share = own / wall;
     for (size_t i = 0; i < self->task_count && status == PQA_OK; i++)
         status = summarise(self, &self->tasks[i]);
     return status;

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "error.h"
+#include "load.h"
 
 enum { RACE_MOST_TASKS = 2048, RACE_ROUNDS = 20 };
 
@@ -43,10 +44,8 @@ typedef struct {
     double reading_ticks; // what reading the counter costs, which is taken off each run
     void *kept;           // the last block of race_keep(), which leads to the others
 
-    // The conditions of the last rounds.
-    double cycles_per_tick;
-    double seconds_taken;
-    double own_share; // of that time, in which this process had the processor
+    double cycles_per_tick; // in the last rounds
+    bench_load load;        // in all rounds so far
 
     size_t task_count;
     race_task tasks[RACE_MOST_TASKS];

@@ -65,6 +65,10 @@ size_t workload_inputs(const workload *work, pqa_operation operation) {
     return operation == PQA_OP_KEYGEN ? work->keygen_inputs : BENCH_OTHER_INPUTS;
 }
 
+bool workload_is_slow(const workload *work, pqa_operation operation) {
+    return operation == PQA_OP_KEYGEN && work->keygen_inputs == BENCH_LARGE_KEYGEN_INPUTS;
+}
+
 // The operation that makes `inputs`.
 static pqa_operation maker_of(const pqa_set *set) {
     return set->signature_bytes ? PQA_OP_SIGN : PQA_OP_ENCAPS;

@@ -55,6 +55,8 @@ static inline workload_call workload_single(pqa_operation operation, size_t inpu
 
 // How many inputs stand behind the median of single calls.
 size_t workload_inputs(const workload *work, pqa_operation operation);
+// Whether it makes a large key, which takes a core up to millions of cycles.
+bool workload_is_slow(const workload *work, pqa_operation operation);
 // The size of one of `inputs`.
 size_t workload_input_bytes(const workload *work);
 const uint8_t *workload_coins(const workload *work, size_t input);

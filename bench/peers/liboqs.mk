@@ -6,7 +6,8 @@ LIBOQS_SETS := $(addprefix KEM_,$(foreach n,512 768 1024,ml_kem_$(n) kyber_$(n))
     hqc_128 hqc_192 hqc_256 bike_l1 bike_l3 bike_l5 \
     $(patsubst %,classic_mceliece_%f,348864 460896 6688128)) \
     $(addprefix SIG_,ml_dsa_44 ml_dsa_65 ml_dsa_87 falcon_512 falcon_1024 \
-    $(patsubst %,sphincs_sha2_%_simple,128f 128s 192f 256f) $(addprefix uov_ov_,Is Ip III V))
+    $(patsubst %,sphincs_sha2_%_simple,128f 128s 192f 192s 256f 256s) \
+    $(addprefix uov_ov_,Is Ip III V))
 REPORT_BIN := $(TOOLS)/report/bin
 
 # Configuring also gathers the headers, which is all that the linter needs.

@@ -1,4 +1,5 @@
 // The quick comparison for programs. A missing figure is null.
+#include "busy.h"
 #include "json.h"
 #include "measure/machine.h"
 #include "print.h"
@@ -122,7 +123,7 @@ pqa_status bench_print_json(benchmark *bench) {
         "keys_loaded", true,
         "making_coins_included", false,
         "rtl_outputs_checked", (int)bench_outputs_checked(bench),
-        "cpu", cpu,
+        "cpu", bench_json_with_load(cpu, bench->race.load),
         "routed", routed,
         "rows", rows));
     // clang-format on

@@ -101,20 +101,22 @@ static void print_hardware_notes(const benchmark *bench) {
             print_core_note(row->core);
     FOR_EACH_ROW (row, bench) {
         if (row->batch > 1 && row->core) {
-            printf(
-                "        SMES streams its public key at 16 bytes a cycle, which assumes a key "
-                "memory\n"
-                "        of 1.6 GB/s at 100 MHz; enc xN is each of a batch of N. Its keygen runs\n"
-                "        only on the CPU, and is timed %d times at most.\n",
-                BENCH_LARGE_KEYGEN_INPUTS);
+            puts("        SMES streams its public key at 16 bytes a cycle, which assumes a key "
+                 "memory\n"
+                 "        of 1.6 GB/s at 100 MHz; enc xN is each of a batch of N.");
             break;
         }
     }
+    FOR_EACH_ROW (row, bench)
+        if (row->operation == PQA_OP_KEYGEN && row->set->public_key_bytes > BENCH_LARGE_KEY_BYTES &&
+            opens_scheme(bench, row))
+            printf("        %s makes its large keys %s, and at most %d times on the CPU.\n",
+                   row->set->scheme, row->core ? "once on the RTL" : "only in software",
+                   BENCH_LARGE_KEYGEN_INPUTS);
     FOR_EACH_ROW (row, bench) {
         if (row->core && strcmp(row->set->scheme, "Rainbow") == 0) {
             printf(
-                "        Rainbow makes its keys on the CPU. Signing is a median of %d, and takes\n"
-                "        longer when a system is singular.\n",
+                "        Rainbow's signing is a median of %d: a singular system makes it longer.\n",
                 BENCH_OTHER_INPUTS);
             break;
         }

@@ -1,5 +1,6 @@
 #include <openssl/crypto.h>
 
+#include "busy.h"
 #include "json.h"
 #include "measure/machine.h"
 #include "print.h"
@@ -36,7 +37,7 @@ pqa_status bench_print_cycle_records(benchmark *bench) {
 
 static json_t *machine_record(const race *contest) {
     // clang-format off
-    return json_pack("{ss ss ss ss ss sf sf si si sf sf}",
+    return bench_json_with_load(json_pack("{ss ss ss ss ss sf sf si si sf}",
         "kind", "machine",
         "cpu", bench_name_cpu().text,
         "compiler", "gcc " __VERSION__,
@@ -46,8 +47,7 @@ static json_t *machine_record(const race *contest) {
         "cycles_per_tick", contest->cycles_per_tick,
         "runs", (int)contest->runs,
         "rounds", RACE_ROUNDS,
-        "seconds", contest->seconds_taken,
-        "own_share", contest->own_share);
+        "seconds", contest->load.wall), contest->load);
     // clang-format on
 }
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from api.render import write_whole
-from bench.report import collect, data, output, summary
+from bench.report import collect, data, output, soft_cpu, summary
 from flow import job
 
 RUNS = "1000"
@@ -33,10 +33,12 @@ def time_cpu(arguments: argparse.Namespace) -> str:
 
 def measure(arguments: argparse.Namespace) -> None:
     link = json.loads(arguments.link.read_text()) if arguments.link else []
+    soft_runs = soft_cpu.read(arguments.soft_cpu) if arguments.soft_cpu else []
+    rates = collect.ethernet_rates(arguments.ethernet) if arguments.ethernet else []
     records = "".join(path.read_text() for path in arguments.cycles)
     records = records or collect.count_cycles(arguments.program, arguments.set)
     records += time_cpu(arguments)
-    report = collect.assemble(records, arguments.set, link)
+    report = collect.assemble(records, arguments.set, link, soft_runs, rates)
     output.write(arguments.folder, report, records)
     warn(report)
     print(f"bench: wrote {arguments.folder / 'report.md'}")
@@ -67,6 +69,8 @@ def main() -> None:
     )
     measuring.add_argument("--times", type=Path, help="an earlier run's times.jsonl, to use again")
     measuring.add_argument("--link", type=Path, help="from sim.link_times --json")
+    measuring.add_argument("--soft-cpu", type=Path, help="what `make litex-exchange` printed")
+    measuring.add_argument("--ethernet", type=Path, help="the simulated rates over Ethernet")
     measuring.add_argument("--peer", type=Path, action="append", default=[])
     measuring.add_argument("--set", action="append", default=[], help="by default, every one")
     measuring.add_argument("--runs", default=RUNS, help="of each task, if it has the time")

@@ -51,6 +51,13 @@ TYPICAL_SETS = [
     for scheme in sorted(SCHEMES, key=lambda scheme: -get_args(Security).index(scheme.security))
 ]
 
+# The first plot has the typical sets, and one for each core that runs none of those.
+GLANCED = {*TYPICAL_SETS} | {
+    core.sets[0].name
+    for core in CORES.values()
+    if core.sets[0].core == core.name and not any(each.name in TYPICAL_SETS for each in core.sets)
+}
+
 # The plots would drown in a core of dozens of sets, so they show only those of its demo.
 UNPLOTTED = {
     entry.name
@@ -64,8 +71,14 @@ ROUND_4 = {
     3: ("mceliece-460896f", "bike-l3", "hqc-192", "kyber-768"),
     5: ("mceliece-6688128f", "bike-l5", "hqc-256", "kyber-1024"),
 }
+# Our own HQC, at each of those levels.
+ROUND_4_OURS = {1: "hqc-1", 3: "hqc-3", 5: "hqc-5"}
 KEM_OPERATIONS = ("keygen", "encaps", "decaps")
 
 
 def usual_core(set_name: str) -> str | None:
     return BY_NAME[set_name].core
+
+
+def trust_rank(set_name: str) -> int:
+    return TYPICAL_SETS.index(BY_NAME[set_name].scheme.typical_set)

@@ -11,7 +11,7 @@ import statistics
 import subprocess
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -142,6 +142,18 @@ def quoted_rivals() -> list[data.Rival]:
     return [data.Rival(**{**row, "us": float(row["us"])}) for row in rows]
 
 
+def ethernet_rates(path: Path) -> list[data.EthernetRate]:
+    names = [field.name for field in fields(data.EthernetRate)]
+    try:
+        rows = map(json.loads, path.read_bytes().splitlines())
+        rates = [data.EthernetRate(*(row[name] for name in names)) for row in rows]
+        if rates and all(rate.per_second > 0 and rate.clock_mhz > 0 for rate in rates):
+            return rates
+    except (ValueError, KeyError, TypeError) as error:
+        raise data.ReportError(f"{path} has a row that is no rate: {error!r}") from error
+    raise data.ReportError(f"{path} has no rate, or one that is not positive")
+
+
 def output_of(*command: str) -> str:
     try:
         done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
@@ -158,13 +170,22 @@ def cpu_model() -> str:
 
 
 def assemble(
-    records: str, chosen_sets: Sequence[str], link: Sequence[Record], root: Path = ROOT
+    records: str,
+    chosen_sets: Sequence[str],
+    link: Sequence[Record],
+    soft_cpu: Sequence[data.SoftRun] = (),
+    ethernet: Sequence[data.EthernetRate] = (),
+    root: Path = ROOT,
 ) -> data.Report:
     kinds: dict[str, list[Record]] = defaultdict(list)
     for line in records.splitlines():
         record = json.loads(line)
         kinds[record.pop("kind")].append(record)
     kinds["machine"][0]["cpu"] += cpu_model()
+    if "was_quiet" not in kinds["machine"][0]:
+        raise data.ReportError(
+            "these timings are of another version: run `make bench` without TIMES"
+        )
     machine = data.Machine(
         **kinds["machine"][0],
         verilator=" ".join(output_of("verilator", "--version").split()[:2]),
@@ -184,5 +205,7 @@ def assemble(
         rivals=quoted_rivals(),
         peers=[data.Peer(**record) for record in kinds["peer"]],
         link=[Link(**record) for record in link],
+        soft_cpu=list(soft_cpu),
+        ethernet=list(ethernet),
     )
     return with_clocks_and_areas(report, root)

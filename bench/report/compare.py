@@ -248,6 +248,11 @@ def all_rows(report: Report) -> list[Row]:
     ]
 
 
+def by_trust(rows: Iterable[Row]) -> list[Row]:
+    """The most trusted scheme first."""
+    return sorted(rows, key=lambda row: catalogue.trust_rank(row.set.name))
+
+
 def on_usual_core(rows: Iterable[Row]) -> dict[tuple[str, str], Row]:
     """By set and operation."""
     return {(row.set.name, row.operation): row for row in rows if not row.is_on_second_core}

@@ -14,8 +14,6 @@ from sim.link_times import Link
 TUNED, PORTABLE, GOLDEN = "cpu", "portable", "golden"
 OURS = (TUNED, PORTABLE)
 OPERATIONS = ("keygen", "encaps", "decaps", "encrypt", "decrypt", "sign", "verify")
-# Below this share of the processor, other work has disturbed the timings.
-QUIET_SHARE = 0.97
 
 
 class ReportError(Exception):
@@ -34,6 +32,8 @@ class Machine:
     rounds: int
     seconds: float  # that the rounds took
     own_share: float  # of that time, in which the benchmark had the processor
+    others_share: float  # of the other processors' time, in which they worked
+    was_quiet: bool
     verilator: str
     commit: str
     date: str
@@ -41,10 +41,6 @@ class Machine:
     @property
     def ghz(self) -> float:
         return self.ticks_per_us * self.cycles_per_tick / 1000
-
-    @property
-    def was_quiet(self) -> bool:
-        return self.own_share >= QUIET_SHARE
 
 
 @dataclass(frozen=True)
@@ -76,7 +72,7 @@ class Hardware:
     cold_cycles: int  # with the key in the request if the core can take it so, or else its load
     checked: int  # the outputs that equalled the golden model's
     batch: int  # the items of a stream
-    batch_cycles: float  # for each item, with one key
+    batch_cycles: float | None  # for each item, with one key; None if it is too slow to simulate
     fresh_batch_cycles: float | None  # for each item, with a key of its own
     # Only for signing that takes a varying number of attempts. The key is loaded.
     mean_cycles: float | None = None
@@ -161,6 +157,30 @@ class Peer:
     can_run: bool
 
 
+@dataclass(frozen=True)
+class SoftRun:
+    """One operation on the simulated RISC-V CPU, from its key's bytes."""
+
+    way: str  # how the CPU reaches the core, or how its software is built
+    set: str
+    operation: str
+    first_cycles: int  # with empty caches
+    warm_cycles: int
+
+
+@dataclass(frozen=True)
+class EthernetRate:
+    """What the report takes from a row of `make ethernet-rates`."""
+
+    set: str
+    operation: str
+    keys: str  # "fresh" or "loaded"
+    clock_mhz: float  # of the core, on the board
+    count: int  # the items of the stream
+    host_latency_us: float  # assumed, each way
+    per_second: float
+
+
 LISTS = {
     "sets": Set,
     "hardware": Hardware,
@@ -171,6 +191,8 @@ LISTS = {
     "rivals": Rival,
     "peers": Peer,
     "link": Link,
+    "soft_cpu": SoftRun,
+    "ethernet": EthernetRate,
 }
 
 
@@ -188,6 +210,8 @@ class Report:
     rivals: list[Rival]
     peers: list[Peer]
     link: list[Link]
+    soft_cpu: list[SoftRun]
+    ethernet: list[EthernetRate]
 
     @property
     def our_sets(self) -> list[Set]:

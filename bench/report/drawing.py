@@ -18,6 +18,7 @@ from PIL import Image
 
 # From Okabe and Ito's palette, for colour-blind readers. Shapes differ as well.
 VERMILION, BLUE, GREEN, PURPLE, GREY = "#D55E00", "#0072B2", "#009E73", "#CC79A7", "#555555"
+SKY = "#56B4E9"
 WIDTH_INCHES, DPI, COLOURS = 11, 100, 64
 
 

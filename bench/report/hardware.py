@@ -1,4 +1,4 @@
-"""The sections on the cores: their ranking, area, cycles and serial link."""
+"""The sections on the cores: their rankings, area and cycles."""
 
 from __future__ import annotations
 
@@ -10,16 +10,14 @@ from bench.report.compare import Row
 from bench.report.data import Artix, Report, Routed
 
 
-def rankings(rows: list[Row]) -> Iterator[str]:
-    yield "## Where the FPGA loses and wins"
+def latency(rows: list[Row]) -> Iterator[str]:
+    yield "## Latency: one call"
     yield (
         "Each operation stands against the fastest CPU code for the same set, ours or a peer's, "
         "and is ranked by its worst set. **A ratio above 1 is a loss for the FPGA.** Ratios are at "
         "the core's ports, with no link. Keys are loaded. If no tuned CPU code keeps its key, both "
         "sides make a cold call, which starts from the key's bytes."
     )
-    yield "![ranking]"
-    yield "### One call"
     yield md.table(
         "># | operation | >sets | worst set | >FPGA µs | >CPU µs | CPU code | >FPGA ÷ CPU "
         "| >in the best set",
@@ -38,11 +36,14 @@ def rankings(rows: list[Row]) -> Iterator[str]:
             for place, standing in enumerate(compare.ranking(rows, lambda row: row.time_ratio), 1)
         ),
     )
-    yield "### A stream with one key"
+
+
+def one_key_streams(rows: list[Row]) -> Iterator[str]:
+    yield "## A stream with one key"
     yield (
         "The FPGA's rate is that of one `_batch` call of the library. The CPU's is the best of its "
         "single and batch calls with the key loaded. An operation is missing if no tuned CPU code "
-        "keeps its key."
+        "keeps its key. The ranking is as for one call."
     )
     yield md.table(
         "># | operation | worst set | >items | >FPGA a second | >CPU a second | CPU code "
@@ -94,37 +95,6 @@ def areas(report: Report) -> Iterator[str]:
             f"{', '.join(map(md.code, lacking))}: `make synth CORE=name FAMILY=xc7` records it."
         )
     yield "![time-area]"
-
-
-def link(report: Report, rows: list[Row]) -> Iterator[str]:
-    usual = compare.on_usual_core(rows)
-    clocks = {name: row for (name, _), row in usual.items() if row.hardware}
-    # Two operations may load the same key.
-    once = {(entry.set, entry.instruction): entry for entry in report.link}
-    yield "## Time over the serial link"
-    yield (
-        "No other time in this report includes a link. "
-        "Bytes and turns are counted on the virtual board, "
-        "for one call with fresh coins. Their times are calculated, at 3 Mbaud and an assumed 1 ms "
-        "of USB latency for each turn. SMES's public key is left out: each megabyte takes 3.3 s."
-    )
-    yield md.table(
-        "set | instruction | >in the core, µs | >bytes | >turns | >on the wire, µs | >with turns, "
-        "µs",
-        (
-            [
-                md.set_name(clocks[entry.set].set),
-                md.code(entry.instruction),
-                summary.fpga_time(clocks[entry.set], clocks[entry.set].us_of(entry.cycles)),
-                md.count(entry.bytes),
-                md.count(entry.turns),
-                md.count(entry.wire_ms * 1000),
-                md.count(entry.total_ms * 1000),
-            ]
-            for entry in once.values()
-            if entry.set in clocks
-        ),
-    )
 
 
 def cold_cells(row: Row) -> list[str]:

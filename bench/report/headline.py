@@ -3,44 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from bench.report import catalogue, compare
 from bench.report import markdown as md
 from bench.report.compare import Row
-from bench.report.data import Report, Timing
+from bench.report.contests import Contest, cold_call, fresh_stream, one_call
+from bench.report.data import Report
 
 ROWS = 6
-
-
-class Contest(NamedTuple):
-    row: Row
-    how: str
-    cycles: float
-    rival: Timing
-
-    @property
-    def ratio(self) -> float | None:
-        return compare.ratio(self.row.us_of(self.cycles), self.rival.median_us)
-
-
-def one_call(row: Row) -> Iterator[Contest]:
-    if row.hardware and row.fastest.is_cold:
-        yield from cold_call(row)
-    elif row.hardware:
-        how = "one call" if row.operation == "keygen" else "one call, key loaded"
-        yield Contest(row, how, row.hardware.cycles, row.fastest)
-
-
-def cold_call(row: Row) -> Iterator[Contest]:
-    if row.hardware and row.fastest_cold:
-        yield Contest(row, "one call, cold", row.hardware.cold_cycles, row.fastest_cold)
-
-
-def fresh_stream(row: Row) -> Iterator[Contest]:
-    if row.hardware and row.hardware.fresh_batch_cycles and row.fastest_fresh:
-        how = "a stream, fresh keys"
-        yield Contest(row, how, row.hardware.fresh_batch_cycles, row.fastest_fresh)
 
 
 def chosen(rows: Iterable[Row]) -> list[Contest]:
@@ -49,10 +19,10 @@ def chosen(rows: Iterable[Row]) -> list[Contest]:
     typical = [row for name in catalogue.TYPICAL_SETS for row in usual if row.set.name == name]
     streamed = [row for row in typical if row.operation in ("encaps", "verify")]
     private = [row for row in typical if row.operation in ("decaps", "sign")]
-    first = [contest for row in streamed for contest in fresh_stream(row)][:2]
-    first += [contest for row in private[:1] for contest in cold_call(row)]
-    first += [contest for row in private[1:] for contest in one_call(row)]
-    timed = [contest for row in typical for contest in one_call(row) if contest.ratio]
+    first = [*filter(None, map(fresh_stream, streamed))][:2]
+    first += filter(None, map(cold_call, private[:1]))
+    first += filter(None, map(one_call, private[1:]))
+    timed = [contest for contest in map(one_call, typical) if contest and contest.ratio]
     worst = sorted(timed, key=lambda contest: contest.ratio or 0)[-1:]
     return [contest for contest in first if contest not in worst][: ROWS - 1] + worst
 

@@ -9,6 +9,8 @@ from bench.report.data import PORTABLE, TUNED, Artix, Quoted, Routed, Set, Timin
 
 NONE = "–"
 OUT_OF_DATE = "†"
+# A factor below this is no win.
+LEVEL = 1.05
 
 
 def number(value: float | None) -> str:
@@ -31,7 +33,7 @@ def winner(fpga_over_cpu: float | None, other: str = "CPU") -> str:
     if fpga_over_cpu is None:
         return NONE
     factor = max(fpga_over_cpu, 1 / fpga_over_cpu)
-    if factor < 1.05:
+    if factor < LEVEL:
         return "level"
     return f"{other if fpga_over_cpu > 1 else 'FPGA'}, {times(factor)}"
 

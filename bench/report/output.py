@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from api.render import write_whole
-from bench.report import compare, headline, page, plots, summary
+from bench.report import compare, headline, limits, links, page, plots, summary
 from bench.report.data import Report, ReportError
 from flow.sources import ROOT
 
@@ -40,10 +40,15 @@ def write_csv(path: Path, rows: Sequence[dict[str, Any]]) -> None:
         writer.writerows(rows)
 
 
+def operations(report: Report, rows: list[compare.Row]) -> list[dict[str, Any]]:
+    model = links.Model(report, rows)
+    return [row.flat() | model.flat(row) | limits.flat(row) for row in rows]
+
+
 def write_attachments(folder: Path, report: Report, rows: list[compare.Row]) -> dict[str, str]:
     """Return the title of each plot by its name."""
     timings = [{k: v for k, v in asdict(t).items() if k != "series_us"} for t in report.timings]
-    write_csv(folder / "operations.csv", [row.flat() for row in rows])
+    write_csv(folder / "operations.csv", operations(report, rows))
     write_csv(folder / "timings.csv", timings)
     return plots.draw_all(folder, report, rows)
 
@@ -53,10 +58,10 @@ def write(folder: Path, report: Report, records: str) -> None:
     manual = (ROOT / "docs/performance/method.md").relative_to(folder.resolve(), walk_up=True)
     with replacing(folder) as new:
         (new / "runs.jsonl").write_text(records)
-        whole = {**asdict(report), "operations": [row.flat() for row in rows]}
+        whole = {**asdict(report), "operations": operations(report, rows)}
         (new / JSON).write_text(json.dumps(whole) + "\n")
-        links = page.Links("", str(manual), write_attachments(new, report, rows))
-        (new / "report.md").write_text(page.render(report, rows, links))
+        paths = page.Paths("", str(manual), write_attachments(new, report, rows))
+        (new / "report.md").write_text(page.render(report, rows, paths))
 
 
 def publish(report: Report, force: bool, root: Path = ROOT) -> None:
@@ -75,8 +80,8 @@ def publish(report: Report, force: bool, root: Path = ROOT) -> None:
             "README.md needs one pair of lines `<!-- make bench-publish -->` and `<!-- end -->`"
         )
     with replacing(root / "docs/results") as new:
-        links = page.Links("../results/", "method.md", write_attachments(new, report, rows))
-        texts = {each.name: page.render(report, rows, links, [each]) for each in page.PAGES}
+        paths = page.Paths("../results/", "method.md", write_attachments(new, report, rows))
+        texts = {each.name: page.render(report, rows, paths, [each]) for each in page.PAGES}
     for name, text in texts.items():
         write_whole(root / "docs/performance" / name, text.splitlines())
     write_whole(root / "README.md", readme.splitlines())

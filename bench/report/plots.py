@@ -9,7 +9,7 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bench.report import catalogue, compare, drawing, round4
+from bench.report import catalogue, compare, drawing, glance, round4
 from bench.report import markdown as md
 from bench.report.compare import Row
 from bench.report.data import TUNED, Report, Set
@@ -35,6 +35,7 @@ ROUND_4_COLOURS = {
     "Classic McEliece": drawing.VERMILION,
     "BIKE": drawing.GREEN,
     "HQC": drawing.BLUE,
+    round4.OUR_HQC: drawing.SKY,
     "Kyber": drawing.PURPLE,
 }
 
@@ -219,10 +220,12 @@ def ranking(rows: list[Row]) -> Figure | None:
 
 
 def round_4_means(report: Report) -> Figure | None:
-    found = list(round4.measured(report))
+    found = list(round4.with_ours(report))
     if not found:
         return None
-    figure = drawing.new_figure("Round 4 KEMs and Kyber in liboqs: mean times and sizes", 6.5)
+    figure = drawing.new_figure(
+        "Round 4 KEMs and Kyber in liboqs, and our HQC: mean times and sizes", 6.5
+    )
     titles = [f"{operation}, ms" for operation in catalogue.KEM_OPERATIONS]
     titles += [f"{part}, bytes" for part in ("public key", "private key", "ciphertext")]
     levels, schemes = list(catalogue.ROUND_4), list(ROUND_4_COLOURS)
@@ -230,9 +233,9 @@ def round_4_means(report: Report) -> Figure | None:
         axes = figure.add_subplot(2, 3, panel + 1)
         for level, entry, timings in found:
             values = [*(timing.mean_us / 1000 for timing in timings), *round4.sizes_of(entry)]
-            at = levels.index(level) + (schemes.index(entry.scheme) - 1.5) * 0.2
-            colour = ROUND_4_COLOURS[entry.scheme]
-            axes.bar(at, values[panel], 0.18, color=colour, label=entry.scheme)
+            name = round4.name_of(entry)
+            at = levels.index(level) + (schemes.index(name) - 2) * 0.17
+            axes.bar(at, values[panel], 0.15, color=ROUND_4_COLOURS[name], label=name)
         drawing.log_scale(axes, "y")
         drawing.whole_decades(axes)
         axes.set_xticks(range(len(levels)), [f"level {level}" for level in levels])
@@ -245,7 +248,9 @@ def round_4_runs(report: Report) -> Figure | None:
     found = list(round4.measured(report))
     if not found:
         return None
-    figure = drawing.new_figure("Round 4 KEMs and Kyber, run by run: a slow one has fewer runs", 8)
+    figure = drawing.new_figure(
+        "liboqs's round 4 KEMs and Kyber, run by run: a slow one has fewer", 8
+    )
     grid = figure.subplots(3, 3, sharex=True, sharey="col", squeeze=False)
     for level, entry, timings in found:
         for axes, timing in zip(grid[list(catalogue.ROUND_4).index(level)], timings, strict=True):
@@ -265,6 +270,7 @@ def round_4_runs(report: Report) -> Figure | None:
 def draw_all(folder: Path, report: Report, rows: list[Row]) -> dict[str, str]:
     """Return the title of each plot that was drawn, by its name."""
     figures = {
+        "glance": glance.figure(report, rows),
         "ranking": ranking(rows),
         "time-area": time_against_area(rows),
         "size-speed": size_against_speed(report, rows),

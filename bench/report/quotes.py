@@ -27,6 +27,36 @@ ROUND_4 = {
     "hqc-256": Round4((0.323, 0.713, 1.073), (7245, 7285, 14469)),
     "kyber-1024": Round4((None, 0.105, 0.117), (1568, 3168, 1568)),
 }
+# Of the three candidates, at every level: for keygen, encaps and decaps.
+ROUND_4_FASTEST = ("HQC", "Classic McEliece", "HQC")
+
+# Table 6 of the HPPK paper, by level: its own set, and the cycles of each rival's keygen, sign and
+# verify. Those of ML-DSA are its rows for Dilithium that cite the specification.
+HPPK_DS_RIVALS = {
+    1: (
+        "hppk-ds-64",
+        {
+            "ml-dsa-44": (300_751, 1_355_434, 327_632),
+            "falcon-512": (38_194_993, 10_303_471, 68_621),
+            "sphincs-sha2-128s": (358_061_994, 2_721_595_944, 2_712_044),
+        },
+    ),
+    3: (
+        "hppk-ds-96",
+        {
+            "ml-dsa-65": (544_232, 2_348_703, 522_267),
+            "sphincs-sha2-192s": (524_116_024, 5_012_149_284, 4_333_066),
+        },
+    ),
+    5: (
+        "hppk-ds-128",
+        {
+            "ml-dsa-87": (819_475, 2_856_803, 871_609),
+            "falcon-1024": (101_629_055, 22_423_017, 138_671),
+            "sphincs-sha2-256s": (346_844_762, 4_499_800_456, 6_060_438),
+        },
+    ),
+}
 
 
 class SmesRival(NamedTuple):

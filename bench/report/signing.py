@@ -44,7 +44,7 @@ def mean_and_tail(rows: list[Row]) -> Iterator[str]:
     ]
     if not lines:
         return
-    yield "## The mean and the tail of signing"
+    yield "### The mean and the tail of signing"
     yield (
         "ML-DSA repeats a signature until an attempt passes, so its mean is above the median that "
         "the other tables give. 99 % is the 99th percentile. Cycles are with the key loaded. Times "

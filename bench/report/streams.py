@@ -14,7 +14,7 @@ def fresh_keys(rows: list[Row]) -> Iterator[str]:
     shown = compare.with_fresh_keys(rows)
     if not shown:
         return
-    yield "## A fresh key for each request"
+    yield "## A stream with a fresh key for each request"
     yield (
         "This is the load of TLS: the key travels with its request, and is used once. The "
         "FPGA's figures are for one item, and **every ratio is at the core's ports**, with no "

@@ -16,9 +16,12 @@ def gaps(report: Report) -> Iterator[str]:
         yield f"Only these sets were run: {', '.join(map(md.code, report.chosen_sets))}."
     if not report.machine.was_quiet:
         yield (
-            "The machine was busy: the benchmark had its processor for "
-            f"{report.machine.own_share:.0%} of the time. Do not rely on the CPU's figures."
+            f"The machine was busy: other work had {1 - report.machine.own_share:.0%} of the "
+            f"benchmark's processor, and {report.machine.others_share:.0%} of the others. The "
+            "CPU's times are too long, which favours the FPGA."
         )
+    if not report.soft_cpu and not report.chosen_sets:
+        yield "The soft CPU was left out, and with it the times over registers and DMA."
     loaded = {peer.name: peer for peer in report.peers}
     for name, source in catalogue.PEERS.items():
         missing = f"The peer `{name}` is missing, and with it its {source.schemes}."
@@ -79,7 +82,9 @@ def conditions(report: Report) -> Iterator[str]:
                 f"{machine.cpu}, one thread; {machine.compiler}, `-O2` for our code; "
                 f"OpenSSL {machine.openssl}",
             ],
-            ["serial link", "simulated and calculated", "bytes counted on the virtual board"],
+            ["links", "simulated or calculated", "as is marked with each figure"],
+            ["soft CPU", "simulated", "the LiteX SoC's Verilog, joined to the core's RTL"],
+            ["the chip's limits", "calculated", "from the work counts that are given with them"],
             ["papers", "quoted", "on the processor that is named with each"],
         ],
     )
@@ -87,7 +92,8 @@ def conditions(report: Report) -> Iterator[str]:
         f"All CPU code ran in one process, taking turns in {machine.rounds} rounds over "
         f"{machine.seconds:.0f} s, with warm caches. Each task was asked for {machine.runs:,} "
         f"runs. Of {len(report.timings):,} tasks, {short:,} are streams or were too slow for that, "
-        "and timings.csv gives each count."
+        f"and timings.csv gives each count. Other work had {1 - machine.own_share:.0%} of the "
+        f"benchmark's processor, and {machine.others_share:.0%} of the others."
     )
     yield (
         f"CPU times are `rdtsc` ticks over their measured rate, {machine.ticks_per_us:,.0f} MHz. "

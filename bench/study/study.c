@@ -6,6 +6,7 @@
 #include "cpu/gf31/kernels.h"
 #include "measure/figures.h"
 #include "measure/machine.h"
+#include "print/busy.h"
 
 enum { LABEL_WIDTH = 38, COLUMN_WIDTH = 12 };
 
@@ -115,15 +116,15 @@ static void print_method(const race *contest, const pqa_set *smes) {
 
 static json_t *describe_method(const race *contest, const pqa_set *smes) {
     // clang-format off
-    return json_pack("{ss ss ss si s{ss so ss}}",
+    return json_pack("{ss ss ss si so}",
         "op", "bench",
         "ran_on", "cpu",
         "security", pqa_security_label(smes->security),
         "runs", (int)contest->runs,
-        "cpu",
+        "cpu", bench_json_with_load(json_pack("{ss so ss}",
             "name", bench_name_cpu().text,
             "estimated_mhz", bench_json_whole(contest->ticks_per_us * contest->cycles_per_tick),
-            "compiler", "gcc " __VERSION__);
+            "compiler", "gcc " __VERSION__), contest->load));
     // clang-format on
 }
 

@@ -1,7 +1,10 @@
 """The program checks what it times, and keeps to its counts. No test here depends on a speed."""
 
 import json
+import os
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -11,6 +14,7 @@ from host.tests.support import BUILD, COMMANDS, run
 
 PROGRAM = BUILD / "lib/pqaccel/pqaccel-bench"
 FAULTY = f"--peer={BUILD / 'bench/faulty.so'}"
+BUSY = "WARNING: the machine was busy"
 AMPLE = ("--time-cpu", "--runs=3")
 
 
@@ -63,6 +67,8 @@ def test_the_verdict_fits_one_screen_and_ends_with_the_streams_speed():
     names = [entry.name for entry in CORES["mlkem"].sets]
     lines = run(PROGRAM, "--verdict", "--runs=9", *names).stdout.decode().splitlines()
     assert len(lines) <= 23 and max(map(len, lines)) <= 80
+    if lines[-2].startswith(BUSY):
+        del lines[-2:]
     assert "(standard)" in lines[0] and "matched the golden model" in lines[0]
     assert sum(line.startswith("ml-kem-") for line in lines) == 9
     assert ("OUT OF DATE" in "".join(lines)) != results.is_current("mlkem")
@@ -73,6 +79,29 @@ def test_the_verdict_fits_one_screen_and_ends_with_the_streams_speed():
     assert fpga == pytest.approx(results.load()["mlkem"]["fmax_mhz"] * 1e6 / cycles, rel=0.01)
     assert cpu == pytest.approx(1e6 / cpu_us, rel=0.05)
     assert ("SLOWER" if fpga > cpu else "faster") not in lines[-1]
+
+
+@pytest.fixture
+def shared_processor():
+    """Confines the programs of a test to one processor, on which another one spins."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(allowed)})
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as spinner:
+        yield
+        spinner.kill()
+    os.sched_setaffinity(0, allowed)
+
+
+@pytest.mark.usefixtures("shared_processor")
+def test_every_form_of_output_says_that_the_machine_was_busy():
+    # Runs enough to outlast many of the scheduler's time slices.
+    words = ("--device=cpu", "--runs=5000", "hppk-kem-32-m2")
+    assert BUSY in run(PROGRAM, "--verdict", *words).stdout.decode()
+    for load in (
+        json.loads(run(PROGRAM, "--json", *words).stdout)["cpu"],
+        records("--time-cpu", *words)["machine"][0],
+    ):
+        assert not load["was_quiet"] and load["own_share"] < 0.97
 
 
 def test_a_core_with_a_queue_gains_in_a_stream():

@@ -10,86 +10,25 @@ import pytest
 
 from api.sets import BY_NAME
 from bench.report import catalogue, collect, compare, data, markdown, output, page, plots, quotes
+from bench.tests.made_up import (
+    KEM,
+    TICKS_PER_US,
+    a_set,
+    hardware,
+    made_up_records,
+    made_up_report,
+    text_of,
+    timing,
+)
 from flow import artix, results
 from host.tests.support import BUILD, ROOT, run
 
-KEM, NTRU = "ml-kem-768", "ntru-ees1087ep1"
-LABELS = {KEM: "standard", NTRU: "legacy"}
-TICKS_PER_US = 2000
-LINK = {"set": KEM, "instruction": "ENCAPS", "cycles": 2000, "bytes": 1500, "turns": 3}
 README = "before\n<!-- make bench-publish -->\nold table\n<!-- end -->\nafter\n"
-
-
-def timing(code, name, task, *us, is_cold=False, items=1):
-    ticks = [each * TICKS_PER_US for each in us]
-    kind = {"is_cold": is_cold, "items": items, "calls_a_run": 1}
-    return {"kind": "timing", "code": code, "set": name, "task": task, "ticks": ticks, **kind}
-
-
-def a_set(code, name, scheme, sizes=(1184, 2400, 1088)):
-    parts = dict(
-        zip(("public_key_bytes", "private_key_bytes", "ciphertext_bytes"), sizes, strict=True)
-    )
-    about = {
-        "label": LABELS.get(name, "") if code == "cpu" else "",
-        "level": 1,
-        "signature_bytes": 0,
-    }
-    return {"kind": "set", "code": code, "name": name, "scheme": scheme, **about, **parts}
-
-
-def hardware(core, name, operation, cycles, batch_cycles, fresh=None):
-    counts = {"cycles": cycles, "key_load_cycles": 1000, "cold_cycles": cycles + 1000}
-    streams = {"batch": 64, "batch_cycles": batch_cycles, "fresh_batch_cycles": fresh}
-    names = {"core": core, "set": name, "operation": operation}
-    return {"kind": "hardware", **names, **counts, **streams, "checked": 80}
-
-
-def made_up_records():
-    texts = dict.fromkeys(("cpu", "compiler", "openssl", "version"), "made up")
-    rates = {"ticks_per_us": TICKS_PER_US, "cycles_per_tick": 1.5, "own_share": 1}
-    yield {"kind": "machine", **texts, **rates, "runs": 5, "rounds": 20, "seconds": 1}
-    for name in catalogue.PEERS:
-        yield {"kind": "peer", "name": name, "version": "", "can_run": True}
-    yield a_set("cpu", KEM, "ML-KEM")
-    yield hardware("mlkem", KEM, "encaps", 2000, 1000, 1200)
-    yield timing("cpu", KEM, "encaps", 50, 10, 30, 20, 40)
-    yield timing("cpu", KEM, "encaps", 60, is_cold=True)
-    yield timing("cpu", KEM, "encaps", 4, items=64)
-    yield timing("cpu", KEM, "encaps", 4.8, items=64, is_cold=True)
-    yield timing("golden", KEM, "encaps", 1)
-    yield timing("liboqs", KEM, "encaps", 5, is_cold=True)
-    yield a_set("cpu", NTRU, "NTRUEncrypt")
-    yield hardware("ntru", NTRU, "encrypt", 1000, 4000)
-    yield timing("cpu", NTRU, "encrypt", 40)
-    yield timing("golden", NTRU, "encrypt", 400)
-    yield timing("libntru", NTRU, "encrypt", 10)
-    schemes = ("Classic McEliece", "BIKE", "HQC", "Kyber")
-    times = ((9000, 20, 900), (200, 30, 800), (1000, 2000, 3000), (1, 1, 1))
-    for name, scheme, each in zip(catalogue.ROUND_4[1], schemes, times, strict=True):
-        yield a_set("liboqs", name, scheme, (2249, 2305, 4433))
-        for task, us in zip(catalogue.KEM_OPERATIONS, each, strict=True):
-            yield timing("liboqs", name, task, us, us, 4 * us)
 
 
 @pytest.fixture(scope="module")
 def report():
-    records = "\n".join(map(json.dumps, made_up_records()))
-    found = collect.assemble(records, [], [{**LINK, "wire_ms": 5, "total_ms": 8}])
-    routed = [
-        data.Routed("mlkem", True, 100, 8, 20_000, 1, 2, 3, "a chip"),
-        data.Routed("ntru", True, 200, 8, 10_000, 1, 2, 3, "a chip"),
-    ]
-    areas = [data.Artix("ntru", False, 7777, 1, 2, 3, "yosys")]
-    rivals = [
-        data.Rival(KEM, "encaps", 15, "cold", "cpu", "other code", "Zen 4", "a log"),
-        data.Rival(KEM, "encaps", 10, "loaded", "fpga", "other core", "an FPGA", "a paper"),
-    ]
-    return replace(found, routed=routed, artix=areas, rivals=rivals)
-
-
-def text_of(report):
-    return page.render(report, compare.all_rows(report), page.Links("", "manual", {}))
+    return made_up_report()
 
 
 def test_times_and_ratios(report):
@@ -156,7 +95,7 @@ def test_the_page_shows_losses_wins_and_sources(report):
         "at the core's ports",
         "| `hqc-128` | 2.00 [?] | 4.00 [0.145] | 6.00 [0.229] | 3 / 3 / 3",
         "| 2,249 | 2,305 [2,289] | 4,433 [4,481] |",
-        "| 1 | BIKE | Classic McEliece | BIKE |",
+        "| 1 | decaps | HQC | – | BIKE, Classic McEliece, HQC |",
         "| `ENCAPS` | 20.0 | 1,500 | 3 | 5,000 | 8,000 |",
         "| `ml-kem-768` | encaps | liboqs, cold | 5.00 | 60.0, cold | 12.0 |",
         "| 7,777† |",
@@ -187,10 +126,42 @@ def test_signing_stands_against_the_cpu_and_other_cores_by_its_mean(report):
     assert "| sign, mean | 9,000 | 10,000 | 29,876 | GMU | 100 | 258 | ours, 2.6× |" in text
 
 
+def test_the_round_4_ranking_takes_our_hqc_from_its_keys_bytes():
+    name = "hqc-1"
+    text = text_of(
+        made_up_report(
+            a_set("cpu", name, "HQC v5.1.0"),
+            timing("cpu", name, "keygen", 100),
+            timing("cpu", name, "encaps", 1),
+            timing("cpu", name, "encaps", 50, is_cold=True),
+            timing("cpu", name, "decaps", 700, is_cold=True),
+        )
+    )
+    assert (
+        "| 1 | keygen | HQC | HQC, BIKE, Classic McEliece | BIKE, HQC, Classic McEliece |" in text
+    )
+    assert "| 1 | encaps | Classic McEliece | Classic McEliece, HQC, BIKE |" in text
+    assert "wins 3 of these 3 with our HQC, and 1 with liboqs's" in text
+
+
+def test_the_hppk_papers_rivals_are_timed_by_a_peer():
+    entries = (ROOT / "bench/peers/liboqs_peer.c").read_text()
+    for own, rivals in quotes.HPPK_DS_RIVALS.values():
+        assert own in BY_NAME and all(f'"{name}"' in entries for name in rivals)
+    name = "sphincs-sha2-192s"
+    text = text_of(
+        made_up_report(
+            a_set("liboqs", name, "SPHINCS+ small"),
+            timing("liboqs", name, "sign", 300_000, is_cold=True),
+        )
+    )
+    assert f"| 3 | `{name}` | 524,116 | 5,012,149 | 4,333 | – | 300,000 | – | 1,184 |" in text
+
+
 def test_what_is_missing_or_stale_is_said_with_its_remedy(report):
     peers = [replace(p, can_run=p.name != "libntru") for p in report.peers if p.name != "liboqs"]
     stale = [replace(report.routed[0], is_current=False)]
-    busy = replace(report.machine, own_share=0.5)
+    busy = replace(report.machine, own_share=0.6, others_share=0.3, was_quiet=False)
     text = text_of(replace(report, peers=peers, routed=stale, machine=busy))
     for words in (
         "`liboqs` is missing, and with it its ML-KEM, Kyber, HQC.* `make bench-peers` builds it",
@@ -199,7 +170,7 @@ def test_what_is_missing_or_stale_is_said_with_its_remedy(report):
         r"one call, cold \| 3,000 \| 30.0† \|",
         "`ntru` has no routed clock",
         r"encrypt \| 1,000 \| 1,000 \| – \| – \| 10.0 \| – \|",
-        "The machine was busy.* 50%",
+        "The machine was busy.* 40% .* 30%",
     ):
         assert re.search(words, text), words
 
@@ -272,6 +243,7 @@ def test_publishing_replaces_the_page_its_files_and_the_headline(report, tmp_pat
     [
         ({"chosen_sets": [KEM]}, README, "Only these sets"),
         ({"peers": []}, README, "is missing"),
+        ({"soft_cpu": []}, README, "soft CPU was left out"),
         ({}, "no markers\n", "needs one pair"),
     ],
 )
@@ -280,6 +252,12 @@ def test_a_refusal_to_publish_writes_nothing(report, tmp_path, change, readme, w
     with pytest.raises(data.ReportError, match=words):
         output.publish(replace(report, **change), False, tmp_path)
     assert [path.read_text() for path in tmp_path.iterdir()] == [readme]
+
+
+def test_a_busy_run_is_not_published(report, tmp_path):
+    busy = replace(report.machine, was_quiet=False)
+    with pytest.raises(data.ReportError, match="The machine was busy"):
+        output.publish(replace(report, machine=busy), False, tmp_path)
 
 
 def test_the_readme_has_its_markers():
