@@ -33,6 +33,7 @@ $(COVERAGE_MODELS)/verilated_cov.o: sim/sim.mk $(TOOLS_BUILD)
 define coverage_core_rules
 $(COVERAGE_MODELS)/soak-$(1): rtl/$(1)/sources.f $(SIM_SOURCES_$(1)) sim/model.cpp \
         $(COVERAGE_MODELS)/verilated_cov.o $(SIM_RUNTIME) $(SIM_DIR)/fatal.o $(BUILD)/demo/harness-$(1).o \
+        $(GOLDEN_OBJECTS) \
         $(call host_objects,release,$(LIBRARY_SOURCES) $(wildcard verify/soak/*.c) host/cpu/tests/src/inputs.c)
 	+@$$(MAKE) $$(COVERAGE_SIM) $$(@D)/$(1)/model.o $$(@D)/$(1)/core.a
 	@$(TOOL_CXX) $$(@D)/$(1)/model.o $$(@D)/$(1)/core.a $$(filter %.o,$$^) $(GOLDEN_LDLIBS) -pthread -o $$@

@@ -39,12 +39,33 @@ static buffer new_output(const request *asked, unsigned segment) {
 
 #define BYTES(of) (of).data, (of).len
 
+static pqa_status dispatch_with_keys(answer *to, pqa_device *device, const request *asked,
+                                     const pqa_bytes *messages) {
+    const size_t count = asked->count;
+    switch (asked->opcode) {
+    case PQA_OPCODE_ENCAPS:
+        return pqa_encaps_with_key_batch(device, count, to->verdicts, BYTES(to->public_out),
+                                         BYTES(to->secret_out), asked->set, BYTES(asked->keys),
+                                         BYTES(asked->coins));
+    case PQA_OPCODE_DECAPS:
+        return pqa_decaps_with_key_batch(device, count, to->verdicts, BYTES(to->secret_out),
+                                         asked->set, BYTES(asked->keys), BYTES(asked->input));
+    case PQA_OPCODE_VERIFY:
+        return pqa_verify_with_key_batch(device, count, to->verdicts, asked->set,
+                                         BYTES(asked->keys), messages, BYTES(asked->input), NULL);
+    default:
+        abort();
+    }
+}
+
 static pqa_status dispatch(answer *to, pqa_device *device, pqa_key *key, const request *asked) {
     const size_t count = asked->count;
     pqa_bytes messages[MOST_ITEMS];
     for (size_t i = 0; i < MOST_ITEMS; i++)
         messages[i] = (pqa_bytes){BYTES(asked->messages[i])};
 
+    if (asked->keys.data)
+        return dispatch_with_keys(to, device, asked, messages);
     switch (asked->opcode) {
     case PQA_OPCODE_LOAD_PUBLIC:
         return pqa_key_load_public(device, &to->key, asked->set, BYTES(asked->input));
@@ -110,6 +131,7 @@ bool has_only_zeros(const answer *given) {
 void free_request(request *asked) {
     free(asked->coins.data);
     free(asked->input.data);
+    free(asked->keys.data);
     for (size_t i = 0; i < MOST_ITEMS; i++)
         free(asked->messages[i].data);
 }

@@ -4,7 +4,7 @@
 
 #include "engine.h"
 
-// More than one pass of a streamed key can serve.
+// More than any core's queue holds, and than one pass of a streamed key can serve.
 enum { MOST_ITEMS = 18 };
 
 typedef struct {
@@ -16,6 +16,8 @@ typedef struct {
 buffer new_buffer(size_t len);
 buffer copy_buffer(buffer original);
 
+typedef struct reference_key reference_key;
+
 // It owns its buffers.
 typedef struct {
     pqa_wire_opcode opcode;
@@ -24,6 +26,8 @@ typedef struct {
     buffer coins;
     buffer input; // ciphertexts or signatures end to end, or a key to load
     buffer messages[MOST_ITEMS];
+    buffer keys; // one for each item, end to end, if the call is to take no handle
+    const reference_key *reference; // the handle's key, on the golden model
 } request;
 
 typedef struct {

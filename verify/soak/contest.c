@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "draw.h"
+#include "reference.h"
 #include "sets.h"
 
 enum { ABORT_PERIOD = 10, EDGE_CYCLES = 24 };
@@ -42,8 +43,8 @@ static cut_kind draw_cut(const contest *self) {
 }
 
 // Anywhere in a call like the last one, and more often in its first cycles.
-static uint64_t draw_cut_cycle(const tally *like) {
-    return 1 + random_below(one_in(8) ? EDGE_CYCLES : like->usual_cycles + EDGE_CYCLES);
+static uint64_t draw_cut_cycle(const tally *like, size_t count) {
+    return 1 + random_below(one_in(8) ? EDGE_CYCLES : count * like->usual_cycles + EDGE_CYCLES);
 }
 
 // The library believes that the key is in its slot, so it loads it only if the core says otherwise.
@@ -67,28 +68,37 @@ static void check_ran_on_rtl(const contest *self, const request *asked, const an
             "did not run on the RTL", asked, given);
 }
 
+static bool has_verdicts(const answer *given) {
+    return given->status == PQA_OK || given->status == PQA_REFUSED;
+}
+
 static void count_outcome(contest *self, const request *asked, const answer *given,
                           uint64_t cycles) {
     tally *counts = &self->tallies[asked->opcode];
-    switch (given->status) {
-    case PQA_OK:
-        counts->done++;
-        counts->usual_cycles = cycles;
-        break;
-    case PQA_REFUSED:
-        counts->refused++;
-        break;
-    case PQA_ERR_KEY:
-        counts->bad_key++;
-        break;
-    case PQA_ERR_FEW_COINS:
-    case PQA_ERR_BAD_COINS:
-        counts->bad_coins++;
-        break;
-    default:
-        require(self, false, "failed on both devices", asked, given);
+    if (given->status == PQA_OK)
+        counts->usual_cycles = cycles / asked->count;
+    // A failure stands for every item, but only one of them was compared.
+    const size_t items = has_verdicts(given) ? asked->count : 1;
+    for (size_t i = 0; i < items; i++) {
+        switch (given->status == PQA_REFUSED ? given->verdicts[i] : given->status) {
+        case PQA_OK:
+            counts->done++;
+            break;
+        case PQA_REFUSED:
+            counts->refused++;
+            break;
+        case PQA_ERR_KEY:
+            counts->bad_key++;
+            break;
+        case PQA_ERR_FEW_COINS:
+        case PQA_ERR_BAD_COINS:
+            counts->bad_coins++;
+            break;
+        default:
+            require(self, false, "failed on both devices", asked, given);
+        }
     }
-    self->operations += pqa_operation_of(asked->opcode) != 0;
+    self->operations += pqa_operation_of(asked->opcode) ? items : 0;
 }
 
 // Returns the cycles of the call.
@@ -96,7 +106,7 @@ static uint64_t call_rtl(contest *self, answer *given, pqa_key *key, const reque
                          cut_kind cut) {
     tally *counts = &self->tallies[asked->opcode];
     bool needs_slot = key && !is_streamed(asked->set, key->kind);
-    rig_begin_call(&self->rig, cut, draw_cut_cycle(counts), needs_slot);
+    rig_begin_call(&self->rig, cut, draw_cut_cycle(counts, asked->count), needs_slot);
     *given = make_call(self->rig.device, key, asked);
     uint64_t cycles = rig_end_call(&self->rig);
     counts->cycles += cycles;
@@ -111,6 +121,12 @@ static void check_agreement(contest *self, const request *asked, const answer an
         fail_contest(self, "mismatch in the %s of %s of %s. The CPU says '%s', and the RTL '%s'",
                      difference, call_name(asked->opcode), asked->set->name, outcome(cpu),
                      outcome(rtl));
+    }
+    if (pqa_operation_of(asked->opcode) && has_verdicts(rtl))
+        difference = find_difference_from_reference(asked, rtl);
+    if (difference) {
+        fail_contest(self, "both devices differ from the golden model in the %s of %s of %s",
+                     difference, call_name(asked->opcode), asked->set->name);
     }
     check_ran_on_rtl(self, asked, rtl, cycles);
     count_outcome(self, asked, rtl, cycles);

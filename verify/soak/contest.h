@@ -1,4 +1,5 @@
-// Gives one request to the RTL and to the cpu device, and ends the program if they disagree.
+// Gives one request to the RTL, the cpu device and the golden model, and ends the program if they
+// disagree.
 #ifndef PQA_SOAK_CONTEST_H
 #define PQA_SOAK_CONTEST_H
 
@@ -9,10 +10,10 @@ enum { OPCODES = PQA_OPCODE_DECRYPT + 1 };
 enum { ON_CPU, ON_RTL, SIDES };
 
 typedef struct {
-    uint64_t done, refused, bad_key, bad_coins; // how the compared calls ended
+    uint64_t done, refused, bad_key, bad_coins; // how the compared items ended
     uint64_t cut;                               // calls that gave nothing to compare
     uint64_t cycles;
-    uint64_t usual_cycles; // of the latest call that was done
+    uint64_t usual_cycles; // for an item of the latest call that was done
 } tally;
 
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
     pqa_device *cpu;
     uint64_t seed;
     size_t wipe_period;  // a call is cut by zeroise or reset once in about this many
-    uint64_t operations; // compared so far, without the key loads
+    uint64_t operations; // items compared so far, without the key loads
     tally tallies[OPCODES];
     uint64_t cuts[CUT_KINDS];
     uint64_t keys_seen_gone; // after a wipe of which the driver knew nothing

@@ -12,6 +12,8 @@ enum {
     USUAL_MESSAGE_BYTES = 300,
     // The widest integer of any format.
     LONGEST_STRETCH = 34,
+    // Larger keys take too long to make many at once.
+    LARGEST_BATCHED_KEY_BYTES = 8192,
 };
 
 static buffer random_buffer(size_t len) {
@@ -116,7 +118,10 @@ static request draw_reply(pqa_wire_opcode opcode, const pqa_set *set, size_t cou
 static size_t draw_count(pqa_wire_opcode opcode, const pqa_set *set) {
     if (opcode == PQA_OPCODE_ENCAPS && pqa_set_entry_of(set)->kdi_batch && one_in(2))
         return 1 + random_below(MOST_ITEMS);
-    return opcode != PQA_OPCODE_KEYGEN && one_in(32) ? 2 : 1;
+    if (opcode == PQA_OPCODE_KEYGEN && set->public_key_bytes > LARGEST_BATCHED_KEY_BYTES)
+        return 1;
+    // So most items are part of a batch, and most batches fill the queue.
+    return one_in(opcode == PQA_OPCODE_KEYGEN ? 16 : 4) ? 2 + random_below(MOST_ITEMS - 1) : 1;
 }
 
 request draw_request(pqa_wire_opcode opcode, const pqa_set *set, pqa_device *cpu,
@@ -127,4 +132,13 @@ request draw_request(pqa_wire_opcode opcode, const pqa_set *set, pqa_device *cpu
     request asked = draw_sound_request(opcode, set, count);
     spoil_coins(&asked.coins);
     return asked;
+}
+
+void add_keys(request *asked, buffer key) {
+    asked->keys = new_buffer(asked->count * key.len);
+    for (size_t i = 0; i < asked->count; i++) {
+        memcpy(asked->keys.data + i * key.len, key.data, key.len);
+        if (one_in(4))
+            damage(asked->keys.data + i * key.len, key.len);
+    }
 }

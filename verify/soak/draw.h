@@ -17,6 +17,9 @@ request draw_request(pqa_wire_opcode opcode, const pqa_set *set, pqa_device *cpu
 // A request whose coins are random and enough.
 request draw_sound_request(pqa_wire_opcode opcode, const pqa_set *set, size_t count);
 
+// Gives each item its own copy of a key, and damages a quarter of the copies.
+void add_keys(request *asked, buffer key);
+
 // Changes a bit, a stretch or everything.
 void damage(uint8_t *bytes, size_t len);
 

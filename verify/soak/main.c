@@ -1,4 +1,5 @@
-// The soak: random operations on one core's RTL, each compared with the cpu device.
+// The soak: random operations on one core's RTL, each compared with the cpu device and the golden
+// model.
 //
 // Exits with 1 on a mismatch, and with 2 if it could not run.
 #include <ctype.h>

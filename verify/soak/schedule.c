@@ -3,12 +3,14 @@
 #include <stdlib.h>
 
 #include "draw.h"
+#include "reference.h"
 
 enum { PAIRS = 4, MOST_SETS = 256 };
 
 typedef struct {
     const pqa_set *set;
     unsigned operations; // that the core runs
+    bool has_with_key;
     bool was_used;
 } offer;
 
@@ -16,6 +18,7 @@ typedef struct {
     buffer bytes;
     bool is_refused;
     pqa_key *handles[SIDES]; // NULL until it is needed
+    reference_key reference; // likewise
 } held_key;
 
 typedef struct {
@@ -60,6 +63,10 @@ static void find_offers(schedule *self) {
             fail_contest(self->match, "%s", pqa_last_error(device));
         if (!found.operations)
             continue;
+        const pqa_core_info *core;
+        if (pqa_device_core_info(device, &core, found.set) != PQA_OK)
+            fail_contest(self->match, "%s", pqa_last_error(device));
+        found.has_with_key = core->has_with_key;
         size_t place = random_below(self->offer_count + 1);
         self->offers[self->offer_count++] = self->offers[place];
         self->offers[place] = found;
@@ -74,6 +81,7 @@ static void discard_pair(key_pair *pair) {
     for (held_key *key = pair->keys; key < pair->keys + PQA_KEY_NONE; key++) {
         unload(key, ON_CPU);
         unload(key, ON_RTL);
+        free_reference_key(&key->reference);
         free(key->bytes.data);
     }
     *pair = (key_pair){0};
@@ -100,8 +108,11 @@ static void generate_pair(schedule *self, key_pair *pair) {
     if (made[ON_CPU].status == PQA_OK) {
         self->next_offer++;
         pair->offer = chosen;
-        pair->keys[PQA_KEY_PUBLIC].bytes = copy_buffer(made[ON_CPU].public_out);
-        pair->keys[PQA_KEY_PRIVATE].bytes = copy_buffer(made[ON_CPU].secret_out);
+        // The first of a batch.
+        pair->keys[PQA_KEY_PUBLIC].bytes =
+            copy_buffer((buffer){made[ON_CPU].public_out.data, chosen->set->public_key_bytes});
+        pair->keys[PQA_KEY_PRIVATE].bytes =
+            copy_buffer((buffer){made[ON_CPU].secret_out.data, chosen->set->private_key_bytes});
     }
     free_answer(&made[ON_CPU]);
     free_answer(&made[ON_RTL]);
@@ -171,8 +182,14 @@ static void use_pair(contest *match, key_pair *pair) {
     pqa_key *counterpart =
         load_on_cpu(match, pair, kind == PQA_KEY_PUBLIC ? PQA_KEY_PRIVATE : PQA_KEY_PUBLIC);
     request asked = draw_request(opcode, pair->offer->set, match->cpu, counterpart);
+    if (!key->reference.public_key && !key->reference.private_key)
+        key->reference = load_reference_key(asked.set, kind, key->bytes.data);
+    asked.reference = &key->reference;
+    const bool brings_keys = pair->offer->has_with_key && opcode != PQA_OPCODE_SIGN && one_in(3);
+    if (brings_keys)
+        add_keys(&asked, key->bytes);
     answer answers[SIDES];
-    if (compare_call(match, answers, key->handles, &asked)) {
+    if (compare_call(match, answers, brings_keys ? (pqa_key *[SIDES]){0} : key->handles, &asked)) {
         pair->offer->was_used = true;
         free_answer(&answers[ON_CPU]);
         free_answer(&answers[ON_RTL]);

@@ -8,8 +8,8 @@ import pytest
 from flow.sources import core_names
 from host.tests.support import BUILD, run
 
-SOAK = BUILD / "soak/soak"
 SEED = os.environ.get("SEED") or 1
+MOST_ITEMS = 18  # of the last batch, which may pass the count
 # Operations, and the periods of key changes and power-ups. Each core takes a few seconds at most.
 USUAL = (200, 3, 50)
 SHORT = {
@@ -22,9 +22,14 @@ SHORT = {
 }
 
 
+def program(core):
+    return BUILD / f"soak/soak-{core}"
+
+
 def soak(core, operations, key_period, power_period, seed=SEED):
     periods = "--key-period", key_period, "--power-period", power_period
-    return run(SOAK, "--seed", seed, "--operations", operations, *periods, core).stdout.decode()
+    done = run(program(core), "--seed", seed, "--operations", operations, *periods, core)
+    return done.stdout.decode()
 
 
 def calls(report):
@@ -38,18 +43,19 @@ def events(report):
 
 
 @pytest.mark.parametrize("core", core_names())
-def test_the_rtl_agrees_with_the_cpu(core):
+def test_the_rtl_agrees_with_the_cpu_and_the_golden_model(core):
     operations, *periods = SHORT.get(core, USUAL)
     report = soak(core, operations, *periods)
-    assert report.startswith(f"{core}: {operations} operations on the RTL, no mismatch")
+    compared = int(re.match(rf"{core}: (\d+) operations on the RTL, no mismatch", report)[1])
+    assert operations <= compared < operations + MOST_ITEMS
     rows = [row for name, row in calls(report).items() if not name.startswith("load")]
     outcomes = "done", "refused", "bad-key", "bad-coins"
-    assert sum(row[outcome] for row in rows for outcome in outcomes) == operations
+    assert sum(row[outcome] for row in rows for outcome in outcomes) == compared
     assert 0 < sum(row["cycles"] for row in rows) < events(report)["simulated cycles"]
 
 
 def test_a_soak_meets_every_set_call_outcome_and_event():
-    report = soak("hppk", 1000, 2, 100, seed=1)
+    report = soak("hppk", 2500, 2, 100, seed=1)
     rows = calls(report)
     assert "36 of 36 sets" in report and len(rows) == 7
     assert all(row["done"] and row["cut"] for row in rows.values())
@@ -67,7 +73,7 @@ def test_the_seed_decides_everything():
 
 @pytest.mark.parametrize(("stream", "part"), [("pdo", "public"), ("sdo", "secret")])
 def test_one_wrong_bit_is_a_mismatch(stream, part):
-    done = run(SOAK, "--seed", 7, "--corrupt", stream, "hppk-hls", status=1)
+    done = run(program("hppk-hls"), "--seed", 7, "--corrupt", stream, "hppk-hls", status=1)
     assert f"mismatch in the {part} output of encaps".encode() in done.stderr
     assert b"The seed 7 repeats it" in done.stderr and not done.stdout
 
@@ -83,4 +89,4 @@ def test_one_wrong_bit_is_a_mismatch(stream, part):
     ],
 )
 def test_bad_arguments(arguments, words):
-    assert words in run(SOAK, *arguments.split(), status=2).stderr.decode()
+    assert words in run(program("hppk"), *arguments.split(), status=2).stderr.decode()
