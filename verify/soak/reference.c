@@ -23,13 +23,14 @@ void free_reference_key(reference_key *key) {
 
 static buffer item_of(buffer batch, size_t count, size_t item) {
     const size_t len = batch.len / count;
-    return (buffer){batch.data ? batch.data + item * len : NULL, len};
+    return (buffer){batch.data + item * len, len};
 }
 
 // The model puts a plaintext's length in front of it, so `secret_out` has a byte to spare.
 static golden_result run_item(buffer public_out, buffer secret_out, const request *asked,
                               size_t item, const reference_key *key, golden_coins *coins) {
-    const uint8_t *input = item_of(asked->input, asked->count, item).data;
+    const uint8_t *input =
+        asked->input.data ? item_of(asked->input, asked->count, item).data : NULL;
     const buffer message = asked->messages[item];
     if (asked->opcode == PQA_OPCODE_KEYGEN)
         return golden_keygen(pqa_set_entry_of(asked->set)->wire_id, public_out.data,
