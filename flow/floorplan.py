@@ -60,7 +60,15 @@ def rainbow_i() -> Plan:
     The contexts and the solvers lie between them."""
     sides = [[rams(row, first, 16) for row in (0, 1)] for first in (0, 36)]
     bottom = [rams(2, first, 8) + rams(3, first, 8) for first in range(2, 50, 8)]
-    for bank, sites in enumerate(sides[0] + bottom + sides[1]):
+    for bank, sites in enumerate(sides[0] + bottom + sides[1][::-1]):
+        yield f"u_core.u_evaluator.g_bank[{bank}].", sites
+
+
+def rainbow_17_12_12() -> Plan:
+    """The banks fill the left of the chip, each half in two rows. A write enters both halves at
+    their right, and snakes outwards. The contexts and the solvers have the right of the chip."""
+    rows = [[rams(row, 6 * place, 6) for place in range(4 - row % 2)] for row in range(4)]
+    for bank, sites in enumerate(rows[0][::-1] + rows[1] + rows[2][::-1] + rows[3]):
         yield f"u_core.u_evaluator.g_bank[{bank}].", sites
 
 
@@ -189,6 +197,7 @@ def ntru() -> Plan:
 
 PLANS: dict[str, Callable[[], Plan]] = {
     "smes": smes,
+    "rainbow-17-12-12": rainbow_17_12_12,
     "rainbow-i": rainbow_i,
     "hqc": hqc,
     "mlkem": mlkem,

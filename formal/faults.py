@@ -251,6 +251,15 @@ FAULTS = {
         right="all_lanes <= !keeps",
         wrong="all_lanes <= 1'b1",
     ),
+    "a_rainbow_context_reads_another_inverse": Fault(
+        proof="rainbow",
+        task="small",
+        claim="reads_only_its_own_inverse",
+        depth=16,
+        unit="rainbow_scheduler",
+        right="inverse_of(now_q.owner)",
+        wrong="inverse_of('0)",
+    ),
     "a_fifth_request_finds_room": Fault(
         proof="mlkem",
         claim="no_context_is_given_twice",

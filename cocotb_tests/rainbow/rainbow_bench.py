@@ -17,7 +17,9 @@ from golden import model
 
 SET_VARIABLE = "RAINBOW_SET"
 # The words of the key memory that belong to each key.
-PRIVATE_WORDS, PUBLIC_WORDS = range(256), range(256, 512)
+PRIVATE_WORDS, PUBLIC_WORDS = range(252), range(256, 512)
+# And those that hold a context's inverse while it signs.
+INVERSE_WORDS = range(252, 256)
 
 
 def set_under_test() -> RainbowSet:
@@ -165,15 +167,21 @@ class Bench(CoreBench):
     def working_secrets(self) -> list[str]:
         """The parts that are not zero, of all that a request must leave zero."""
         core, evaluator = self.core, self.core.u_evaluator
-        held = [*evaluator.u_stash.words_q, evaluator.combination_o, evaluator.addends_o]
-        held += [evaluator.scalars_q, core.u_loader.u_unpacker.buffer_q, core.coin]
+        held = [word for stash in evaluator.g_stash for word in stash.u_columns.words_q]
+        held += [evaluator.combination_o, evaluator.unweighted_q, evaluator.addends_o]
+        held += [evaluator.scalars_q, evaluator.key_vector_q]
+        held += [core.u_loader.u_unpacker.buffer_q, core.coin]
         for bank in evaluator.g_bank:
-            held += [bank.u_bank.vector_q, *(lane.stored_q for lane in bank.u_bank.g_lane)]
+            held += [bank.u_bank.vector_o]
+            for lane in bank.u_bank.g_lane:
+                held += [lane.stored_q, *(lane.u_keys.words_q[i] for i in INVERSE_WORDS)]
         for context in (entry.u_context for entry in core.g_context):
             held += [context.u_q, context.a_q, context.b_q, context.salt_q, context.sums_q]
-            held += [context.u_hash.digest_q]
+            held += [context.u_hash.digest_q, context.u_hash.word_q]
         for solver in (layer.u_solver for layer in core.g_layer):
             stages = [entry.u_stage for entry in solver.g_stage]
             held += [solver.solution_o, *(s.columns_q for s in stages)]
             held += [s.factors_q for s in stages]
+            if int(solver.Inverts.value):
+                held += [solver.g_queue.waited_q, solver.returned]
         return [handle._path for handle in held if int(handle.value)]

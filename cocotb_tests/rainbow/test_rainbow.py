@@ -14,6 +14,7 @@ from cocotb.triggers import ClockCycles
 from api.packets import request
 from api.protocol import ONE_ATTEMPT, WORD_BYTES, Cause, Opcode
 from cocotb_tests.rainbow.rainbow_bench import (
+    INVERSE_WORDS,
     PRIVATE_WORDS,
     PUBLIC_WORDS,
     SET_VARIABLE,
@@ -38,8 +39,8 @@ class Cycles(NamedTuple):
 
 
 CYCLES = {
-    "rainbow-17-12-12": Cycles(283, 150, 1804, 1045),
-    "rainbow-i": Cycles(444, 291, 4218, 4116),
+    "rainbow-17-12-12": Cycles(239, 149, 1827, 1047),
+    "rainbow-i": Cycles(443, 294, 4212, 4119),
 }
 
 
@@ -216,6 +217,26 @@ async def sweep_every_equation_is_checked(dut):
     for equation in (random.randrange(m // 2), random.randrange(m // 2, m)):
         await bench.load(pk=flipped(good, 8 * (len(good) - m + equation)))
         assert (await bench.run(bench.verifying(b"", sig))).cause is Cause.REFUSED
+
+
+@cocotb.test()
+async def sweep_an_inverse_is_erased_once_used_or_aborted(dut):
+    """It lies beside the private key, which an abort spares."""
+    bench = await Bench.start(dut)
+    await bench.new_private_key()
+    message = random.randbytes(32)
+    item = bench.attempt(message, bench.coins(message))
+    signing, held = cocotb.start_soon(bench.run(item)), []
+    for _ in range(CYCLES[bench.entry.name].sign):
+        await ClockCycles(dut.clk_i, 1)
+        held.append(bench.holds_key(INVERSE_WORDS[:1]))
+    await signing
+    assert any(held) and not held[-1]
+    moments = [moment for moment, holds in enumerate(held) if holds]
+    for moment in moments[::5]:
+        await bench.driver.interrupt(item.packets, moment, "abort")
+        assert bench.working_secrets() == [], moment
+    await bench.run(item)
 
 
 @cocotb.test()

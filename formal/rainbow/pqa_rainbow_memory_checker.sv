@@ -1,4 +1,4 @@
-// The two writers of the key memory: a load keeps to its own half, and a wipe misses no word.
+// A load keeps to its own half of the key memory, and a wipe misses no word.
 module pqa_rainbow_memory_checker
   import pqa_rainbow_pkg::*;
 #(
@@ -25,7 +25,7 @@ module pqa_rainbow_memory_checker
   always_ff @(posedge clk_i) if (rst_i || rewinds) loads_public_q <= is_public;
 
   assign stays_in_its_array = u_placer.array_q.base != '0 &&
-      int'(u_placer.array_q.base) + int'(u_placer.array_q.last_column) < PublicBase &&
+      int'(u_placer.array_q.base) + int'(u_placer.array_q.last_column) < InverseBase &&
       u_placer.column_q <= u_placer.array_q.last_column &&
       u_placer.row_q <= u_placer.array_q.last_row &&
       (!u_placer.array_q.triangle || u_placer.array_q.last_row == u_placer.array_q.last_column) &&
@@ -49,7 +49,8 @@ module pqa_rainbow_memory_checker
 
   always_ff @(posedge clk_i) begin
     probe_q <= probe_q;
-    kept_q <= int'(probe_q) >= PublicBase ? public_loaded : private_loaded;
+    kept_q <= int'(probe_q) >= PublicBase ? public_loaded :
+              int'(probe_q) < InverseBase && private_loaded;
     due_q <= rst_i || cancels || (due_q && !(reaches_probe && (zeros.all_lanes || kept_q)));
   end
 

@@ -15,7 +15,8 @@ module pqa_rainbow_proof
 
   localparam set_t Set = Large ? RainbowI : Rainbow171212;
   localparam shape_t Shape = '{
-      bits: Set.bits, v: Set.v, o: Set.o1, stride: Large ? 5 : 3, contexts: Large ? 2 : 3
+      bits: Set.bits, v: Set.v, o: Set.o1, stride: Large ? 5 : 3, contexts: Large ? 2 : 3,
+      ahead: !Large
   };
 
   logic booted;

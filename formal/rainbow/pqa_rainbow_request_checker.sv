@@ -17,7 +17,7 @@ module pqa_rainbow_request_checker
 
   logic [1:0] solver_busy_i, solver_soon_i, solver_done_i, singular_i, solving_o;
   logic offered, signs_i, tries_once_i, granting, finishing, target_soon_i, target_valid_i;
-  logic matches_i, send_ready_i, coin_valid, has_signature;
+  logic matches_i, sent_i, coin_valid, has_signature;
   logic start_i, exhausted_i, free_o, done_o, wants_o, sending_o, coin_ready, signs, tries_once;
   state_e state;
   cause_e cause_o;
@@ -26,19 +26,19 @@ module pqa_rainbow_request_checker
   job_e job_o;
 
   assign {solver_busy_i, solver_soon_i, solver_done_i, singular_i, offered, signs_i, tries_once_i,
-          granting, finishing, target_soon_i, target_valid_i, matches_i, send_ready_i, coin_valid,
+          granting, finishing, target_soon_i, target_valid_i, matches_i, sent_i, coin_valid,
           has_signature} = 19'(inputs_i);
   assign start_i = offered && free_o;
   assign state = state_e'(u_control.state_q);
   assign {signs, tries_once} = {u_control.signs_q, u_control.tries_once_q};
 
   // The other units answer only what was asked, and an attempt finishes only after its solves.
-  pqa_rainbow_context_control #(.SignatureWords(signature_words_of(Shape))) u_control (
+  pqa_rainbow_context_control #(.Shape(Shape)) u_control (
       .clear_i   (rst_i),
       .fed_i     (signs ? coin.last : has_signature),
       .granted_i (granting && wants_o),
       .finishes_i(finishing && solving_o == '0),
-      .salted_o(), .regular_o(), .word_index_o(), .*
+      .salted_o(), .regular_o(), .*
   );
 
   pqa_rainbow_coin_reader #(.VinegarBytes(Shape.v * Shape.bits / 8)) u_coins (
@@ -73,10 +73,18 @@ module pqa_rainbow_request_checker
     end
   end
 
+  logic [2**$bits(job_e)-1:0] has_job;
+
+  for (genvar job = 0; job < $bits(has_job); job++) begin : g_has_job
+    assign has_job[job] = job < Jobs && words_of(Shape, job_e'(job)) != 0;
+  end
+
   // Whether each layer's solve of this attempt has been started.
+  localparam job_e FirstSolve = Shape.ahead ? JobInvert : JobFirst;
+
   logic [1:0] claimed;
 
-  assign claimed[0] = state == StRun ? job_o > JobFirst : !(state inside {StFree, StFeed});
+  assign claimed[0] = state == StRun ? job_o > FirstSolve : !(state inside {StFree, StFeed});
   assign claimed[1] = state == StRun ? job_o > JobSecond : !(state inside {StFree, StFeed});
 
   always_comb begin
@@ -91,6 +99,7 @@ module pqa_rainbow_request_checker
       one_attempt_draws_once : assert (redraw_o == '0 || (signs && feeds && !tries_once));
       draws_within_the_limit : assert (u_coins.draws_q + 8'(draws_again) <= AttemptLimit &&
           u_coins.draws_q <= AttemptLimit);
+      wants_only_a_job_of_this_core : assert (!wants_o || (state == StRun && has_job[job_o]));
 
       // These only carry the induction.
       flags_follow_the_state : assert (state <= StDone && free_o == (state == StFree) &&
@@ -99,7 +108,7 @@ module pqa_rainbow_request_checker
           !(state inside {StFree, StSettle, StCompare, StJudge}) :
           state != StDrawRest && solving_o == '0);
       jobs_suit_the_request : assert (state != StRun ||
-          (signs ? job_o <= JobMix : job_o == JobPublic));
+          (signs ? job_o <= JobMix && has_job[job_o] : job_o == JobPublic));
       fails_only_at_the_end : assert (answers || (state == StDrawRest) == (cause_o != CauseNone));
       solves_only_within_an_attempt : assert ((solving_o & ~claimed) == '0 &&
           (solving_o == '0 || state inside {StRun, StDrain}));

@@ -28,10 +28,11 @@ module pqa_rainbow_17_12_12 (
 );
 
   pqa_rainbow #(
-      .CoreId  (pqa_rainbow_ids_pkg::CoreRainbow171212),
-      .Set     (pqa_rainbow_sets_pkg::Rainbow171212),
-      .Stride  (3),
-      .Contexts(3)
+      .CoreId    (pqa_rainbow_ids_pkg::CoreRainbow171212),
+      .Set       (pqa_rainbow_sets_pkg::Rainbow171212),
+      .Stride    (3),
+      .Contexts  (3),
+      .WorksAhead(1'b1)
   ) u_core (.*);
 
 endmodule

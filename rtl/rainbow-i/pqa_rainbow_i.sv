@@ -28,10 +28,11 @@ module pqa_rainbow_i (
 );
 
   pqa_rainbow #(
-      .CoreId  (pqa_rainbow_ids_pkg::CoreRainbowI),
-      .Set     (pqa_rainbow_sets_pkg::RainbowI),
-      .Stride  (5),
-      .Contexts(2)
+      .CoreId    (pqa_rainbow_ids_pkg::CoreRainbowI),
+      .Set       (pqa_rainbow_sets_pkg::RainbowI),
+      .Stride    (5),
+      .Contexts  (2),
+      .WorksAhead(1'b0)
   ) u_core (.*);
 
 endmodule

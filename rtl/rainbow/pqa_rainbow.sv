@@ -13,7 +13,9 @@ module pqa_rainbow
     // A verification sweeps the diagonals so many times, each on 1 / Stride of the variables.
     parameter int Stride = 3,
     // Requests at work together.
-    parameter int Contexts = 3
+    parameter int Contexts = 3,
+    // See pqa_rainbow_pkg.sv. It pays only if a matrix can be inverted in the time of two hashes.
+    parameter bit WorksAhead = 1'b1
 ) (
     input  logic clk_i,
     input  logic rst_i,
@@ -43,7 +45,7 @@ module pqa_rainbow
 );
 
   localparam shape_t Shape = '{
-      bits: Set.bits, v: Set.v, o: Set.o1, stride: Stride, contexts: Contexts
+      bits: Set.bits, v: Set.v, o: Set.o1, stride: Stride, contexts: Contexts, ahead: WorksAhead
   };
   localparam int VectorBits = Shape.o * Shape.bits;
   localparam int VinegarBits = Shape.v * Shape.bits;
@@ -54,7 +56,7 @@ module pqa_rainbow
   end
   if (lanes_of(Shape) > 2 ** $bits(lane_t) || diagonals_of(Shape) > 2 ** $bits(column_t) ||
       Contexts > 2 ** $bits(context_t) || words_of(Shape, JobPublic) >= PublicBase ||
-      base_of(Shape, JobMix) + MixT3 >= PublicBase) begin : g_bad_shape
+      base_of(Shape, JobMix) + MixT3 >= InverseBase) begin : g_bad_shape
     $error("the keys, the lanes or the contexts outgrow pqa_rainbow_pkg's numbers");
   end
 
@@ -209,6 +211,9 @@ module pqa_rainbow
   logic [VectorBits-1:0] combination;
   logic [1:0][VectorBits-1:0] addends, solutions;
   logic [1:0] solver_busy_q, solver_soon, solver_done, singular;
+  // verilator lint_off UNUSEDSIGNAL
+  logic [1:0] solver_valid;  // only an inverse has more than one column
+  // verilator lint_on UNUSEDSIGNAL
   logic [63:0] signature_word;
   logic [signature_words_of(Shape)-1:0] signature_takes;
   logic exhausted, word_ready, unused_ready_next;
@@ -317,15 +322,15 @@ module pqa_rainbow
 
   pqa_rainbow_scheduler #(.Shape(Shape)) u_scheduler (
       .clk_i,
-      .clear_i  (clear),
-      .oldest_i (oldest),
-      .wants_i  (wants),
-      .jobs_i   (jobs),
-      .granted_o(granted),
-      .address_o(address),
-      .step_o   (step),
-      .sources_o(sources),
-      .sweep_o  (sweep)
+      .clear_i       (clear),
+      .oldest_i      (oldest),
+      .wants_i       (wants),
+      .jobs_i        (jobs),
+      .granted_o     (granted),
+      .next_address_o(address),
+      .next_sources_o(sources),
+      .step_o        (step),
+      .sweep_o       (sweep)
   );
 
   pqa_rainbow_monomials #(.Shape(Shape)) u_monomials (
@@ -340,12 +345,38 @@ module pqa_rainbow
       .monomials_o (monomials)
   );
 
+  key_write_t inverse_write;
+  logic [VectorBits-1:0] inverse_vector;
+
+  if (WorksAhead) begin : g_ahead
+    logic [Contexts-1:0] inverting;
+
+    always_comb for (int i = 0; i < Contexts; i++) inverting[i] = offers[i].solving[0];
+
+    pqa_rainbow_inverse_writer #(
+        .Width   (VectorBits),
+        .Contexts(Contexts)
+    ) u_inverse_writer (
+        .clk_i,
+        .clear_i (clear),
+        .owner_i (inverting),
+        .valid_i (solver_valid[0]),
+        .column_i(solutions[0]),
+        .used_i  (step.uses_inverse),
+        .user_i  (step.owner),
+        .write_o (inverse_write),
+        .vector_o(inverse_vector)
+    );
+  end else begin : g_no_inverse
+    assign {inverse_write, inverse_vector} = '0;
+  end
+
   pqa_rainbow_evaluator #(.Shape(Shape)) u_evaluator (
       .clk_i,
-      .key_write_i    (load_write | wipe_write),
-      .key_vector_i   (key_vector),
+      .key_write_i    (load_write | wipe_write | inverse_write),
+      .key_vector_i   (key_vector | inverse_vector),
       .sweeps_i       (sweeps),
-      .address_i      (address),
+      .next_address_i (address),
       .step_i         (step),
       .rows_i         (offer.rows),
       .monomials_i    (monomials),
@@ -360,22 +391,27 @@ module pqa_rainbow
 
   always_ff @(posedge clk_i) solver_busy_q <= offer.solving;
 
-  // JobB5 needs a for its first word, and JobMix needs b only for that of t4.
+  // JobB5 needs a for its first word, and JobMix needs b only for that of t4. JobApply needs the
+  // inverse for a later word, but in the key memory.
+  localparam int FirstLead = WorksAhead ? StepLatency + 1 - WriteLatency : 0;
+
   for (genvar layer = 0; layer < 2; layer++) begin : g_layer
     pqa_rainbow_solver #(
-        .Bits(Shape.bits),
-        .Size(Shape.o),
-        .Lead(IssueLatency + (layer == 0 ? 0 : MixT4Head))
+        .Bits   (Shape.bits),
+        .Size   (Shape.o),
+        .Inverts(WorksAhead && layer == 0),
+        .Lead   (IssueLatency + (layer == 0 ? FirstLead : MixT4Head))
     ) u_solver (
         .clk_i,
-        .busy_i    (solver_busy_q[layer]),
-        .valid_i   (to_solver[layer]),
-        .first_i   (opens_system),
-        .column_i  (combination),
-        .soon_o    (solver_soon[layer]),
-        .done_o    (solver_done[layer]),
-        .singular_o(singular[layer]),
-        .solution_o(solutions[layer])
+        .busy_i      (solver_busy_q[layer]),
+        .next_valid_i(to_solver[layer]),
+        .first_i     (opens_system),
+        .column_i    (combination),
+        .valid_o     (solver_valid[layer]),
+        .solution_o  (solutions[layer]),
+        .soon_o      (solver_soon[layer]),
+        .done_o      (solver_done[layer]),
+        .singular_o  (singular[layer])
     );
   end
 

@@ -1,20 +1,25 @@
 // Some lanes of the key memory, with the multipliers that scale what they read, and their sum.
 //
-// Counting address_i, write_i and vector_i as cycle 0, scalars_i is due in cycle 2, and sum_o comes
-// in cycle 4. The banks lie all over the chip, so every input meets a register of the bank's own,
-// and no logic shares a cycle with a block RAM's output.
+// Counting address_i as cycle 0, scalars_i is due in cycle 2, and sum_o comes in cycle 4. The banks
+// lie all over the chip, so every input meets a register of the bank's own, and no logic shares a
+// cycle with a block RAM's output. For the same reason a write is handed from bank to bank.
 module pqa_rainbow_bank
   import pqa_gf_pkg::*;
   import pqa_rainbow_pkg::*;
 #(
-    parameter int Bits   = 8,
-    parameter int Length = 12,
-    parameter int Lanes  = 2
+    parameter int Bits      = 8,
+    parameter int Length    = 12,
+    parameter int Lanes     = 2,
+    parameter int FirstLane = 0
 ) (
-    input  logic                       clk_i,
+    input logic clk_i,
+
+    input  key_write_t             write_i,
+    input  logic [Length*Bits-1:0] vector_i,
+    output key_write_t             write_o,   // both again, a cycle later
+    output logic [Length*Bits-1:0] vector_o,
+
     input  address_t                   address_i,
-    input  logic [Lanes-1:0]           write_i,
-    input  logic [Length*Bits-1:0]     vector_i,
     input  logic [Lanes-1:0][Bits-1:0] scalars_i,
     output logic [Length*Bits-1:0]     sum_o
 );
@@ -22,30 +27,33 @@ module pqa_rainbow_bank
   typedef logic [Length*Bits-1:0] vector_t;
 
   address_t address_q;
-  logic [Lanes-1:0] write_q;
-  vector_t vector_q, sum;
+  vector_t sum;
   vector_t [Lanes-1:0] products;
 
   (* keep *) always_ff @(posedge clk_i) address_q <= address_i;
-  (* keep *) always_ff @(posedge clk_i) vector_q <= vector_i;
+  (* keep *) always_ff @(posedge clk_i) write_o <= write_i;
+  (* keep *) always_ff @(posedge clk_i) vector_o <= vector_i;
 
-  always_ff @(posedge clk_i) begin
-    write_q <= write_i;
-    sum_o   <= sum;
-  end
+  always_ff @(posedge clk_i) sum_o <= sum;
 
   for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
     vector_t stored, stored_q;
     logic [Bits-1:0][Bits-1:0] multiples_q;
+    logic writes_q;
+
+    always_ff @(posedge clk_i) begin
+      writes_q <= write_i.all_lanes ||
+          (write_i.one_lane && write_i.lane == lane_t'(FirstLane + lane));
+    end
 
     pqa_ram #(
         .Width       (Length * Bits),
         .AddressWidth(AddressWidth)
     ) u_keys (
         .clk_i,
-        .write_i        (write_q[lane]),
-        .write_address_i(address_q),
-        .write_data_i   (vector_q),
+        .write_i        (writes_q),
+        .write_address_i(write_o.address),
+        .write_data_i   (vector_o),
         .read_address_i (address_q),
         .read_data_o    (stored)
     );

@@ -36,7 +36,8 @@ module pqa_rainbow_context
     input  logic             exhausted_i,
     output redraw_t          redraw_o,
 
-    // The scheduler and the evaluator. rows_o and residue_o come a cycle after they are asked for.
+    // The scheduler and the evaluator. rows_o and residue_o come two cycles after they are asked
+    // for, and effect_i comes a cycle before its combination.
     output logic                       wants_o,
     output job_e                       job_o,
     input  logic                       granted_i,
@@ -65,29 +66,75 @@ module pqa_rainbow_context
 
   localparam int TailBits = VinegarBits - VectorBits;
   localparam int WBytes = variables_of(Shape) * Shape.bits / 8;
+  localparam int SliceBits = VectorBits / Slices;
 
-  typedef logic [VectorBits-1:0] vector_t;
+  typedef logic [Slices-1:0][SliceBits-1:0] vector_t;
 
-  logic [$clog2(Words)-1:0] word_index;
-  logic salted, target_soon, target_valid, regular, sending, clear_q;
+  logic salted, target_soon, target_valid, regular, sending, sent, finishes_q, clear_q;
   logic [7:0] octant_matches_q;
 
   (* keep *) always_ff @(posedge clk_i) clear_q <= clear_i;
 
-  pqa_rainbow_context_control #(.SignatureWords(Words)) u_control (
+  always_ff @(posedge clk_i) finishes_q <= effect_i.finishes;
+
+  pqa_rainbow_context_control #(.Shape(Shape)) u_control (
       .clear_i       (clear_q),
       .fed_i         (is_youngest_i && (coin_i.last || signature_takes_i[Words-1])),
       .salted_o      (salted),
-      .finishes_i    (effect_i.finishes),
+      .finishes_i    (finishes_q),
       .target_soon_i (target_soon),
       .target_valid_i(target_valid),
       .matches_i     (&octant_matches_q),
       .regular_o     (regular),
       .sending_o     (sending),
-      .send_ready_i  (is_oldest_i && word_ready_i),
-      .word_index_o  (word_index),
+      .sent_i        (sent),
       .*
   );
+
+  // ---- What steers the vectors ----
+
+  // Pairs are for the two layers.
+  typedef struct packed {
+    logic       clears;
+    source_t    source;
+    logic [1:0] takes_solution;  // in every cycle of a solve, whose last one counts
+    logic       to_head;
+    logic       to_a;
+    logic       restarts;
+    logic [1:0] to_sum;
+    logic [1:0] gives_residue;
+  } steering_t;
+
+  steering_t steering;
+  steering_t [Slices-1:0] steerings;
+  logic [1:0] solving, to_sum_q;
+  logic to_tail_q, tail_is_source_q;
+
+  assign solving = solving_o & ~solver_done_i;
+
+  // A new salt needs u as it was drawn, so only a regular attempt changes it.
+  assign steering = '{
+      clears: clear_i,
+      source: source_i,
+      takes_solution: Shape.ahead ? {solving[1], effect_i.replaces_a} : solving,
+      to_head: effect_i.to_head && regular,
+      to_a: effect_i.to_a,
+      restarts: effect_i.restarts || clear_i,
+      to_sum: to_sum_q,
+      gives_residue: gives_residue_i
+  };
+
+  pqa_rainbow_copies #(.Width($bits(steering))) u_steerings (
+      .clk_i,
+      .value_i (steering),
+      .copies_o(steerings)
+  );
+
+  always_ff @(posedge clk_i) begin
+    to_sum_q <= effect_i.to_sum;
+    to_tail_q <= effect_i.to_tail && regular;
+    tail_is_source_q <= source_i.u;
+  end
 
   // ---- The target ----
 
@@ -99,8 +146,8 @@ module pqa_rainbow_context
 
   assign target = digest[2*VectorBits-1:0];
 
-  // JobFirst needs the target only for its last word.
-  pqa_rainbow_target_hash #(.Lead(IssueLatency + Shape.o)) u_hash (
+  // JobApply needs the target for its first word, and JobFirst only for its last.
+  pqa_rainbow_target_hash #(.Lead(IssueLatency + (Shape.ahead ? 0 : Shape.o))) u_hash (
       .clk_i,
       .clear_i,
       .message_i,
@@ -116,7 +163,12 @@ module pqa_rainbow_context
   // ---- The variables ----
 
   logic [VinegarBits-1:0] u_q;
-  vector_t a_q, b_q;
+  vector_t a_q, b_q, head, combination;
+  vector_t [1:0] solutions;
+
+  assign head = u_q[0+:VectorBits];
+  assign combination = combination_i;
+  assign solutions = {solutions_i[1], Shape.ahead ? combination_i : solutions_i[0]};
 
   always_ff @(posedge clk_i) begin
     if (is_youngest_i) begin
@@ -127,60 +179,69 @@ module pqa_rainbow_context
       end
     end
 
-    if (solving_o[0] && solver_done_i[0]) a_q <= solutions_i[0];
-    if (solving_o[1] && solver_done_i[1]) b_q <= solutions_i[1];
-
-    // A new salt needs u as it was drawn.
-    if (regular) begin
-      if (effect_i.to_head) u_q[0+:VectorBits] <= u_q[0+:VectorBits] ^ combination_i;
-      if (effect_i.to_tail) begin
-        u_q[VectorBits+:TailBits] <= u_q[VectorBits+:TailBits] ^ combination_i[0+:TailBits];
-      end
+    if (to_tail_q) begin
+      u_q[VectorBits+:TailBits] <= u_q[VectorBits+:TailBits] ^ combination_i[0+:TailBits];
     end
-    if (effect_i.to_a) a_q <= a_q ^ combination_i;
+    if (clear_q) {salt_q, u_q[VectorBits+:TailBits]} <= '0;
+    rows_o[VectorBits+:TailBits] <= tail_is_source_q ? u_q[VectorBits+:TailBits] : '0;
 
-    if (clear_q) {salt_q, u_q, a_q, b_q} <= '0;
+    for (int i = 0; i < Slices; i++) begin
+      if (steerings[i].takes_solution[0]) a_q[i] <= solutions[0][i];
+      if (steerings[i].takes_solution[1]) b_q[i] <= solutions[1][i];
+      if (steerings[i].to_head) u_q[i*SliceBits+:SliceBits] <= head[i] ^ combination[i];
+      if (steerings[i].to_a) a_q[i] <= a_q[i] ^ combination[i];
+      if (steerings[i].clears) {u_q[i*SliceBits+:SliceBits], a_q[i], b_q[i]} <= '0;
 
-    rows_o <= (source_i.u ? u_q : '0) | VinegarBits'(VectorBits'(
-        (source_i.a ? a_q : '0) | (source_i.b ? b_q : '0) | (source_i.target ? target[1] : '0)));
+      rows_o[i*SliceBits+:SliceBits] <=
+          (steerings[i].source.u ? head[i] : '0) | (steerings[i].source.a ? a_q[i] : '0) |
+          (steerings[i].source.b ? b_q[i] : '0) | (steerings[i].source.target ? target[1][i] : '0);
+    end
   end
 
-  logic [2**$clog2(Words)-1:0][63:0] signature;
-
-  assign signature = $bits(signature)'({salt_q, b_q, a_q, u_q});
-  assign word_valid_o = is_oldest_i && sending;
-  assign word_o = word_valid_o && cause_o == CauseNone ? signature[word_index] : '0;
+  pqa_rainbow_sender #(.Words(Words)) u_sender (
+      .clk_i,
+      .clear_i    (clear_q),
+      .sends_i    (sending && is_oldest_i),
+      .succeeded_i(cause_o == CauseNone),
+      .signature_i((64 * Words)'({salt_q, b_q, a_q, u_q})),
+      .sent_o     (sent),
+      .word_o,
+      .valid_o    (word_valid_o),
+      .ready_i    (word_ready_i)
+  );
 
   // ---- The sums ----
 
   // Sum plus target is a system's right-hand side in signing, and zero for a good signature.
-  vector_t [1:0] sums_q, residues;
+  vector_t [1:0] sums_q, added, residues;
   logic [7:0][VectorBits/4-1:0] octants;
-  logic [1:0] adds_q;
 
+  assign added    = sums_q ^ addends_i;
   assign residues = sums_q ^ target;
   assign octants  = residues;
 
   always_ff @(posedge clk_i) begin
-    adds_q <= effect_i.to_sum;
-    for (int layer = 0; layer < 2; layer++) begin
-      if (clear_q || effect_i.restarts) sums_q[layer] <= '0;
-      else if (adds_q[layer]) sums_q[layer] <= sums_q[layer] ^ addends_i[layer];
+    for (int i = 0; i < Slices; i++) begin
+      for (int layer = 0; layer < 2; layer++) begin
+        if (steerings[i].restarts) sums_q[layer][i] <= '0;
+        else if (steerings[i].to_sum[layer]) sums_q[layer][i] <= added[layer][i];
+      end
+      residue_o[i*SliceBits+:SliceBits] <= (steerings[i].gives_residue[0] ? residues[0][i] : '0) |
+                                           (steerings[i].gives_residue[1] ? residues[1][i] : '0);
     end
-    residue_o <= (gives_residue_i[0] ? residues[0] : '0) | (gives_residue_i[1] ? residues[1] : '0);
     for (int i = 0; i < 8; i++) octant_matches_q[i] <= octants[i] == '0;
   end
 
   pqa_assert u_the_target_is_ready_in_time (
       .clk_i,
       .rst_i  (clear_i || clear_q),
-      .holds_i(target_valid || !(source_i.target || gives_residue_i != '0))
+      .holds_i(target_valid || !(steerings[0].source.target || steerings[0].gives_residue != '0))
   );
 
   pqa_assert u_solutions_are_ready_in_time (
       .clk_i,
       .rst_i  (clear_i || clear_q),
-      .holds_i(!(source_i.a && solving_o[0]) && !(source_i.b && solving_o[1]))
+      .holds_i(({steerings[0].source.b, steerings[0].source.a} & solving_o) == '0)
   );
 
 endmodule

@@ -7,7 +7,7 @@ module pqa_rainbow_context_control
   import pqa_protocol_pkg::*;
   import pqa_rainbow_pkg::*;
 #(
-    parameter int SignatureWords = 8
+    parameter shape_t Shape = '0
 ) (
     input logic clk_i,
     input logic clear_i,
@@ -42,9 +42,8 @@ module pqa_rainbow_context_control
     output logic       regular_o,       // both systems of the last attempt had a solution
 
     // Its signature.
-    output logic                              sending_o,
-    input  logic                              send_ready_i,
-    output logic [$clog2(SignatureWords)-1:0] word_index_o
+    output logic sending_o,
+    input  logic sent_i
 );
 
   typedef enum logic [3:0] {
@@ -63,6 +62,7 @@ module pqa_rainbow_context_control
   state_e state_d, state_q;
   redraw_t redraw_d;
   cause_e cause_d;
+  job_e next_job;
   logic [1:0] solved_q, singular_q, claims;
   logic signs_q, tries_once_q, may_run;
 
@@ -96,7 +96,7 @@ module pqa_rainbow_context_control
         end
       end
       StDrawRest: if (fed_i) state_d = StSend;
-      StSend: if (send_ready_i && int'(word_index_o) == SignatureWords - 1) state_d = StDone;
+      StSend: if (sent_i) state_d = StDone;
       StSettle: state_d = StCompare;
       StCompare: if (target_valid_i) state_d = StJudge;
       StJudge: begin
@@ -115,7 +115,9 @@ module pqa_rainbow_context_control
   // Each wait ends early by as much as the job's first use of what it waits for is late.
   always_comb begin
     case (job_o)
+      JobInvert: may_run = !solver_busy_i[0];
       JobFirst:  may_run = target_soon_i && !solver_busy_i[0];
+      JobApply:  may_run = target_soon_i && solved_q[0];
       JobB5:     may_run = solved_q[0];
       JobSecond: may_run = !solver_busy_i[1];
       JobMix:    may_run = solved_q[1];
@@ -123,8 +125,14 @@ module pqa_rainbow_context_control
     endcase
   end
 
-  assign wants_o = state_q == StRun && may_run;
-  assign claims = granted_i ? {job_o == JobSecond, job_o == JobFirst} : '0;
+  assign claims = granted_i ? {job_o == JobSecond, job_o inside {JobInvert, JobFirst}} : '0;
+
+  always_comb begin
+    next_job = JobPublic;
+    for (int job = 0; job < Jobs - 1; job++) begin
+      if (job_o == job_e'(job)) next_job = job_from(Shape, job + 1);
+    end
+  end
 
   always_ff @(posedge clk_i) begin
     state_q <= state_d;
@@ -136,24 +144,23 @@ module pqa_rainbow_context_control
     salted_o <= !(state_d inside {StFree, StFeed, StDrawRest});
 
     if (clear_i) begin
-      {signs_q, tries_once_q, solving_o, solved_q, singular_q, word_index_o} <= '0;
-      job_o <= JobA1;
+      {signs_q, tries_once_q, solving_o, solved_q, singular_q, wants_o} <= '0;
+      job_o <= job_from(Shape, 0);
     end else begin
       if (start_i) begin
         signs_q <= signs_i;
         tries_once_q <= tries_once_i;
       end
 
-      if (state_q == StFeed) job_o <= signs_q ? JobA1 : JobPublic;
-      else if (granted_i && job_o != JobPublic) job_o <= job_e'(job_o + 1'b1);
+      wants_o <= state_q == StRun && may_run && !granted_i;
+      if (state_q == StFeed) job_o <= signs_q ? job_from(Shape, 0) : JobPublic;
+      else if (granted_i) job_o <= next_job;
 
       solving_o <= claims | (solving_o & ~solver_done_i);
       solved_q  <= state_q == StRun ? solved_q | (solving_o & solver_soon_i) : '0;
       for (int layer = 0; layer < 2; layer++) begin
         if (solving_o[layer] && solver_done_i[layer]) singular_q[layer] <= singular_i[layer];
       end
-
-      if (sending_o && send_ready_i) word_index_o <= word_index_o + 1'b1;
     end
   end
 

@@ -24,6 +24,7 @@ module pqa_rainbow_key_placer
 
   typedef struct packed {
     address_t base;
+    logic     is_upper;  // its rows start in the upper half of the lanes
     index_t   last_row;
     index_t   last_column;
     logic     triangle;
@@ -35,6 +36,7 @@ module pqa_rainbow_key_placer
   function automatic array_t grid(job_e job, int offset, int rows, int columns);
     return '{
         base: address_t'(base_of(Shape, job) + offset),
+        is_upper: job == JobB5 && Shape.ahead,
         last_row: index_t'(rows - 1),
         last_column: index_t'(columns - 1),
         triangle: job inside {JobA1, JobB1, JobB5, JobPublic},
@@ -47,17 +49,17 @@ module pqa_rainbow_key_placer
   localparam int PrivateArrays = 11;
   localparam array_t Public = grid(JobPublic, 0, N, N);
   localparam array_t Private[PrivateArrays] = '{
-    grid(JobFirst, O, O, 1),  // s1
+    Shape.ahead ? grid(JobApply, 0, O, 1) : grid(JobFirst, O, O, 1),  // s1
     grid(JobMix, MixT1Head, O, 2),
     grid(JobMix, MixT4Head, O, 2),
     grid(JobMix, MixT3, O, 1),
     grid(JobA1, 0, V, V),
-    grid(JobFirst, 0, V, O),  // A2
+    grid(Shape.ahead ? JobInvert : JobFirst, 0, V, O),  // A2
     grid(JobB1, 0, V, V),
     grid(JobB2, 0, V, O),
     grid(JobB3, 0, V, O),
-    grid(JobB5, 0, O, O),
-    grid(JobSecond, 0, O, O)  // B6
+    grid(JobB5, 0, O, O),  // if it has no words of its own, its base is JobSecond's
+    grid(JobSecond, skew_of(Shape), O, O)  // B6
   };
 
   // A variable of the public key, as the left factor of its monomials: its lane, and the first word
@@ -134,7 +136,7 @@ module pqa_rainbow_key_placer
         write_o.lane <= left.lane + (half_q ? lane_t'(monomials_of(Shape)) : '0);
         write_o.address <= address_t'(PublicBase) | address_t'(8'(left.sweep_base + 8'(diagonal)));
       end else begin
-        write_o.lane <= lane_t'(row_q);
+        write_o.lane <= lane_t'(row_q) + (array_q.is_upper ? lane_t'(monomials_of(Shape)) : '0);
         write_o.address <= array_q.base + address_t'(column_q);
       end
     end

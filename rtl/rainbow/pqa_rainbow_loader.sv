@@ -26,6 +26,7 @@ module pqa_rainbow_loader
 
   logic [63:0] word;
   logic [SeedBytes/WordBytes-1:0] seed_words_q;  // a one for each that is still to come
+  logic [WriteLatency-1:0] written_q;            // the last write is on its way
   logic last, valid, ready, is_tail, vector_valid, ended, had_last_q, clear_q, unused_ready_next;
 
   pqa_slice #(.Width(65)) u_input (
@@ -45,7 +46,8 @@ module pqa_rainbow_loader
   always_ff @(posedge clk_i) begin
     clear_q <= !loading_i;
     had_last_q <= !clear_q && (had_last_q || (valid && ready && last));
-    loaded_o <= !clear_q && had_last_q && ended;
+    written_q <= clear_q ? '0 : {written_q[WriteLatency-2:0], ended};
+    loaded_o <= !clear_q && had_last_q && written_q[WriteLatency-1];
     if (clear_q) seed_words_q <= is_public_i ? '0 : '1;
     else if (valid) seed_words_q <= seed_words_q >> 1;
   end

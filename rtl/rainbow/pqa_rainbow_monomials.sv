@@ -17,7 +17,7 @@ module pqa_rainbow_monomials
     input  logic        word_valid_i,
     output logic        word_ready_o,
 
-    // Each word again, a cycle later, with its place in the signature. The salt is among them.
+    // Each word again, a cycle later, and its place if it is a signature's. That includes the salt.
     output logic [63:0]      word_o,
     output logic [Words-1:0] takes_o,
 
@@ -39,7 +39,7 @@ module pqa_rainbow_monomials
   (* keep *) always_ff @(posedge clk_i) clear_q <= clear_i;
 
   always_ff @(posedge clk_i) begin
-    word_o  <= fire ? word_i : '0;
+    word_o  <= word_i;
     takes_o <= fire ? place_q : '0;
 
     if (clear_q) place_q <= Words'(1);

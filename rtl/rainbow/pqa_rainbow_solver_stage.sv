@@ -27,14 +27,21 @@ module pqa_rainbow_solver_stage #(
     output logic                      singular_o  // a pulse, three cycles after head_i
 );
 
+  // The search for r ends in a second cycle if the inverter leaves time for that, as in GF(16). The
+  // first cycle then searches each group of rows, and the second chooses among the groups.
+  localparam int GroupRows = Bits == 4 ? 8 : Rows;
+  localparam int Groups = (Rows + GroupRows - 1) / GroupRows;
+
   typedef logic [Bits-1:0] element_t;
   typedef element_t [Size-1:0] vector_t;
 
   vector_t [2:0] columns_q;
   vector_t factors_q, addend, eliminated;
   element_t [Rows-1:0] chosen;
-  element_t pivot, pivot_q, inverse, inverse_q, p, p_q, ratio, ratio_q;
+  element_t [Groups-1:0] pivots, pivots_q, parts;
+  element_t pivot, inverse, inverse_q, p, p_q, ratio, ratio_q;
   logic [Rows-1:0] open, found, chosen_q;
+  logic [Groups-1:0] first_group;
   logic [Laps-1:0] lap_q;
   logic [3:0] heads_q;
   logic clear_q;
@@ -49,26 +56,58 @@ module pqa_rainbow_solver_stage #(
     assign chosen[row] = chosen_q[row] ? columns_q[0][row] : '0;
   end
 
-  pqa_gf_pivot #(
-      .Bits(Bits),
-      .Size(Rows)
-  ) u_pivot (
-      .column_i(columns_q[0][Rows-1:0]),
-      .open_i  (open),
-      .row_o   (found),
-      .pivot_o (pivot)
-  );
+  for (genvar group = 0; group < Groups; group++) begin : g_group
+    localparam int First = group * GroupRows;
+    localparam int Count = Rows - First < GroupRows ? Rows - First : GroupRows;
+
+    element_t part;
+
+    pqa_gf_pivot #(
+        .Bits(Bits),
+        .Size(Count)
+    ) u_pivot (
+        .column_i(columns_q[0][First+:Count]),
+        .open_i  (open[First+:Count]),
+        .row_o   (found[First+:Count]),
+        .pivot_o (pivots[group])
+    );
+
+    pqa_gf_sum #(
+        .Width(Bits),
+        .Terms(Count)
+    ) u_part (
+        .terms_i(chosen[First+:Count]),
+        .sum_o  (part)
+    );
+
+    // Row 0 is always a term of p.
+    assign parts[group] = group == 0 || first_group[group] ? part : '0;
+  end
+
+  if (Groups == 1) begin : g_one_group
+    assign {first_group, pivot} = {1'b1, pivots_q};
+  end else begin : g_choice
+    pqa_gf_pivot #(
+        .Bits(Bits),
+        .Size(Groups)
+    ) u_pivot (
+        .column_i(pivots_q),
+        .open_i  ('1),
+        .row_o   (first_group),
+        .pivot_o (pivot)
+    );
+  end
 
   pqa_gf_sum #(
       .Width(Bits),
-      .Terms(Rows)
+      .Terms(Groups)
   ) u_p (
-      .terms_i(chosen),
+      .terms_i(parts),
       .sum_o  (p)
   );
 
   pqa_gf_inverter #(.Bits(Bits)) u_inverter (
-      .element_i(pivot_q),
+      .element_i(pivot),
       .inverse_o(inverse)
   );
 
@@ -96,17 +135,18 @@ module pqa_rainbow_solver_stage #(
 
   always_ff @(posedge clk_i) begin
     if (clear_q) begin
-      {columns_q, heads_q, factors_q, chosen_q, pivot_q, inverse_q, p_q, ratio_q, singular_o} <= '0;
+      {columns_q, heads_q, factors_q, chosen_q, pivots_q, inverse_q, p_q, ratio_q} <= '0;
+      singular_o <= 1'b0;
     end else begin
       columns_q <= {columns_q[1:0], column_i};
       heads_q <= {heads_q[2:0], head_i};
       p_q <= p;
       inverse_q <= inverse;
       ratio_q <= ratio;
-      singular_o <= heads_q[1] && pivot_q == '0;
+      singular_o <= heads_q[1] && pivots_q == '0;
       if (heads_q[0]) begin
         chosen_q <= found | Rows'(1);
-        pivot_q  <= pivot;
+        pivots_q <= pivots;
       end
       if (heads_q[2]) factors_q <= columns_q[2] ^ vector_t'(1);
     end

@@ -25,8 +25,8 @@ module pqa_rainbow_target_hash
 );
 
   localparam int Words = (256 + 8 * SaltBytes) / 64;
-  // From the first cycle of StFeed to the first of target_valid_o: the slice, and one block.
-  localparam int Latency = 1 + 68;
+  // From the first cycle of StFeed to the first of target_valid_o: one block.
+  localparam int Latency = 68;
 
   typedef enum logic [1:0] {
     StMessage,
@@ -37,14 +37,13 @@ module pqa_rainbow_target_hash
 
   state_e state_d, state_q;
   logic [255:0] digest_q;
-  logic [2:0] index_q;
+  logic [Words-1:0] place_q;  // one-hot in StFeed, and otherwise zero
   logic [$clog2(Latency)-1:0] elapsed_q;
-  logic [7:0][63:0] salted_digest;
-  logic clear_q, feeding, last_word, hashed, unused_ready_next, unused_is_message;
+  logic [Words-1:0][63:0] salted_digest;
+  logic clear_q, feeding, ready, hashed, unused_is_message;
 
   assign feeding = state_q == StFeed;
-  assign last_word = index_q == 3'(Words - 1);
-  assign salted_digest = $bits(salted_digest)'({salt_i, digest_q});
+  assign salted_digest = {salt_i, digest_q};
   assign target_valid_o = state_q == StTarget && hashed;
   assign unused_is_message = message_i.is_message;
 
@@ -53,7 +52,7 @@ module pqa_rainbow_target_hash
     unique case (state_q)
       StMessage:   if (hashed) state_d = salted_i ? StFeed : StAwaitSalt;
       StAwaitSalt: if (salted_i) state_d = StFeed;
-      StFeed:      if (message_ready_o && last_word) state_d = StTarget;
+      StFeed:      if (ready && place_q[Words-1]) state_d = StTarget;
       StTarget:    if (!salted_i) state_d = StAwaitSalt;
     endcase
   end
@@ -64,8 +63,9 @@ module pqa_rainbow_target_hash
     state_q <= clear_q ? StMessage : state_d;
     if (clear_q) digest_q <= '0;
     else if (state_q == StMessage && hashed) digest_q <= target_o;
-    if (!feeding) index_q <= '0;
-    else if (message_ready_o) index_q <= index_q + 1'b1;
+    if (clear_q) place_q <= '0;
+    else if (!feeding) place_q <= Words'(state_d == StFeed);
+    else if (ready) place_q <= place_q << 1;
 
     if (state_q inside {StMessage, StAwaitSalt}) begin
       elapsed_q <= '0;
@@ -76,22 +76,28 @@ module pqa_rainbow_target_hash
     end
   end
 
-  logic [63:0] data;
-  logic [3:0] count;
-  logic last, valid, ready;
+  // The hash takes a word in every second cycle, so one register keeps it fed. It samples the
+  // message whenever it is empty: the shell is far away, and its valid then steers only one bit.
+  logic [63:0] word_q, data;
+  logic [3:0] count_q;
+  logic last_q, full_q;
 
-  pqa_slice #(.Width(69)) u_input (
+  always_ff @(posedge clk_i) begin
+    if (!full_q) {word_q, count_q, last_q} <= {message_i.data, message_i.count, message_i.last};
+    full_q <= !clear_q && (full_q ? !ready : message_valid_i);
+    // This is !full_q, but shares no logic with it, so that it can lie near the shell.
+    message_ready_o <= clear_q || (message_ready_o ? !message_valid_i : ready);
+  end
+
+  always_comb begin
+    data = word_q & {64{full_q}};
+    for (int i = 0; i < Words; i++) data |= salted_digest[i] & {64{place_q[i]}};
+  end
+
+  pqa_assert u_is_ready_while_empty (
       .clk_i,
-      .rst_i          (1'b0),
-      .clear_i        (clear_q),
-      .in_data_i      (feeding ? {salted_digest[index_q], 4'd8, last_word}
-                               : {message_i.data, message_i.count, message_i.last}),
-      .in_valid_i     (feeding || message_valid_i),
-      .in_ready_o     (message_ready_o),
-      .in_ready_next_o(unused_ready_next),
-      .out_data_o     ({data, count, last}),
-      .out_valid_o    (valid),
-      .out_ready_i    (ready)
+      .rst_i  (clear_i || clear_q),
+      .holds_i(message_ready_o != full_q)
   );
 
   pqa_sha256 u_sha256 (
@@ -99,9 +105,9 @@ module pqa_rainbow_target_hash
       .rst_i         (1'b0),
       .clear_i       (clear_q),
       .data_i        (data),
-      .count_i       (count),
-      .last_i        (last),
-      .valid_i       (valid),
+      .count_i       (full_q ? count_q : 4'd8),
+      .last_i        (full_q ? last_q : place_q[Words-1]),
+      .valid_i       (full_q || feeding),
       .ready_o       (ready),
       .digest_o      (target_o),
       .digest_valid_o(hashed),
