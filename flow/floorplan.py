@@ -217,6 +217,9 @@ EMPTY_ROW_PERIODS = {
 }
 # These are too dense to route as nextpnr places them, so flow/spread moves their cells afterwards.
 SPREAD_CORES = ("mlkem", "hqc", "mldsa", "ntru", "rainbow-i", "rainbow-17-12-12")
+# The router reaches the last of a net's many sinks by a detour: 2 ns for the 1,000 of a SHA-256's
+# wipe. For these cores the spreader allows for that, with so many ns a sink.
+SINK_DELAYS = {"rainbow-i": 0.0025}
 # The link's logic tips smes into congestion, and a board's slower clock can afford longer wires.
 BOARD_EMPTY_ROW_PERIODS = {**EMPTY_ROW_PERIODS, "smes": 4}
 # Where the lanes leave room. Otherwise the link and the shell's outlet settle at opposite edges.

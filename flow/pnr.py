@@ -114,6 +114,7 @@ def run_nextpnr(
     placer: str = PLACERS[0],
     spreads: bool = False,
     outputs: Sequence[str] = (),
+    sink_delay: float = 0,
 ) -> tuple[int, dict[str, Any]]:
     """Return nextpnr's count of LUT4s and its report. `outputs` are the router's options."""
     source, text = folder / "netlist.json", json.dumps(netlist)
@@ -125,7 +126,7 @@ def run_nextpnr(
     if spreads:
         placed, packing_log = _place(text, folder, placing)
         (module,) = placed["modules"].values()
-        print(f"spreading\n{spread.spread(module, seed)}", end="", flush=True)
+        print(f"spreading\n{spread.spread(module, seed, sink_delay)}", end="", flush=True)
         source.write_text(json.dumps(placed))
         # A written placement forgets its clocks, and a PLL's is derived only while packing.
         (folder / "clocks.lpf").write_text(clock_constraints(packing_log))
@@ -143,12 +144,13 @@ def run_nextpnr(
 
 
 def route(
-    netlist: Netlist, folder: Path, seed: int, placer: str, spreads: bool
+    netlist: Netlist, folder: Path, seed: int, placer: str, core: str
 ) -> tuple[int, dict[str, Any]]:
     shutil.copy(PINS, folder)
     part = ["--85k", "--package", PACKAGE, "--speed", str(SPEED_GRADE)]
     options = [*part, "--freq", str(TARGET_MHZ), "--lpf", PINS.name]
-    return run_nextpnr(netlist, folder, seed, options, placer, spreads)
+    spreads, sink_delay = core in floorplan.SPREAD_CORES, floorplan.SINK_DELAYS.get(core, 0)
+    return run_nextpnr(netlist, folder, seed, options, placer, spreads, sink_delay=sink_delay)
 
 
 def conditions(design: Design) -> results.Entry:
@@ -178,8 +180,7 @@ def place_and_route(
         shutil.rmtree(run_folder, ignore_errors=True)
         run_folder.mkdir()
         wrapped = add_harness(netlist, design, run_folder)
-        spreads = design.name in floorplan.SPREAD_CORES
-        lut4, report = route(wrapped, run_folder, seed, placer, spreads)
+        lut4, report = route(wrapped, run_folder, seed, placer, design.name)
         paths = timing.describe(report, netlist, design.top)
         (run_folder / "timing.txt").write_text(paths)
     print(paths)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import re
 import subprocess
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import product
 from typing import Any
@@ -92,7 +92,9 @@ def _closes_its_tile(cell: Cell) -> bool:
     return bool(cell["type"] == "TRELLIS_RAMW")
 
 
-def _cell_lines(cells: list[Cell], tiles: dict[tuple[int, int], int]) -> Iterator[str]:
+def _cell_lines(
+    cells: list[Cell], tiles: dict[tuple[int, int], int], fanouts: Counter[int], sink_delay: float
+) -> Iterator[str]:
     luts = {place_of(cell): n for n, cell in enumerate(cells) if cell["type"] == "TRELLIS_COMB"}
     partners: dict[int, int] = {}
     for number, cell in enumerate(cells):
@@ -119,10 +121,12 @@ def _cell_lines(cells: list[Cell], tiles: dict[tuple[int, int], int]) -> Iterato
             (class_of(cell, *RESET), class_of(cell, *ENABLE)) if kind == FLIP_FLOP else (0, 0)
         )
         delay = CARRY_DELAY if _is_carry(cell) else DELAYS.get(cell["type"], 0)
+        delay += sink_delay * fanouts[number]
         yield " ".join(map(str, (kind, x, y, site, int(movable), partner, *controls, delay)))
 
 
-def _net_lines(cells: list[Cell]) -> Iterator[str]:
+def _nets(cells: list[Cell]) -> Iterator[tuple[int, list[str]]]:
+    """Yield each net's driver, and its sinks as the spreader reads them."""
     drivers: dict[int, int] = {}
     sinks: defaultdict[int, list[str]] = defaultdict(list)
     for number, cell in enumerate(cells):
@@ -134,10 +138,10 @@ def _net_lines(cells: list[Cell]) -> Iterator[str]:
                     sinks[bit].append(f"{number} {int(port in DIRECT_PORTS)}")
     for bit, driver in drivers.items():
         if bit in sinks and not _is_constant(cells[driver]):
-            yield f"{driver} {len(sinks[bit])} {' '.join(sinks[bit])}"
+            yield driver, sinks[bit]
 
 
-def describe(cells: list[Cell]) -> str:
+def describe(cells: list[Cell], sink_delay: float) -> str:
     """Return the spreader's input: the tiles, the cells, and each net's driver and sinks."""
     closed = {place_of(cell)[:2] for cell in cells if _closes_its_tile(cell)}
     logic = set(product(floorplan.LOGIC_COLUMNS, floorplan.LOGIC_ROWS)) - closed
@@ -145,21 +149,28 @@ def describe(cells: list[Cell]) -> str:
     tiles |= dict.fromkeys(map(_tile_of, RAM_SITES), RAM_TILE)
     tiles |= dict.fromkeys(map(_tile_of, DSP_SITES), DSP_TILE)
     grid = (str(tiles.get((x, y), CLOSED_TILE)) for y, x in product(range(HEIGHT), range(WIDTH)))
-    nets = list(_net_lines(cells))
+    nets, fanouts = [], Counter[int]()
+    for driver, sinks in _nets(cells):
+        nets.append(f"{driver} {len(sinks)} {' '.join(sinks)}")
+        fanouts[driver] = max(fanouts[driver], len(sinks))
     lines = [f"{WIDTH} {HEIGHT}", " ".join(grid), str(len(cells))]
-    return "\n".join([*lines, *_cell_lines(cells, tiles), str(len(nets)), *nets]) + "\n"
+    lines += _cell_lines(cells, tiles, fanouts, sink_delay)
+    return "\n".join([*lines, str(len(nets)), *nets]) + "\n"
 
 
-def spread(module: dict[str, Any], seed: int) -> str:
-    """Free a placed module's empty rows, and move its cells. Returns the program's summary."""
+def spread(module: dict[str, Any], seed: int, sink_delay: float = 0) -> str:
+    """Free a placed module's empty rows, and move its cells. Returns the program's summary.
+
+    A net counts as slower by `sink_delay` ns for each of its sinks."""
     module["cells"] = {
         name: cell
         for name, cell in module["cells"].items()
         if floorplan.EMPTY_SITE_PREFIX not in name
     }
     cells = list(module["cells"].values())
+    design = describe(cells, sink_delay)
     done = subprocess.run(
-        [PROGRAM, str(seed)], input=describe(cells), capture_output=True, text=True, check=False
+        [PROGRAM, str(seed)], input=design, capture_output=True, text=True, check=False
     )
     if done.returncode != 0:
         raise FlowError(f"{PROGRAM} failed: {done.stderr}")

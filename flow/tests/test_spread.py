@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 from collections import Counter, defaultdict
 
 import pytest
@@ -85,6 +86,17 @@ def test_the_placement_stays_legal(routed):
     ]
     assert len(fixed) >= 16 + 4
     assert all(before["cells"][name] == after["cells"][name] for name in fixed)
+
+
+def test_a_delay_for_each_sink_lengthens_the_estimated_paths(routed):
+    _, before, _ = routed
+
+    def first_estimate(sink_delay):
+        summary = spread.spread(copy.deepcopy(before), 1, sink_delay)
+        return float(re.search(r"longest path (\S+) ns", summary)[1])
+
+    # Each of the three resets has 32 sinks.
+    assert first_estimate(1) > 32 > first_estimate(0)
 
 
 def test_only_the_seed_changes_the_result(routed):
