@@ -13,3 +13,9 @@ API_GENERATED += $(LINK_GENERATED)
 
 $(LINK_GENERATED) &: $(API_SOURCES)
 	@$(SYSTEM_PYTHON) -m api.link $(GEN)
+
+DATAGRAM_GENERATED := $(GEN)/pqa_datagram_pkg.sv $(GEN)/pqa_datagrams.h
+API_GENERATED += $(DATAGRAM_GENERATED)
+
+$(DATAGRAM_GENERATED) &: $(API_SOURCES)
+	@$(SYSTEM_PYTHON) -m api.ethernet $(GEN)

@@ -73,9 +73,10 @@ SHARED = {
 
 def sv_package() -> list[str]:
     constants = {**SHARED, "PATIENCE_CYCLES": PATIENCE_CYCLES}
-    lines = [BANNER, "package pqa_link_pkg;", ""]
+    lines = [BANNER, "package pqa_link_pkg;", "", "  // verilator lint_off UNUSEDPARAM"]
     lines += [f"  localparam int unsigned Link{camel(k)} = 'h{v:x};" for k, v in constants.items()]
-    lines += ["", *sv_enum(Request, REQUEST.fields["kind"].width)]
+    lines += ["  // verilator lint_on UNUSEDPARAM", ""]
+    lines += sv_enum(Request, REQUEST.fields["kind"].width)
     for name, layout in LAYOUTS.items():
         lines += sv_struct(name, layout)
     return [*lines, "endpackage"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import hashlib
+import ipaddress
 import json
 import math
 import re
@@ -12,7 +13,7 @@ import subprocess
 from fractions import Fraction
 from pathlib import Path
 
-from api import link
+from api import ethernet, link
 from api.render import write_whole
 from flow import board, floorplan, job, pnr, results, sources, synth, timing
 from flow.board import Board, Clock
@@ -26,7 +27,12 @@ SHARE_OF_CORE_CLOCK = Fraction(70, 100)
 LEAST_SLACK = Fraction(3, 100)
 # With fewer, a cycle's doubt about where a bit starts leaves a real line too little margin.
 LEAST_CLOCKS_PER_BIT = 8
-NEXTPNR_DEVICES = {"LFE5U-12F": "12k", "LFE5U-25F": "25k", "LFE5U-45F": "45k", "LFE5U-85F": "85k"}
+# The UDP stack moves four bytes a cycle, and must outrun the wire with its pauses.
+LEAST_ETHERNET_MHZ = 50
+NEXTPNR_DEVICES = {
+    **{f"LFE5U-{size}F": f"{size}k" for size in (12, 25, 45, 85)},
+    **{f"LFE5UM5G-{size}F": f"um5g-{size}k" for size in (45, 85)},
+}
 LOADER = "openFPGALoader"
 
 
@@ -56,7 +62,12 @@ def choose_clock(target: Board, core: str, asked_mhz: str, root: Path = ROOT) ->
 
 
 def surround(
-    netlist: Netlist, core: Design, around: Design, folder: Path, parameters: dict[str, int]
+    netlist: Netlist,
+    core: Design,
+    around: Design,
+    folder: Path,
+    parameters: dict[str, int],
+    shallow: bool = False,
 ) -> Netlist:
     """Synthesise a board's top around an empty core, then put the finished netlist in its place."""
     module = netlist["modules"][core.top]
@@ -64,14 +75,14 @@ def surround(
     shell.write_text(pnr.black_box(core.top, module["ports"]))
     files = (shell, *(path for path in around.files if path.suffix == ".sv"))
     options = [
-        *(f"-G {name}={value}" for name, value in parameters.items()),
+        *(f"-G {name}=32'd{value}" for name, value in parameters.items()),
         *board.defines(core),
         *synth.ECP5_OPTIONS,
     ]
     commands = [
         synth.read_command(around._replace(files=files), folder, options),
         "check -assert",
-        *synth.ecp5_commands(around.top),
+        *synth.ecp5_commands(around.top, shallow=shallow),
     ]
     whole = synth.run_yosys(f"synthesising {around.top}", commands, folder / "board")
     insert_core(whole, around.top, netlist, core)
@@ -89,20 +100,20 @@ def insert_core(whole: Netlist, top: str, netlist: Netlist, core: Design) -> Non
     whole["modules"][core.top] = module
 
 
-def check_timing(report: timing.Report, clock: Clock) -> float:
-    """Return the fastest clock that the routed design allows, if that is enough."""
-    (timed,) = report["fmax"].values()
+def check_timing(report: timing.Report, mhz: Fraction, of_phy: bool = False) -> float:
+    """Return the fastest that the core's clock or the PHY's could run, if that is enough."""
+    (timed,) = (row for net, row in report["fmax"].items() if (board.PHY_CLOCK in net) == of_phy)
     achieved: float = math.floor(timed["achieved"] * 100) / 100
     # nextpnr works the clock out from the PLL's settings by itself, so this checks ours.
-    if not math.isclose(timed["constraint"], clock.mhz, rel_tol=1e-3):
+    if not math.isclose(timed["constraint"], mhz, rel_tol=1e-3):
         raise job.FlowError(
-            f"nextpnr finds a clock of {timed['constraint']:.2f} MHz, not {float(clock.mhz):.2f}. "
+            f"nextpnr finds a clock of {timed['constraint']:.2f} MHz, not {float(mhz):.2f}. "
             "Do the board's top and its constraints agree on the reference?"
         )
-    needed = clock.mhz * (1 + LEAST_SLACK)
+    needed = mhz * (1 + LEAST_SLACK)
     if timed["achieved"] < needed:
         raise job.FlowError(
-            f"timing is not met: {float(clock.mhz):.2f} MHz with {float(LEAST_SLACK):.0%} "
+            f"timing is not met: {float(mhz):.2f} MHz with {float(LEAST_SLACK):.0%} "
             f"of slack needs {float(needed):.2f} MHz, and the design reaches {achieved} MHz. "
             "No bitstream was written. Try another SEED=, or a lower MHZ="
         )
@@ -113,25 +124,36 @@ def route_and_pack(
     whole: Netlist, core: Design, target: Board, pins: str, clock: Clock, seed: int, folder: Path
 ) -> results.Entry:
     """Write packed.bit in `folder`, which holds the file `pins`, only if timing is met."""
-    has_floorplan = target.device == floorplan.DEVICE
+    has_floorplan = target.device in floorplan.DEVICES
     if has_floorplan:
-        floorplan.apply(whole["modules"][core.top], core.name, on_board=True)
+        least = floorplan.ETHERNET_LEAST_PERIOD if target.phy_mhz else 1
+        floorplan.apply(whole["modules"][core.top], core.name, on_board=True, least_period=least)
     options = [
         *(f"--{NEXTPNR_DEVICES[target.device]}", "--package", target.package),
         *("--speed", str(target.speed_grade), "--lpf", pins),
     ]
     outputs = ["--textcfg", "routed.config"]
     spreads = has_floorplan and core.name in floorplan.SPREAD_CORES
-    lut4, report = pnr.run_nextpnr(whole, folder, seed, options, spreads=spreads, outputs=outputs)
+    lut4, report = pnr.run_nextpnr(
+        whole,
+        folder,
+        seed,
+        options,
+        spreads=spreads,
+        outputs=outputs,
+        clocks=2 if target.phy_mhz else 1,
+    )
     paths = timing.describe(report, whole, core.top)
     (folder / "timing.txt").write_text(paths)
     print(paths)
-    achieved = check_timing(report, clock)
+    achieved = {"fmax_mhz": check_timing(report, clock.mhz)}
+    if target.phy_mhz:
+        achieved["phy_fmax_mhz"] = check_timing(report, target.phy_mhz, of_phy=True)
     pack = ["yowasp-ecppack", "--compress", "routed.config", "packed.bit"]
     job.run("packing", pack, folder / "ecppack.log")
     return {
         "clock_mhz": round(float(clock.mhz), 2),
-        "fmax_mhz": achieved,
+        **achieved,
         "lut4": lut4,
         "ff": report["utilization"]["TRELLIS_FF"]["used"],
         "dsp": report["utilization"]["MULT18X18D"]["used"],
@@ -143,12 +165,7 @@ def route_and_pack(
     }
 
 
-def build(
-    core: Design, target: Board, clock: Clock, work: Path, output: Path, baud: int, seed: int
-) -> results.Entry:
-    """Write `output`, and its figures beside it, only if timing is met."""
-    if target.device not in NEXTPNR_DEVICES:
-        raise job.FlowError(f"{target.pins}: the devices are {', '.join(NEXTPNR_DEVICES)}")
+def check_baud(baud: int, clock: Clock) -> int:
     if baud not in link.BAUDS:
         rates = ", ".join(map(str, link.BAUDS))
         raise job.FlowError(f"the serial driver cannot open BAUD={baud}. The rates are {rates}")
@@ -157,19 +174,57 @@ def build(
             f"BAUD={baud} does not suit {float(clock.mhz):.2f} MHz: a bit must last "
             f"{LEAST_CLOCKS_PER_BIT} cycles or more"
         )
+    return baud
+
+
+def check_address(text: str, clock: Clock) -> int:
+    """Return the board's address as a number."""
+    if clock.mhz < LEAST_ETHERNET_MHZ:
+        raise job.FlowError(f"the Ethernet link needs a clock of {LEAST_ETHERNET_MHZ} MHz or more")
+    try:
+        address = ipaddress.IPv4Address(text)
+    except ValueError as error:
+        raise job.FlowError(f"ADDRESS must be like {ethernet.ADDRESS}, not '{text}'") from error
+    if not address.is_private or address.is_loopback or address.packed[-1] in (0, 255):
+        raise job.FlowError(
+            f"ADDRESS={text} does not suit a direct cable: it must be of a private network, "
+            "and end in 1 to 254"
+        )
+    return int(address)
+
+
+def build(
+    core: Design,
+    target: Board,
+    clock: Clock,
+    work: Path,
+    output: Path,
+    baud: int,
+    seed: int,
+    address: str = ethernet.ADDRESS,
+) -> results.Entry:
+    """Write `output`, and its figures beside it, only if timing is met."""
+    if target.device not in NEXTPNR_DEVICES:
+        raise job.FlowError(f"{target.pins}: the devices are {', '.join(NEXTPNR_DEVICES)}")
+    parameters = {"Multiplier": clock.multiplier, "Divider": clock.divider}
+    if target.phy_mhz:
+        parameters["Address"] = check_address(address, clock)
+    else:
+        parameters["Baud"] = check_baud(baud, clock)
+    setting = {"address": address} if target.phy_mhz else {"baud": baud}
     core, core_folder = job.snapshot(core, work)
     netlist = synth.synthesise(core, core_folder, "ecp5")
-    variant = f"{core_folder.name} {clock.multiplier} {clock.divider} {baud} {seed}"
+    variant = " ".join(map(str, (core_folder.name, *parameters.values(), seed)))
     around, folder = job.snapshot(with_pins(target), work, variant)
-    parameters = {"Multiplier": clock.multiplier, "Divider": clock.divider, "Baud": baud}
 
     with job.locked(folder / "lock"):
-        whole = surround(netlist, core, around, folder, parameters)
-        if target.device == floorplan.DEVICE:
+        # The UDP stack has a few deep paths, and the PHY's must not grow as deep as those.
+        whole = surround(netlist, core, around, folder, parameters, bool(target.phy_mhz))
+        if target.device in floorplan.DEVICES and not target.phy_mhz:
             floorplan.pin_link(whole["modules"][around.top], core.name)
         shutil.copy(around.files[-1], folder)
         figures = route_and_pack(whole, core, target, target.pins.name, clock, seed, folder)
-        entry = {**figures, "baud": baud, "source_hash": source_hash(core, around)}
+        entry = {**figures, **setting, "source_hash": source_hash(core, around)}
         output.parent.mkdir(parents=True, exist_ok=True)
         output.with_suffix(".json").unlink(missing_ok=True)
         (folder / "packed.bit").replace(output)
@@ -219,7 +274,8 @@ def main() -> None:
     parser.add_argument("--board", required=True)
     parser.add_argument("--build", type=Path, required=True, help="make's BUILD")
     parser.add_argument("--mhz", default="", help="the least clock, if not 70 %% of the core's")
-    parser.add_argument("--baud", type=int, default=link.BAUD)
+    parser.add_argument("--baud", type=int, help="for a board with a serial link")
+    parser.add_argument("--address", help="for a board with Ethernet: its own, in IPv4")
     parser.add_argument("--seed", type=int, help="the placer's, if not the recorded one")
     given = parser.parse_args()
     if not given.core:
@@ -230,11 +286,16 @@ def main() -> None:
         program(core, target, output)
         return
 
+    if target.phy_mhz and given.baud is not None:
+        raise job.FlowError(f"{target.name} has Ethernet, so it takes ADDRESS= and not BAUD=")
+    if not target.phy_mhz and given.address:
+        raise job.FlowError(f"{target.name} has a serial link, so it takes BAUD= and not ADDRESS=")
     work = given.build / "fpga"
     clock = choose_clock(target, core.name, given.mhz)
     print(f"{core.name} on {target.name} at {float(clock.mhz):.2f} MHz", flush=True)
     seed = recorded_seed(target.name, core.name) if given.seed is None else given.seed
-    entry = build(core, target, clock, work, output, given.baud, seed)
+    baud = link.BAUD if given.baud is None else given.baud
+    entry = build(core, target, clock, work, output, baud, seed, given.address or ethernet.ADDRESS)
     with job.locked(work / "lock"):
         record(target.name, core.name, entry)
     print(f"{output}: {summary(entry)}")

@@ -17,6 +17,9 @@ from flow.sources import ROOT, Design
 
 SETTINGS = re.compile(r"^# board: device=(\S+) package=(\S+) speed=(\d) loader=(\S+)\s*$", re.M)
 REFERENCE = re.compile(r'^FREQUENCY PORT "clk_i" ([\d.]+) MHZ;', re.M)
+# A board with Ethernet has a second clock, from its PHY.
+PHY_CLOCK = "phy_clk_i"
+PHY = re.compile(rf'^FREQUENCY PORT "{PHY_CLOCK}" ([\d.]+) MHZ;', re.M)
 OSCILLATOR_MHZ = (400, 800)
 LARGEST_DIVIDER = 128
 
@@ -29,6 +32,7 @@ class Board(NamedTuple):
     loader: str  # its name in openFPGALoader
     reference_mhz: Fraction
     pins: Path
+    phy_mhz: Fraction | None  # None if the link is serial
 
     def design(self) -> Design:
         """The top and all that it uses, except the core."""
@@ -55,7 +59,9 @@ def find(name: str) -> Board:
             'and `FREQUENCY PORT "clk_i" N MHZ;`'
         )
     device, package, speed, loader = settings.groups()
-    return Board(name, device, package, int(speed), loader, Fraction(reference[1]), pins)
+    phy = PHY.search(texts[pins])
+    phy_mhz = Fraction(phy[1]) if phy else None
+    return Board(name, device, package, int(speed), loader, Fraction(reference[1]), pins, phy_mhz)
 
 
 def slowest_clock(reference_mhz: Fraction, least_mhz: Fraction) -> Clock:

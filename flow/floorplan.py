@@ -16,6 +16,8 @@ from typing import Any
 from flow.job import FlowError
 
 DEVICE = "LFE5U-85F"
+# They have the same logic in the same places.
+DEVICES = (DEVICE, "LFE5UM5G-85F")
 # It has its blocks in rows, each of 13 groups of four.
 DSP_ROWS = (10, 34, 58)
 RAM_ROWS = (22, 46, 70, 82)
@@ -222,6 +224,8 @@ SPREAD_CORES = ("mlkem", "hqc", "mldsa", "ntru", "rainbow-i", "rainbow-17-12-12"
 SINK_DELAYS = {"rainbow-i": 0.0025}
 # The link's logic tips smes into congestion, and a board's slower clock can afford longer wires.
 BOARD_EMPTY_ROW_PERIODS = {**EMPTY_ROW_PERIODS, "smes": 4}
+# The Ethernet link needs the room of some empty rows: with a third empty, mlkem would fill 92 %.
+ETHERNET_LEAST_PERIOD = 4
 # Where the lanes leave room. Otherwise the link and the shell's outlet settle at opposite edges.
 LINK_PLACES = {"smes": (range(44, 76), range(74, 94))}
 LINK_WORDS = re.compile(r"\.u_server\.(g_port\[\d\]\.u_port\.data_o|u_collector\.word_q)$")
@@ -258,13 +262,13 @@ def keep_rows_empty(cells: dict[str, Any], period: int) -> None:
         }
 
 
-def apply(module: dict[str, Any], core: str, on_board: bool = False) -> None:
+def apply(module: dict[str, Any], core: str, on_board: bool = False, least_period: int = 1) -> None:
     """Add a core's floorplan, if it has one, to its synthesised module."""
     if core in PLANS:
         pin_blocks(module["cells"], core, PLANS[core]())
     periods = BOARD_EMPTY_ROW_PERIODS if on_board else EMPTY_ROW_PERIODS
     if core in periods:
-        keep_rows_empty(module["cells"], periods[core])
+        keep_rows_empty(module["cells"], max(periods[core], least_period))
 
 
 def describe(core: str) -> dict[str, Any]:

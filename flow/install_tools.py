@@ -70,6 +70,11 @@ GROUPS = {
         conda=("lld=22.1.0",),
         pip=("litex==2024.12", "migen==0.10.0", "pythondata-cpu-vexriscv==1.0.1.post407"),
     ),
+    "ethernet": Group(
+        "LiteEth, which generates the UDP stack",
+        30,
+        pip=("liteeth==2024.12", "litex==2024.12", "migen==0.10.0"),
+    ),
     "fpga": Group(
         "Yosys, nextpnr, SymbiYosys and the solvers",
         800,

@@ -115,6 +115,7 @@ def run_nextpnr(
     spreads: bool = False,
     outputs: Sequence[str] = (),
     sink_delay: float = 0,
+    clocks: int = 1,
 ) -> tuple[int, dict[str, Any]]:
     """Return nextpnr's count of LUT4s and its report. `outputs` are the router's options."""
     source, text = folder / "netlist.json", json.dumps(netlist)
@@ -138,8 +139,8 @@ def run_nextpnr(
     check_hold(log)
     total = re.search(r"Total LUT4s:\s+(\d+)", packing_log)
     report = json.loads((folder / "report.json").read_text())
-    if total is None or len(report["fmax"]) != 1:
-        raise job.FlowError(f"expected a LUT4 count and exactly one clock in {log}")
+    if total is None or len(report["fmax"]) != clocks:
+        raise job.FlowError(f"expected a LUT4 count and exactly {clocks} clock(s) in {log}")
     return int(total[1]), report
 
 

@@ -44,8 +44,7 @@ def _label(labels: dict[str, str], cell: str) -> str:
     return labels.get(packed, "the harness" if cell.startswith("$auto") else "logic")
 
 
-def _critical_path(report: Report, labels: dict[str, str]) -> list[str]:
-    (path,) = (p["path"] for p in report["critical_paths"] if p["from"] == p["to"] != "<async>")
+def _critical_path(path: list[dict[str, Any]], labels: dict[str, str]) -> list[str]:
     rows: list[tuple[str, float, float]] = []  # a run of like cells, its logic and its wire delay
     for step in path:
         label = _label(labels, step["to"]["cell"])
@@ -73,6 +72,11 @@ def _slowest_endpoints(report: Report, labels: dict[str, str]) -> list[str]:
 
 
 def describe(report: Report, netlist: Netlist, top: str) -> str:
-    """Return the critical path, and the registers that would limit the clock next."""
+    """Return each clock's critical path, and the registers that would limit a clock next."""
     labels = _cell_labels(netlist["modules"][top])
-    return "\n".join([*_slowest_endpoints(report, labels), *_critical_path(report, labels), ""])
+    lines = _slowest_endpoints(report, labels)
+    for path in report["critical_paths"]:
+        if path["from"] == path["to"] != "<async>":
+            lines += [f"On the clock {path['from']}:"] if len(report["fmax"]) > 1 else []
+            lines += _critical_path(path["path"], labels)
+    return "\n".join([*lines, ""])

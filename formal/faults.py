@@ -26,6 +26,30 @@ class Fault(NamedTuple):
 
 
 FAULTS = {
+    "any_port_of_the_host_is_heard": Fault(
+        proof="ethernet_session",
+        claim="hears_only_its_host",
+        depth=16,
+        unit="ethernet_session",
+        right="peer_i == host_o",
+        wrong="peer_i.address == host_o.address",
+    ),
+    "a_new_host_keeps_the_old_ones_keys": Fault(
+        proof="ethernet_session",
+        claim="a_new_host_wipes",
+        depth=12,
+        unit="ethernet_session",
+        right="expires || adopts || obeys",
+        wrong="expires || obeys",
+    ),
+    "a_stranger_delays_the_wipe": Fault(
+        proof="ethernet_session",
+        claim="a_silence_wipes",
+        depth=32,
+        unit="ethernet_session",
+        right="if (expires || adopts || hears) quiet_q",
+        wrong="if (expires || is_sound) quiet_q",
+    ),
     "a_refused_packet_is_never_drained": Fault(
         proof="shell",
         task="prove_plain",

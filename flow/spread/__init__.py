@@ -28,6 +28,9 @@ KINDS = {"TRELLIS_COMB": LUT, "TRELLIS_FF": FLIP_FLOP}
 # In ns at speed grade 8: through a cell of logic, or from the clock to any other cell's output.
 DELAYS = {"TRELLIS_COMB": 0.18, "TRELLIS_FF": 0.4, "DP16KD": 4.3, "MULT18X18D": 2.9}
 CARRY_DELAY = 0.05
+# The spreader knows one clock. A board's only other is its PHY's, whose period is about this much
+# shorter, so that clock's paths start so much later.
+OTHER_CLOCK_DELAY = 4.5
 # These inputs have wires of their own.
 DIRECT_PORTS = ("DI", "FCI", "F1", "FXA", "FXB")
 CLOCK_PORT = re.compile(r"CLK[AB0-3]?|WCK")
@@ -76,6 +79,10 @@ def _uses(cell: Cell, *ports: str) -> bool:
     return any(cell["connections"].get(port) for port in ports)
 
 
+def _clock_of(flip_flop: Cell) -> str:
+    return repr(flip_flop["connections"].get("CLK"))
+
+
 def _is_carry(cell: Cell) -> bool:
     return bool(cell["parameters"].get("MODE") == "CCU2")
 
@@ -102,6 +109,8 @@ def _cell_lines(
             lut = luts[place_of(cell)]
             partners |= {number: lut, lut: number}
 
+    clocks = Counter(_clock_of(cell) for cell in cells if cell["type"] == "TRELLIS_FF")
+    other_clocks = {clock for clock, _ in clocks.most_common()[1:]}
     classes: dict[str, int] = {}
 
     def class_of(cell: Cell, ports: tuple[str, ...], parameters: tuple[str, ...]) -> int:
@@ -122,6 +131,8 @@ def _cell_lines(
         )
         delay = CARRY_DELAY if _is_carry(cell) else DELAYS.get(cell["type"], 0)
         delay += sink_delay * fanouts[number]
+        if kind == FLIP_FLOP and _clock_of(cell) in other_clocks:
+            delay += OTHER_CLOCK_DELAY
         yield " ".join(map(str, (kind, x, y, site, int(movable), partner, *controls, delay)))
 
 

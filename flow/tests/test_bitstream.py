@@ -1,6 +1,8 @@
 """The bitstream flow, on a core that is small enough to route in a test."""
 
 import json
+import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
@@ -9,7 +11,7 @@ from api import link
 from flow import bitstream, board, floorplan, job, sources, synth
 from flow.sources import ROOT, Design
 
-ULX3S = board.find("ulx3s")
+ULX3S, ECPIX5 = board.find("ulx3s"), board.find("ecpix5")
 ECHO = Design("echo", "pqa_echo", (ROOT / "cocotb_tests/board/pqa_echo.sv",))
 
 
@@ -41,9 +43,14 @@ def test_the_links_words_are_found_and_pinned_to_a_tile_each(tmp_path):
         floorplan.pin_link({**top, "netnames": {}}, "smes")
 
 
-def replace_the_tools(monkeypatch, constraint, achieved):
+def replace_the_tools(monkeypatch, constraint, achieved, phy=None):
     """Returns the core's cells, of which there are none but what a floorplan adds."""
     cells, report = {}, {"fmax": {"clk": {"constraint": constraint, "achieved": achieved}}}
+    if phy:
+        report["fmax"]["$glbnet$phy_clk_i$TRELLIS_IO_IN"] = {
+            "constraint": phy[0],
+            "achieved": phy[1],
+        }
     netlist = {"modules": {ECHO.top: {"cells": cells}}}
     monkeypatch.setattr(bitstream.synth, "synthesise", lambda *_: netlist)
     whole = {"modules": {"pqa_ulx3s": {}, **netlist["modules"]}}
@@ -60,7 +67,7 @@ def test_a_floorplan_is_used_only_on_its_own_device(tmp_path, monkeypatch, devic
     clock = bitstream.choose_clock(target, "hppk", "75")
     with pytest.raises(job.FlowError, match="not met"):
         bitstream.build(core, target, clock, tmp_path, tmp_path / "a.bit", link.BAUD, seed=1)
-    assert bool(cells) == (device == "LFE5U-85F")
+    assert bool(cells) == device.endswith("85F")
 
 
 @pytest.mark.parametrize(
@@ -85,6 +92,41 @@ def test_a_missed_or_misread_clock_writes_nothing(
     with pytest.raises(job.FlowError, match=words):
         bitstream.build(ECHO, ULX3S, clock, tmp_path, tmp_path / "echo.bit", link.BAUD, seed=1)
     assert not list(tmp_path.rglob("*.bit"))
+
+
+@pytest.mark.parametrize(
+    ("core_mhz", "phy", "words"),
+    [
+        (82.39, (125, 200), "slack needs 82.40"),
+        (99, (125, 128.74), "slack needs 128.75"),
+        (99, (12, 200), "clock of 12.00 MHz, not 125"),
+    ],
+)
+def test_both_clocks_of_a_board_with_ethernet_are_checked(
+    tmp_path, monkeypatch, core_mhz, phy, words
+):
+    replace_the_tools(monkeypatch, 80, core_mhz, phy)
+    clock = bitstream.choose_clock(ECPIX5, "echo", "80")
+    with pytest.raises(job.FlowError, match=words):
+        bitstream.build(ECHO, ECPIX5, clock, tmp_path, tmp_path / "echo.bit", link.BAUD, seed=1)
+    assert not list(tmp_path.rglob("*.bit"))
+
+
+@pytest.mark.parametrize(
+    ("address", "mhz", "words"),
+    [
+        ("board", "80", "must be like"),
+        ("127.0.0.2", "80", "private network"),
+        ("233.252.0.1", "80", "private network"),
+        ("192.168.0.255", "80", "end in 1 to 254"),
+        ("192.168.0.2", "40", "50 MHz or more"),
+    ],
+)
+def test_an_unusable_address_or_clock_is_refused_before_any_work(tmp_path, address, mhz, words):
+    clock = bitstream.choose_clock(ECPIX5, "echo", mhz)
+    with pytest.raises(job.FlowError, match=words):
+        bitstream.build(ECHO, ECPIX5, clock, tmp_path, tmp_path / "a.bit", link.BAUD, 1, address)
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.fixture
@@ -151,14 +193,22 @@ def test_program_loads_only_a_current_bitstream(tmp_path, monkeypatch):
     refused("failed")
 
 
+def test_the_udp_stack_is_the_same_each_time(tmp_path):
+    """Or no record of a bitstream would stay current."""
+    subprocess.run([sys.executable, "-m", "flow.udp_stack", tmp_path], cwd=ROOT, check=True)
+    assert (tmp_path / "pqa_udp_stack.sv").read_text() == sources.find("pqa_udp_stack").read_text()
+
+
 def test_the_manual_gives_every_recorded_bitstream():
-    records = json.loads((ROOT / bitstream.RECORDS).read_text())[ULX3S.name]
-    assert records and set(records) <= set(sources.core_names())
+    boards = json.loads((ROOT / bitstream.RECORDS).read_text())
+    records = [record for cores in boards.values() for record in cores.items()]
+    assert records and {core for core, _ in records} <= set(sources.core_names())
     manual = (ROOT / "docs/integrate/board.md").read_text()
-    for core, entry in records.items():
+    for core, entry in records:
         share = entry["clock_mhz"] / entry["core_fmax_mhz"]
         row = (
             "| `{core}` | {clock_mhz:.2f} | {percent:.1f} % | {fmax_mhz:.2f} | {lut4:,} | {ff:,} "
             "| {dsp} | {bram} | {seed} |"
         )
+        row += " {phy_fmax_mhz:.2f} |" if "phy_fmax_mhz" in entry else ""
         assert row.format(core=core, percent=100 * share, **entry) in manual

@@ -16,7 +16,7 @@ lint-python: $(TOOLS)/mutate.done
 
 # The C objects have no RTL in them, so the two build folders share them.
 .PHONY: mutate
-mutate: $(TOOLS_TEST) $(TOOLS_FPGA) $(TOOLS)/soc.done $(TOOLS)/mutate.done $(RTL_GENERATED) $(MUTATE_PROGRAMS) ## plant faults in the RTL and count those that the tests catch, [SEED=] [COUNT=] [CHECKS=] [RESUME=1]
+mutate: $(TOOLS_TEST) $(TOOLS_FPGA) $(TOOLS)/soc.done $(TOOLS)/mutate.done $(RTL_GENERATED) $(UDP_STACK) $(MUTATE_PROGRAMS) ## plant faults in the RTL and count those that the tests catch, [SEED=] [COUNT=] [CHECKS=] [RESUME=1]
 	@$(MUTATE) plant
 	@ln -sfn ../obj $(MUTATE_DIR)/obj
 	@$(MAKE) BUILD=$(MUTATE_DIR) $(MUTATE_MODELS) $(MUTATE_PROGRAMS:$(BUILD)/%=$(MUTATE_DIR)/%)
