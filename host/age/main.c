@@ -27,7 +27,7 @@ static const char USAGE[] =
     "  age --decrypt --identity device-key.txt FILE.age\n"
     "\n"
     "age then starts the plugin, which runs ML-KEM on the device that PQACCEL_DEVICE names:\n"
-    "sim (the default), cpu, serial:PATH or mmio:PATH.\n";
+    "sim (the default), cpu, serial:PATH, udp:HOST[:PORT] or mmio:PATH.\n";
 
 __attribute__((format(printf, 2, 3))) static int complain(int status, const char *format, ...) {
     va_list values;

@@ -54,7 +54,8 @@ static const option_spec options[OPTIONS] = {
     [OPT_DETERMINISTIC] = {"--deterministic", NULL, "ML-DSA: sign with zeros for coins"},
     [OPT_FORMAT] = {"--format", "FORMAT", "how keys are written: pem (default), der or raw"},
     [OPT_DEVICE] = {"--device", "NAME",
-                    "sim (the simulated RTL; default), sim:CORE, cpu, serial:PATH or mmio:PATH"},
+                    "sim (the simulated RTL; default), sim:CORE, cpu, serial:PATH, udp:HOST[:PORT] "
+                    "or mmio:PATH"},
     [OPT_TIMEOUT] = {"--timeout", "SECONDS", "how long the device may stay silent (10)"},
     [OPT_RUNS] = {"--runs", "N", "timings behind each median of the benchmark (201)"},
     [OPT_SMES_CPU] = {"--smes-cpu", NULL, "bench: repeat the SMES paper's experiments on this CPU"},

@@ -80,11 +80,15 @@ bool session_has_placed_files(void) {
     return has_placed_files;
 }
 
-bool device_starts_with(const arguments *args, const char *prefix) {
+static bool device_starts_with(const arguments *args, const char *prefix) {
     const char *device = args->values[OPT_DEVICE];
     return device && strncmp(device, prefix, strlen(prefix)) == 0;
 }
 
+bool device_is_board(const arguments *args) {
+    return device_starts_with(args, "serial:") || device_starts_with(args, "udp:");
+}
+
 bool cycles_include_waits(const arguments *args) {
-    return device_starts_with(args, "serial:") || device_starts_with(args, "mmio:");
+    return device_is_board(args) || device_starts_with(args, "mmio:");
 }

@@ -21,7 +21,7 @@ int session_close(session *self, int status);
 bool session_has_placed_files(void);
 
 // False if no --device was given.
-bool device_starts_with(const arguments *args, const char *prefix);
+bool device_is_board(const arguments *args);
 
 // Only on `sim` does a core never wait for its host.
 bool cycles_include_waits(const arguments *args);

@@ -145,9 +145,9 @@ typedef struct pqa_options {
 /* Holds any message of the library, with its terminator. */
 #define PQA_ERROR_BYTES 256
 
-/* Opens "sim" (the RTL, simulated), "sim:CORE" (that core alone), "cpu", "serial:PATH" (a board)
- * or "mmio:PATH" (a core in an SoC). `options` may be NULL. On failure *device is NULL, and
- * `error`, unless it is NULL, receives the message. */
+/* Opens "sim" (the RTL, simulated), "sim:CORE" (that core alone), "cpu", "serial:PATH" or
+ * "udp:HOST[:PORT]" (a board), or "mmio:PATH" (a core in an SoC). `options` may be NULL. On failure
+ * *device is NULL, and `error`, unless it is NULL, receives the message. */
 PQA_API PQA_MUST_CHECK pqa_status pqa_device_open(pqa_device **device, char *error,
                                                   size_t error_len, const char *name,
                                                   const pqa_options *options);

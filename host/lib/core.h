@@ -12,6 +12,7 @@ typedef struct pqa_core {
     pqa_core_info info;
 
     pqa_transport *transport;
+    bool is_far; // its link buffers requests, and a round trip outlasts several
     pqa_link link;
     pqa_system system;
     pqa_driver driver;
@@ -60,10 +61,10 @@ enum { PQA_TURNAROUND_CYCLES = 1 };
 enum { PQA_MOST_IN_FLIGHT = 16 };
 
 // Two requests more than the core's depth keep one waiting at its ports, even in the cycle in which
-// another ends.
+// another ends. A far core needs all that it can get, to cover the round trip.
 static inline size_t pqa_core_window(const pqa_core *core) {
     const size_t wanted = core->info.depth + 2;
-    return wanted < PQA_MOST_IN_FLIGHT ? wanted : PQA_MOST_IN_FLIGHT;
+    return wanted < PQA_MOST_IN_FLIGHT && !core->is_far ? wanted : PQA_MOST_IN_FLIGHT;
 }
 
 extern const pqa_engine_calls pqa_core_calls;

@@ -173,8 +173,9 @@ static pqa_status collect(pqa_core *self, pqa_batch *batch, const pqa_request *r
 
 // Where the coins' count varies, only a status tells where the next item's begin.
 static size_t window_for(const pqa_core *self, const pqa_batch *batch) {
-    if (self->info.depth == 1 || (pqa_shape_of(batch->opcode)->takes_coins &&
-                                  !pqa_fixed_coin_bytes(batch->set, batch->opcode)))
+    if ((self->info.depth == 1 && !self->is_far) ||
+        (pqa_shape_of(batch->opcode)->takes_coins &&
+         !pqa_fixed_coin_bytes(batch->set, batch->opcode)))
         return 1;
     return pqa_core_window(self);
 }

@@ -5,6 +5,7 @@
 #include "serial.h"
 #include "sets.h"
 #include "sim.h"
+#include "udp.h"
 #include "wipe.h"
 
 #define KNOWN_FLAGS (PQA_REQUIRE_RTL | PQA_PORTABLE_CPU | PQA_SKIP_KEY_CHECK | PQA_ALLOW_INSECURE)
@@ -88,17 +89,20 @@ pqa_status pqa_device_attach(pqa_device **device, pqa_error *error, pqa_transpor
     return status;
 }
 
-static pqa_status open_board(pqa_device **device, pqa_error *error, const char *port,
-                             const pqa_options *given) {
+static pqa_status open_board(pqa_device **device, pqa_error *error, const char *name,
+                             const pqa_options *given, bool is_udp) {
     pqa_options options;
     pqa_transport *transport = NULL;
     pqa_status status = read_options(&options, error, given);
     if (status == PQA_OK)
-        status = pqa_serial_open(&transport, error, port, options.timeout_ms);
+        status =
+            (is_udp ? pqa_udp_open : pqa_serial_open)(&transport, error, name, options.timeout_ms);
     if (status == PQA_OK)
         status = pqa_device_attach(device, error, transport, given);
-    if (status == PQA_OK)
+    if (status == PQA_OK) {
         (*device)->is_board = true;
+        (*device)->cores->is_far = is_udp;
+    }
     return status;
 }
 
@@ -118,7 +122,9 @@ static pqa_status open_named(pqa_device **device, pqa_error *error, const char *
     if (!device || !name)
         return PQA_FAIL(error, PQA_ERR_ARGUMENT, "the device pointer or name is NULL");
     if (strncmp(name, "serial:", strlen("serial:")) == 0)
-        return open_board(device, error, name + strlen("serial:"), options);
+        return open_board(device, error, name + strlen("serial:"), options, false);
+    if (strncmp(name, "udp:", strlen("udp:")) == 0)
+        return open_board(device, error, name + strlen("udp:"), options, true);
     if (strncmp(name, "mmio:", strlen("mmio:")) == 0)
         return pqa_mmio_open_file(device, error, name + strlen("mmio:"), PQA_CHARACTER_DEVICES,
                                   options);
@@ -130,8 +136,8 @@ static pqa_status open_named(pqa_device **device, pqa_error *error, const char *
         return open_one_model(device, error, name + strlen("sim:"), options);
     return PQA_FAIL(error, PQA_ERR_UNKNOWN_DEVICE, "unknown device '%.100s': this build has %s",
                     name,
-                    pqa_sim_is_built() ? "sim, cpu, serial:PATH and mmio:PATH"
-                                       : "only cpu, serial:PATH and mmio:PATH");
+                    pqa_sim_is_built() ? "sim, cpu, serial:PATH, udp:HOST[:PORT] and mmio:PATH"
+                                       : "only cpu, serial:PATH, udp:HOST[:PORT] and mmio:PATH");
 }
 
 pqa_status pqa_device_open(pqa_device **device, char *error, size_t error_len, const char *name,

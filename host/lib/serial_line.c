@@ -3,6 +3,7 @@
 #include <sys/random.h>
 #include <time.h>
 
+#include "crc32.h"
 #include "driver/link.h"
 #include "wipe.h"
 
@@ -22,17 +23,6 @@ static uint64_t now_ms(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
-}
-
-// With no table and no branch, because the bytes may be secret.
-static uint32_t checksum(const uint8_t *bytes, size_t len) {
-    uint32_t sum = UINT32_MAX;
-    for (size_t i = 0; i < len; i++) {
-        sum ^= bytes[i];
-        for (unsigned bit = 0; bit < 8; bit++)
-            sum = sum >> 1 ^ (-(sum & 1) & PQA_FRAME_CRC_POLYNOMIAL);
-    }
-    return ~sum;
 }
 
 pqa_status pqa_line_open(pqa_line *line, pqa_error *error, const char *name) {
@@ -60,7 +50,7 @@ void pqa_line_ask(pqa_line *line, uint64_t fields, const uint64_t *words, size_t
     memcpy(frame, &header, WORD);
     if (count > 0)
         memcpy(frame + WORD, words, count * WORD);
-    const uint32_t sum = checksum(frame, len);
+    const uint32_t sum = pqa_crc32(frame, len);
     memcpy(frame + len, &sum, sizeof sum);
 
     line->out_next = line->waiting ? 0 : PQA_FRAME_FILLER_BYTES;
@@ -90,7 +80,7 @@ static finding look_at(const pqa_line *line, size_t at, size_t *frame_len) {
     if (line->in_len - at < *frame_len)
         return PART_OF_FRAME;
     memcpy(&sum, line->in + at + len, sizeof sum);
-    return sum == checksum(line->in + at, len) ? WHOLE_FRAME : NO_FRAME;
+    return sum == pqa_crc32(line->in + at, len) ? WHOLE_FRAME : NO_FRAME;
 }
 
 static void take_frame(pqa_line *line, pqa_reply *reply, size_t frame_len) {

@@ -59,7 +59,7 @@ bool run_request(const provider *self, request *wanted) {
     if (!where->name)
         return FAIL(self, REASON_SETTING,
                     "no device is chosen: set PQACCEL_DEVICE, or `device` in the provider's "
-                    "section, to sim, cpu, serial:PATH or mmio:PATH");
+                    "section, to sim, cpu, serial:PATH, udp:HOST[:PORT] or mmio:PATH");
     if (where->queue) {
         queue_run(where->queue, wanted);
     } else {

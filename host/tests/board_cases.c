@@ -1,6 +1,7 @@
-// The library on a virtual board. test_serial.py starts the board, and gives each case its device.
+// The library on a virtual board. Its Python test starts the board, and gives each case its device.
 #include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "check.h"
 
@@ -16,7 +17,11 @@ static pqa_device *open_board(const char *device_name) {
 }
 
 // The board takes the signal before the next byte, and acts as if its host had long been silent.
-static void let_silence_pass(void) {
+// The udp device expects a wipe only after a real pause of half a second.
+static void let_silence_pass(const char *device_name) {
+    enum { PAUSE_US = 600000 };
+    if (strncmp(device_name, "udp:", strlen("udp:")) == 0)
+        usleep(PAUSE_US);
     const char *board = getenv("BOARD_PROCESS");
     CHECK(board && kill((pid_t)strtol(board, NULL, 10), SIGUSR2) == 0);
 }
@@ -49,7 +54,7 @@ TEST_ON_BOARD(streams_agree_over_the_serial_link) {
 TEST_ON_BOARD(a_key_is_loaded_again_after_the_board_has_wiped_itself) {
     party who = make_party(open_board(device_name), SIGNER);
     const pqa_report *report = pqa_last_report(who.device);
-    let_silence_pass();
+    let_silence_pass(device_name);
     SUCCEED(pqa_sign(who.private_key, SIG(who), who.ct, 5, NULL, 0));
     CHECK(report->key_loads == 1);
     SUCCEED(pqa_verify(who.public_key, who.ct, 5, SIG(who)));
@@ -57,13 +62,13 @@ TEST_ON_BOARD(a_key_is_loaded_again_after_the_board_has_wiped_itself) {
     // A slow writer of a message, of which the core has seen nothing yet.
     SUCCEED(pqa_verify_begin(who.public_key));
     SUCCEED(pqa_message_update(who.public_key, who.ct, 5));
-    let_silence_pass();
+    let_silence_pass(device_name);
     SUCCEED(pqa_verify_finish(who.public_key, SIG(who)));
     CHECK(report->key_loads == 1);
 
-    let_silence_pass();
+    let_silence_pass(device_name);
     free_keys(&who);
-    let_silence_pass();
+    let_silence_pass(device_name);
     who = make_party(who.device, KEM);
     dismiss(&who);
 }

@@ -11,7 +11,7 @@ from host.tests.support import BUILD, DEVICES, FLAVOURS, run
 
 ARGUMENTS = {
     "TEST": [""],
-    "TEST_ON_BOARD": [],  # test_serial.py runs these
+    "TEST_ON_BOARD": [],  # test_serial.py and test_ethernet.py run these
     "TEST_EACH_DEVICE": DEVICES,
     "TEST_EACH_SET": [s.name for s in HIDDEN_RING_SETS],
 }

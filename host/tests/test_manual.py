@@ -40,9 +40,8 @@ def test_every_option_with_its_value():
 
 def test_every_device_and_exit_status():
     devices = re.sub(r"\(.*?\)", "", re.search(r"--device NAME +(.*)", help_text())[1])
-    assert (
-        {"sim", "mmio:PATH"} <= set(re.findall(r"[\w:]+", devices)) - {"or"} <= entries("DEVICES")
-    )
+    names = set(re.findall(r"[\w:\[\]]+", devices)) - {"or"}
+    assert {"sim", "mmio:PATH"} <= names <= entries("DEVICES")
     statuses = re.findall(r"\b\d\b", help_text().split("exit status:")[1])
     assert set(statuses) == entries("EXIT STATUS")
 

@@ -48,8 +48,8 @@ $(COVERAGE_SOAKS): $(COVERAGE)/rtl/soak-%/passed: $(COVERAGE_MODELS)/soak-%
 
 # ---- RTL, from the benches of what the soak cannot reach ----
 
-# Malformed instructions, the board, the SoC wrappers, and the units that are in no core.
-COVERAGE_BENCHES := shell shell_kdi shell_queue board axil axis barrett_reducer \
+# Malformed instructions, the boards, the SoC wrappers, and the units that are in no core.
+COVERAGE_BENCHES := shell shell_kdi shell_queue board ethernet axil axis barrett_reducer \
     gf_gauss_jordan gf_inverter gf_multiplier m31_mac m31_multiplier sha2 sha3
 COVERAGE_ONLY_axil := key-sum
 COVERAGE_ONLY_axis := key-sum
@@ -59,8 +59,8 @@ COVERAGE_ONLY_sha2 := hls or unrolled
 
 COVERAGE_BENCH_RUNS := $(COVERAGE_BENCHES:%=$(COVERAGE)/rtl/bench-%/passed)
 $(COVERAGE_BENCH_RUNS): $(COVERAGE)/rtl/bench-%/passed: $(BENCH_FILES) \
-        $(wildcard rtl/common/*/*.sv hls/rtl/*.sv rtl/board/*.sv rtl/soc/*.sv cocotb_tests/*/*.sv) \
-        $(RTL_GENERATED) $(TOOLS_TEST) | $(GOLDEN_LIB)
+        $(wildcard rtl/common/*/*.sv hls/rtl/*.sv rtl/board/*.sv rtl/board/*/*.sv rtl/soc/*.sv cocotb_tests/*/*.sv) \
+        $(RTL_GENERATED) $(UDP_STACK) $(TOOLS_TEST) | $(GOLDEN_LIB)
 	@rm -rf $(@D) && mkdir -p $(@D)
 	@PQA_BUILD=$(abspath $(BUILD)) PQA_COVERAGE=$(abspath $(@D)) $(COVERAGE_PYTEST) \
 	    $(call bench_file,$*) -k '$(COVERAGE_ONLY_$*)'
@@ -82,7 +82,7 @@ COVERAGE_LIBRARY := $(call library_objects,coverage) $(COVERAGE_GOLDEN)
 
 $(call coverage_objects,host/cli/kat/kat.c): $(GEN)/pqa_builtin_answers.h
 $(call coverage_objects,bench/measure/figures.c): $(GEN)/pqa_figures.h
-$(call coverage_objects,sim/harness.c sim/virtual_board.c $(MMIO_SOURCES)): $(wildcard rtl/*/sources.f)
+$(call coverage_objects,sim/harness.c sim/board_process.c $(MMIO_SOURCES)): $(wildcard rtl/*/sources.f)
 $(call coverage_objects,sim/virtual_board.c): $(BOARD_SIM)/verilated.done
 $(call coverage_objects,sim/virtual_board.c): HOST_CC_coverage += $(BOARD_SIM_FLAGS)
 
@@ -101,7 +101,12 @@ $(eval $(call coverage_program,host-tests/release/cases,$(COVERAGE_LIBRARY) \
 $(eval $(call coverage_program,host-tests/mmio/cases,$(MMIO_DIR)/bus.o $(MMIO_DIR)/Vpqa_axil_bridge__ALL.a \
     $(COVERAGE_LIBRARY) $(call coverage_objects,$(MMIO_SOURCES))))
 $(eval $(call coverage_program,$(VIRTUAL_BOARD:$(BUILD)/%=%),$(call coverage_objects,sim/virtual_board.c \
-    host/lib/error.c) $(addprefix $(BOARD_SIM)/,board_logic.o Vpqa_board_logic__ALL.a) $(SIM_OBJECTS)))
+    sim/board_process.c host/lib/error.c) $(addprefix $(BOARD_SIM)/,board_logic.o Vpqa_board_logic__ALL.a) $(SIM_OBJECTS)))
+COVERAGE_ETHERNET := $(ETHERNET_MODEL) $(call coverage_objects,sim/ethernet/card.c sim/board_process.c)
+$(eval $(call coverage_program,$(ETHERNET_BOARD:$(BUILD)/%=%),$(call coverage_objects,sim/ethernet/virtual_board.c \
+    host/lib/error.c host/lib/crc32.c) $(COVERAGE_ETHERNET) $(SIM_OBJECTS)))
+$(eval $(call coverage_program,$(STREAM_TIMER:$(BUILD)/%=%),$(call coverage_objects,$(STREAM_TIMER_SOURCES)) \
+    $(COVERAGE_ETHERNET) $(filter-out %/udp_socket.o,$(COVERAGE_LIBRARY))))
 
 # The other files of host/tests build programs of their own, which have no counters.
 COVERAGE_TESTS := $(wildcard golden/tests/test_*.py) $(filter-out \

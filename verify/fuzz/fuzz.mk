@@ -13,9 +13,9 @@ HOST_CC_fuzz = $(FUZZ_CLANG) $(HOST_CFLAGS) -isystem $(TOOL_PREFIX)/include -iqu
     -O1 -gline-tables-only $(FUZZ_FEEDBACK)
 $(eval $(call host_flavour_rules,fuzz,$(TOOLS_BUILD) $(TOOLS_FUZZ) verify/fuzz/fuzz.mk))
 
-# No target can open a real port: fake_port.c stands in its place.
+# No target can open a real port or socket: fake_port.c and fake_socket.c stand in their place.
 FUZZ_LIBRARY := $(FUZZ_DIR)/parsers.a
-$(FUZZ_LIBRARY): $(call host_objects,fuzz,$(filter-out %/serial_port.c,$(LIBRARY_SOURCES)) sim/absent.c \
+$(FUZZ_LIBRARY): $(call host_objects,fuzz,$(filter-out %/serial_port.c %/udp_socket.c,$(LIBRARY_SOURCES)) sim/absent.c \
         $(addprefix host/cli/,messages.c signals.c suggest.c kat/rsp.c) \
         $(filter-out %/main.c,$(AGE_SOURCES)) \
         $(wildcard host/cli/files/*.c host/cli/kat/answer*.c verify/fuzz/*.c))

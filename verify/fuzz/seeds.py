@@ -28,6 +28,7 @@ from api.sets import BY_NAME, SETS
 from golden import known_answers
 from host.cli.kat.embed_answers import chosen_lines
 from host.tests.key_formats import armoured, der, named_key
+from sim.ethernet.tools import Reply
 
 Seeds = Iterator[bytes]
 
@@ -229,6 +230,22 @@ def age_plugin() -> Seeds:
     yield convert + f"# a key\r\n {identity}\n".encode()
 
 
+def udp_replies() -> Seeds:
+    raw, sealed, lost, damaged, then_abort = (1 << bit for bit in range(5))
+
+    def reply(flags: int = 0, words: int = 0, *skews: int) -> bytes:
+        return bytes([flags, words, *(skew % 256 for skew in skews)]).ljust(10, b"\0")
+
+    opening = reply() * 2
+    for flags in 0, lost, damaged, then_abort:
+        yield opening + reply(0, 20) + reply(flags, 160) + reply(0, 33) * 3
+    for field in range(5):
+        yield opening + reply(0, 20) + reply(0, 9, *[0] * field, -1) + reply(0, 9) * 2
+    for count in 0, 1, 16, 17, 160:
+        unsealed = Reply(outputs=[(at % 8, at) for at in range(count)]).pack()[:-4]
+        yield bytes([raw | sealed]) + number(len(unsealed), 2) + unsealed
+
+
 TARGETS: dict[str, Callable[[], Seeds]] = {
     "age_plugin": age_plugin,
     "keys": keys,
@@ -239,6 +256,7 @@ TARGETS: dict[str, Callable[[], Seeds]] = {
     "link_frames": link_frames,
     "link_replies": link_replies,
     "signatures": signatures,
+    "udp_replies": udp_replies,
 }
 
 

@@ -90,7 +90,7 @@ static int test_set(tally *total, pqa_device *device, const pqa_set *set) {
 // A board holds one core. Unless sets are named, it is tested on that core's.
 static bool is_left_out(pqa_device *device, const arguments *args, const pqa_set *set) {
     unsigned in_rtl;
-    return args->set_count == 0 && device_starts_with(args, "serial:") &&
+    return args->set_count == 0 && device_is_board(args) &&
            pqa_device_rtl_operations(device, &in_rtl, set) == PQA_OK && in_rtl == 0;
 }
 

@@ -42,7 +42,7 @@ class RawKeyPair(NamedTuple):
 
 
 class Device:
-    """Where operations run: "sim", "sim:CORE", "cpu", "serial:PATH" or "mmio:PATH".
+    """Where operations run: "sim[:CORE]", "cpu", "serial:PATH", "udp:HOST[:PORT]", "mmio:PATH".
 
     Without a name it is the one in PQACCEL_DEVICE, or else "sim". Threads may share a device, and
     take turns. What its hardware lacks runs on the CPU, as `last_report` then says.
