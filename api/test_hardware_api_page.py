@@ -1,16 +1,18 @@
-"""The encodings in hardware-api.md and serial-link.md of docs/integrate are those of api/."""
+"""The encodings in the pages of the hardware API and of both links are those of api/."""
 
 import re
 from pathlib import Path
 
 import pytest
 
-from api import link, protocol
+from api import ethernet, link, protocol
 from api.packets import INPUTS, PUBLIC_OUTPUT, SECRET_OUTPUT, request
 from api.protocol import HEADER, STATUS, Opcode, Outcome, Segment
 
 DOCS = Path(__file__).parent.parent / "docs" / "integrate"
-PAGE = (DOCS / "hardware-api.md").read_text() + (DOCS / "serial-link.md").read_text()
+PAGES = "hardware-api.md", "serial-link.md", "ethernet.md"
+PAGE = "".join((DOCS / name).read_text() for name in PAGES)
+LINK_LAYOUTS = link.LAYOUTS | ethernet.LAYOUTS
 
 
 def table(heading):
@@ -31,15 +33,16 @@ def table(heading):
         ("cause", protocol.Cause),
         ("core", protocol.Core),
         ("kind", link.Request),
+        ("signal", ethernet.Signal),
     ],
 )
 def test_values(heading, values):
     assert [(row[0], int(row[1])) for row in table(heading)] == [(v.name, v) for v in values]
 
 
-@pytest.mark.parametrize("word", ["instruction", "header", "status", "identity", *link.LAYOUTS])
+@pytest.mark.parametrize("word", ["instruction", "header", "status", "identity", *LINK_LAYOUTS])
 def test_layouts(word):
-    fields = (link.LAYOUTS.get(word) or getattr(protocol, word.upper())).fields
+    fields = (LINK_LAYOUTS.get(word) or getattr(protocol, word.upper())).fields
     assert [row[:2] for row in table(f"{word} field")] == [
         [name, f"{lsb + width - 1}:{lsb}" if width > 1 else str(lsb)]
         for name, (lsb, width) in fields.items()
@@ -82,6 +85,25 @@ def test_constants():
         f"{link.FILLER_BYTES:,} bytes of {link.FILLER:#x}",
         f"After {link.SILENCE_SECONDS} seconds with no intact request",
         f"{link.PATIENCE_CYCLES:,} cycles after the request",
+    ):
+        assert text in PAGE
+
+
+def test_the_numbers_of_the_ethernet_link():
+    assert {name: int(bit) for name, bit, _ in table("tag")} == ethernet.TAGS
+    sizes = {name: int(words.replace(",", "")) for name, words in table("buffer")}
+    assert sizes == {**ethernet.INPUT_WORDS, "output": ethernet.OUTPUT_WORDS}
+    for text in (
+        f"UDP port {ethernet.PORT},",
+        f"more than {ethernet.MOST_BYTES:,} bytes",
+        f"up to {ethernet.MOST_REPLY_WORDS} words of output, in groups of {ethernet.GROUP_WORDS}.",
+        f"| {ethernet.COMMAND_SYNC:#x} |",
+        f"| {ethernet.ANSWER_SYNC:#x} |",
+        f"| 23:16 | the link's version, {ethernet.VERSION} |",
+        f"A tag has {ethernet.TAG_BITS} bits",
+        f"silent for {ethernet.GRACE_SECONDS} to {ethernet.GRACE_SECONDS + 1} seconds",
+        f"| {link.SILENCE_SECONDS} seconds without a request",
+        f"until {ethernet.PATIENCE_CYCLES:,} cycles after",
     ):
         assert text in PAGE
 
