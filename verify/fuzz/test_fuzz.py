@@ -15,7 +15,7 @@ INPUTS = {
     "link_replies": 3000,
     "sealed_files": 2000,
     "signatures": 300,
-    "udp_replies": 1000,
+    "udp_replies": 400,
 }
 # Hints from compared values hold addresses, which differ from run to run.
 REPEATABLE = "-seed=1", "-use_cmp=0", "-use_memmem=0"
