@@ -127,7 +127,7 @@ def route_and_pack(
     has_floorplan = target.device in floorplan.DEVICES
     if has_floorplan:
         least = floorplan.ETHERNET_LEAST_PERIOD if target.phy_mhz else 1
-        floorplan.apply(whole["modules"][core.top], core.name, on_board=True, least_period=least)
+        floorplan.apply(whole["modules"][core.top], core.name, least_period=least)
     options = [
         *(f"--{NEXTPNR_DEVICES[target.device]}", "--package", target.package),
         *("--speed", str(target.speed_grade), "--lpf", pins),

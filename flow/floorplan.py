@@ -44,8 +44,9 @@ def rams(row: int, first: int, count: int) -> list[str]:
 
 def smes() -> Plan:
     """The lanes snake through three bands, round a gap in the middle for the controller.
-    Its 16 memories need the middle of the top and bottom bands too."""
-    top = [(dsp_group(0, round(i * 4 / 3)), rams(0, 5 * i + 2 * (i >= 5), 5)) for i in range(10)]
+    Its 20 memories and 6 multipliers need the middle of the top and bottom bands too."""
+    groups = (0, 1, 2, 3, 4, 7, 8, 9, 11, 12)
+    top = [(dsp_group(0, g), rams(0, 5 * i + 2 * (i >= 5), 5)) for i, g in enumerate(groups)]
     right = [(dsp_group(1, 12 - i), rams(1, 47 - 5 * i, 5)) for i in range(5)]
     left = [(dsp_group(1, 3 - i), rams(1, 15 - 5 * i, 5)) for i in range(4)]
     low = [rams(2, 4 * i, 4) + rams(3, 4 * i + 1, 1) for i in range(13)]
@@ -53,8 +54,13 @@ def smes() -> Plan:
     bottom = [(dsp_group(2, i), memories) for i, memories in enumerate(low)]
     for lane, (multiplier, memories) in enumerate(top + right + left + bottom):
         yield f"u_array.g_lane[{lane}].u_lane.g_rtl.", multiplier
-        yield f"u_array.g_lane[{lane}].u_lane.u_key.", memories[:4]
+        yield f"u_array.g_lane[{lane}].u_lane.g_key[", memories[:4]
         yield f"u_array.g_lane[{lane}].u_lane.u_work.", memories[4:]
+    for row in range(2):
+        yield f"u_corrections.g_row[{row}].u_sums.u_multiplier.", dsp_group(0, 5 + row)
+    owners = "u_solver", "u_eliminator", "u_scalars", "u_corrections.u_item_sums"
+    for group, owner in enumerate(owners, 4):
+        yield f"{owner}.u_multiplier.", dsp_group(1, group)
 
 
 def rainbow_i() -> Plan:
@@ -215,15 +221,13 @@ EMPTY_ROW_PERIODS = {
     "mlkem": 3,
     "mldsa": 3,
     "hqc": 4,
-    "smes": 8,
+    "smes": 4,
 }
 # These are too dense to route as nextpnr places them, so flow/spread moves their cells afterwards.
-SPREAD_CORES = ("mlkem", "hqc", "mldsa", "ntru", "rainbow-i", "rainbow-17-12-12")
+SPREAD_CORES = ("mlkem", "hqc", "mldsa", "ntru", "rainbow-i", "rainbow-17-12-12", "smes")
 # The router reaches the last of a net's many sinks by a detour: 2 ns for the 1,000 of a SHA-256's
 # wipe. For these cores the spreader allows for that, with so many ns a sink.
-SINK_DELAYS = {"rainbow-i": 0.0025}
-# The link's logic tips smes into congestion, and a board's slower clock can afford longer wires.
-BOARD_EMPTY_ROW_PERIODS = {**EMPTY_ROW_PERIODS, "smes": 4}
+SINK_DELAYS = {"rainbow-i": 0.0025, "smes": 0.0025}
 # The Ethernet link needs the room of some empty rows: with a third empty, mlkem would fill 92 %.
 ETHERNET_LEAST_PERIOD = 4
 # Where the lanes leave room. Otherwise the link and the shell's outlet settle at opposite edges.
@@ -262,13 +266,12 @@ def keep_rows_empty(cells: dict[str, Any], period: int) -> None:
         }
 
 
-def apply(module: dict[str, Any], core: str, on_board: bool = False, least_period: int = 1) -> None:
+def apply(module: dict[str, Any], core: str, least_period: int = 1) -> None:
     """Add a core's floorplan, if it has one, to its synthesised module."""
     if core in PLANS:
         pin_blocks(module["cells"], core, PLANS[core]())
-    periods = BOARD_EMPTY_ROW_PERIODS if on_board else EMPTY_ROW_PERIODS
-    if core in periods:
-        keep_rows_empty(module["cells"], max(periods[core], least_period))
+    if core in EMPTY_ROW_PERIODS:
+        keep_rows_empty(module["cells"], max(EMPTY_ROW_PERIODS[core], least_period))
 
 
 def describe(core: str) -> dict[str, Any]:
@@ -289,7 +292,7 @@ def pin_link(board: dict[str, Any], core: str) -> None:
     if core not in LINK_PLACES:
         return
     columns, rows = LINK_PLACES[core]
-    empty = [row for row in empty_rows(BOARD_EMPTY_ROW_PERIODS[core]) if row in rows]
+    empty = [row for row in empty_rows(EMPTY_ROW_PERIODS[core]) if row in rows]
     sites = [f"X{column}/Y{row}/SLICEA.FF0" for column, row in product(columns, empty)]
     drivers = {
         cell["connections"]["Q"][0]: cell

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from api.description import KEM, Core, CTable, Family, Operation, ParameterSet, Scheme
+from api.description import KEM, Core, CTable, Family, ParameterSet, Scheme
 
 SMES = Scheme(
     name="SMES",
@@ -13,7 +13,6 @@ SMES = Scheme(
     ),
     operations=KEM,
     typical_set="smes-80",
-    cpu_only=Operation.KEYGEN,
     kdi_batch=16,
 )
 
@@ -68,6 +67,6 @@ SMES_SETS = (
 
 FAMILY = Family(
     sets=SMES_SETS,
-    cores=[Core(name="smes", id=2, sets=SMES_SETS)],
+    cores=[Core(name="smes", id=2, sets=SMES_SETS, depth=3)],
     c_tables=[CTable(SMES, "s", {entry: (entry.s,) for entry in SMES_SETS})],
 )

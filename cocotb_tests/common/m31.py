@@ -19,6 +19,8 @@ ALL_LANES = 2**LANES - 1
 MULTIPLIER_LATENCY = 4
 CANDIDATE_DELAY = MULTIPLIER_LATENCY + 5
 SELECTION_DELAY = CANDIDATE_DELAY + 5
+SHELF_WORDS = 85
+ODD_HALF = 1 << 10  # of a cell_t
 EDGES = (0, 1, 2, Q - 1, Q, 2**15, 2**16 - 1, 2**16, 2**30, 2**30 - 1, Q - 2**16 + 1)
 
 
@@ -40,35 +42,45 @@ class Op(NamedTuple):
     """array_op_t. In the sequences, index 0 comes first."""
 
     shared: Sequence[int] = (0, 0)
+    addend: Sequence[int] = (0, 0)
     from_key: bool = False
     rotate: bool = False
-    key_address: int = 0
-    key_half: int = 0
-    held_address: Sequence[int] = (0, 0)
     crosses: bool = False
-    addend: Sequence[int] = (0, 0)
+    x_cell: int = 0
+    from_pair: bool = False
+    from_held: bool = False
+    held_address: Sequence[int] = (0, 0)
     add_work: bool = False
+    add_key: bool = False
     add_previous: bool = False
-    work_address: int = 0
-    write_all: bool = False
-    write_lanes: bool = False
+    z_cell: int = 0
+    peek: bool = False
+    blank: bool = False
+    write_work: bool = False
+    write_key: bool = False
+    write_pair: bool = False
+    everywhere: bool = False
+    target: int = 0
     capture: bool = False
     report: bool = False
     nonzero_only: bool = False
     store_side: bool = False
-    write_key: bool = False
     store_address: int = 0
     side: int = 0
     lanes: int = 0
 
     def pack(self) -> int:
-        widths = {"shared": BITS, "key_address": 10, "held_address": 4, "work_address": 9}
-        widths |= {"addend": BITS, "store_address": 4, "side": BITS, "lanes": LANES}
+        widths = {"shared": BITS, "addend": BITS, "side": BITS, "lanes": LANES}
+        widths |= {"x_cell": 11, "z_cell": 11, "target": 11, "held_address": 4, "store_address": 4}
         return join(
             (part, widths.get(name, 1))
             for name, value in self._asdict().items()
             for part in ([value] if isinstance(value, int) else reversed(value))
         )
+
+
+def cell_at(in_key: bool, shelf: int, column: int) -> int:
+    return SHELF_WORDS * shelf + (column // 2 + column % 2 * ODD_HALF if in_key else column)
 
 
 class Selection(NamedTuple):
@@ -79,7 +91,7 @@ class Selection(NamedTuple):
 async def start(dut: Handle) -> None:
     """Bring pqa_m31_top from any state to rest."""
     await helpers.start(dut)
-    await helpers.pulse(dut, dut.clear_i, 128)
+    await helpers.pulse(dut, dut.clear_i, 258)
     await ClockCycles(dut.clk_i, SELECTION_DELAY)
 
 

@@ -12,7 +12,11 @@ module pqa_m31_top
 
     input  logic     start_i,
     input  system_t  system_i,
+    input  logic     answer_i,
+    input  column_t  row_i,
     output logic     busy_o,
+    output logic     wants_o,
+    input  logic     denied_i,
     output column_t  rank_o,
     output element_t value_o,
     output logic     value_valid_o
@@ -22,6 +26,7 @@ module pqa_m31_top
   lanes_t candidates;
 
   pqa_m31_array u_array (
+      .wiping_i(clear_i),
       .op_i(op_i | eliminator_op),
       .candidates_i(candidates),
       .*

@@ -15,7 +15,7 @@ def blocks_for(core):
 
 
 def test_every_floorplan_is_of_a_core():
-    assert {*floorplan.PLANS, *floorplan.BOARD_EMPTY_ROW_PERIODS} <= set(sources.core_names())
+    assert {*floorplan.PLANS, *floorplan.EMPTY_ROW_PERIODS} <= set(sources.core_names())
 
 
 @pytest.mark.parametrize("core", floorplan.PLANS)
@@ -27,7 +27,7 @@ def test_no_site_is_given_twice(core):
 
 def test_a_missing_block_is_named():
     cells = blocks_for("smes")
-    del cells["u_array.g_lane[3].u_lane.u_key.0"]
+    del cells["u_array.g_lane[3].u_lane.g_key[0"]
     with pytest.raises(FlowError, match=r"4 sites for u_array.g_lane\[3\].* has 3 such blocks"):
         floorplan.apply({"cells": cells}, "smes")
 
@@ -37,10 +37,3 @@ def test_empty_rows_add_no_area():
     floorplan.apply(module, "hppk")
     assert module["cells"]
     assert not any(synth.area({"modules": {"top": module}}, "top", "ecp5").values())
-
-
-def test_a_board_gives_smes_more_empty_rows_and_the_same_blocks():
-    alone, on_board = blocks_for("smes"), blocks_for("smes")
-    floorplan.apply({"cells": alone}, "smes")
-    floorplan.apply({"cells": on_board}, "smes", on_board=True)
-    assert alone.items() < on_board.items()

@@ -4,6 +4,8 @@
 #include "sets.h"
 #include "wipe.h"
 
+enum { LARGE_KEY_TIMEOUTS = 10 };
+
 // A request and the buffers that it points to.
 typedef struct {
     pqa_request request;
@@ -44,6 +46,19 @@ static size_t key_bytes(const pqa_key *key) {
 
 static bool is_streamed(const pqa_key *key) {
     return key->kind == PQA_KEY_PUBLIC && pqa_set_entry_of(key->set)->kdi_batch != 0;
+}
+
+// A core that streams its public keys has no room to make a key beside the one in its slot.
+static bool makes_large_keys(const pqa_batch *batch) {
+    return batch->opcode == PQA_OPCODE_KEYGEN && pqa_set_entry_of(batch->set)->kdi_batch != 0;
+}
+
+// Such a core is silent for up to 200,000 cycles, which a simulator needs seconds for.
+static void begin_large_keys(pqa_core *self) {
+    const uint32_t usual = self->driver.timeout_ms;
+    self->driver.timeout_ms =
+        usual < UINT32_MAX / LARGE_KEY_TIMEOUTS ? usual * LARGE_KEY_TIMEOUTS : UINT32_MAX;
+    self->slots[PQA_KEY_PRIVATE] = NULL;
 }
 
 static pqa_status fail_slot_taken(const pqa_core *self) {
@@ -205,6 +220,8 @@ static pqa_status run_items(pqa_core *self, pqa_batch *batch) {
     const size_t window = window_for(self, batch);
     const size_t coins_each = pqa_fixed_coin_bytes(batch->set, batch->opcode);
     pqa_status status = make_ready(self, batch);
+    if (makes_large_keys(batch))
+        begin_large_keys(self);
     if (status == PQA_OK)
         status = pqa_run_attempts(self, batch);
     size_t submitted = 0, collected = 0, next_item = batch->done;

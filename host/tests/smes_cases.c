@@ -1,4 +1,4 @@
-// SMES through the library: the streamed key, batches, and the basic map.
+// SMES through the library: key generation, the streamed key, batches, and the basic map.
 #include "golden.h"
 #include "sets.h"
 #include "tap.h"
@@ -127,17 +127,42 @@ TEST(the_key_stream_survives_a_timeout_and_stalls) {
     pqa_device_close(device);
 }
 
-TEST(smes_keys_are_made_on_the_cpu_unless_that_is_forbidden) {
-    pqa_device *strict = open_device("sim", 0), *lenient;
-    SUCCEED(pqa_device_open(&lenient, NULL, 0, "sim", NULL));
-    who.set = pqa_set_find(SMALL);
-    EXPECT(PQA_ERR_NOT_IN_RTL, pqa_keygen(strict, PK(who), SK(who), who.set, NULL, 0));
-    SUCCEED(pqa_keygen(lenient, PK(who), SK(who), who.set, NULL, 0));
-    CHECK(pqa_last_report(lenient)->ran_on == PQA_RAN_ON_CPU);
-    SUCCEED(pqa_key_load_public(lenient, &who.public_key, who.set, PK(who)));
+// The first S and the first T are singular. The second of each has its pivots out of order.
+static size_t spoil_draws(uint8_t *coins) {
+    const size_t n = who.x_bytes / ELEMENT_BYTES, orders[] = {2 * n, n};
+    uint8_t *next = coins + ELEMENT_BYTES * 2 * n * n;
+    for (size_t i = 0; i < 2; i++) {
+        const size_t order = orders[i], row_bytes = ELEMENT_BYTES * (order + 1);
+        memcpy(next + (order - 1) * row_bytes, next, ELEMENT_BYTES * order);
+        next += order * row_bytes;
+        for (size_t row = 0; row < order; row++, next += row_bytes)
+            memset(next, row % 2 ? 0 : UINT8_MAX, ELEMENT_BYTES * (row * 5 % order));
+    }
+    return (size_t)(next - coins);
+}
+
+// Only the smallest set, since the others are slow to simulate. `make soak` compares those.
+TEST(an_smes_key_with_redraws_is_the_cpu_s_and_takes_the_slot_s_room) {
+    static uint8_t pk[499800], sk[67816];
+    pqa_device *cpu = open_device("cpu", 0), *sim = open_device("sim", 0);
+    const pqa_report *report = pqa_last_report(sim);
+    make_keys(SMALL);
+    load_keys(sim);
+    SUCCEED(encapsulate(1, who.x_bytes));
+    const size_t used = spoil_draws(who.coins);
+    SUCCEED(pqa_keygen(sim, pk, sizeof pk, sk, sizeof sk, who.set, who.coins, sizeof who.coins));
+    CHECK(report->ran_on == PQA_RAN_ON_RTL && report->coin_bytes == used);
+    SUCCEED(pqa_keygen(cpu, PK(who), SK(who), who.set, who.coins, used));
+    CHECK(memcmp(pk, who.pk, sizeof pk) == 0 && memcmp(sk, who.sk, sizeof sk) == 0);
+
+    uint8_t ss[SECRET_BYTES];
+    SUCCEED(pqa_decaps(who.private_key, ss, sizeof ss, CT(who)));
+    CHECK(memcmp(ss, who.ss, sizeof ss) == 0 && report->key_loads == 1);
+    EXPECT(PQA_ERR_FEW_COINS, pqa_keygen(sim, PK(who), SK(who), who.set, who.coins, 1000));
+    CHECK(is_zero(who.sk, who.set->private_key_bytes));
     EXPECT(PQA_ERR_UNSUPPORTED, pqa_smes_map(who.public_key, who.ct, 392, who.pk, 196));
-    pqa_device_close(strict);
-    pqa_device_close(lenient);
+    pqa_device_close(cpu);
+    pqa_device_close(sim);
 }
 
 TEST(the_basic_map_and_its_inverse) {

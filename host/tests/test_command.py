@@ -145,7 +145,7 @@ def test_list(cli, device):
         assert row["security"] == entry.scheme.security
         assert row["public_key_bytes"] == entry.public_key_bytes
         assert row["core"] == entry.core
-        has_keygen = entry.core in ("hppk", "mlkem", "mldsa", "hqc", "ntru")
+        has_keygen = entry.core in ("hppk", "smes", "mlkem", "mldsa", "hqc", "ntru")
         in_rtl = row["operations"][not has_keygen :] if entry.core else []
         assert row["rtl_operations"] == (in_rtl if device == "sim" else [])
         assert line.split()[:3] == [entry.name, row["security"], str(entry.public_key_bytes)]

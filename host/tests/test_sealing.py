@@ -150,7 +150,7 @@ def test_a_file_larger_than_memory(release):
     limit = 64 << 20
     with (release.folder / "large").open("wb") as large:
         large.truncate(2 * limit)
-    release.run("keygen smes-128 --pk pk --sk sk")
+    release.run("keygen smes-128 --pk pk --sk sk --device cpu")
     confined = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (limit, limit))}
     release.run("seal smes-128 --insecure --pk pk --in large --out sealed", **confined)
     release.run("open --sk sk --in sealed --out /dev/null", **confined)

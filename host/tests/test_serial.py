@@ -48,7 +48,7 @@ def test_each_scheme_gives_the_cpus_bytes(tmp_path, core, name):
     space["coins"], space["msg"], space["short"] = COINS, COINS[:1500], COINS[:101]
     (entry,) = (e for e in json.loads(space.run("list --json").stdout) if e["name"] == name)
     steps = {
-        "keygen": ("", "--coins coins", ["pk", "sk"]),
+        "keygen": ("public", "--coins coins", ["pk", "sk"]),
         "encaps": ("public", "--pk pk --coins coins", ["ct", "ss"]),
         "decaps": ("private", "--sk sk --ct ct", ["ss"]),
         "encrypt": ("public", "--pk pk --in short --coins coins", ["out"]),
@@ -65,7 +65,7 @@ def test_each_scheme_gives_the_cpus_bytes(tmp_path, core, name):
                 continue
             line = f"{step} {name} {inputs} {'--force' * bool(outputs)} --json"
             space.run(line + "".join(f" --{o} {o}" for o in outputs) + " --device cpu")
-            too_large = entry.get(f"{key}_key_bytes", 0) > MOST_KEY_BYTES
+            too_large = entry[f"{key}_key_bytes"] > MOST_KEY_BYTES
             if step not in entry["rtl_operations"] or too_large:
                 continue
             line += "".join(f" --{o} {o}.board" for o in outputs)

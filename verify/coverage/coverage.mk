@@ -17,7 +17,7 @@ COVERAGE_SOAK_hppk := --operations 500 --key-period 3 --power-period 1000
 COVERAGE_SOAK_ntru := --operations 300 --key-period 2
 COVERAGE_SOAK_rainbow-i := --operations 60 --key-period 64
 COVERAGE_SOAK_rainbow-17-12-12 := --operations 100 --key-period 8
-COVERAGE_SOAK_smes := --operations 16 --key-period 3
+COVERAGE_SOAK_smes := --operations 16 --key-period 3 --cpu-keys
 
 COVERAGE_MODELS := $(COVERAGE)/models
 # The rules of sim/sim.mk, in another folder and with counters in place of waveforms. A module that is

@@ -27,8 +27,9 @@ static pace usual_pace(const char *core) {
 
 static _Noreturn void fail_usage(void) {
     fputs("usage: soak [--seed N] [--operations N] [--key-period N] [--power-period N]\n"
-          "            [--corrupt pdo|sdo] CORE\n"
+          "            [--cpu-keys] [--corrupt pdo|sdo] CORE\n"
           "A period is the mean count of calls between changes of key pair, or power-ups.\n"
+          "--cpu-keys leaves key generation to the CPU, where it is slow to simulate.\n"
           "--corrupt flips a bit of that output, to show that the soak notices.\n",
           stderr);
     exit(2);
@@ -51,6 +52,7 @@ static pace read_arguments(contest *match, int argc, char **argv) {
         {"operations", required_argument, NULL, 'n'},
         {"key-period", required_argument, NULL, 'k'},
         {"power-period", required_argument, NULL, 'p'},
+        {"cpu-keys", no_argument, NULL, 'g'},
         {"corrupt", required_argument, NULL, 'c'},
         {0},
     };
@@ -64,6 +66,8 @@ static pace read_arguments(contest *match, int argc, char **argv) {
             given.key_period = read_number("key period", optarg, 2);
         else if (option == 'p')
             given.power_period = read_number("power period", optarg, 2);
+        else if (option == 'g')
+            given.has_cpu_keys = true;
         else if (option == 'c' && (!strcmp(optarg, "pdo") || !strcmp(optarg, "sdo")))
             match->rig.corrupted = *optarg == 'p' ? PQA_PDO : PQA_SDO;
         else
@@ -81,6 +85,7 @@ static pace read_arguments(contest *match, int argc, char **argv) {
     wanted.operations = given.operations ? given.operations : wanted.operations;
     wanted.key_period = given.key_period ? given.key_period : wanted.key_period;
     wanted.power_period = given.power_period ? given.power_period : wanted.power_period;
+    wanted.has_cpu_keys = given.has_cpu_keys;
     return wanted;
 }
 

@@ -28,6 +28,7 @@ typedef struct {
 
 typedef struct {
     contest *match;
+    bool has_cpu_keys;
     offer offers[MOST_SETS];
     size_t offer_count;
     size_t next_offer;
@@ -93,7 +94,7 @@ static void generate_pair(schedule *self, key_pair *pair) {
     answer made[SIDES] = {0};
     request asked;
     bool has_answer = true;
-    if (chosen->operations & PQA_OP_KEYGEN) {
+    if (chosen->operations & PQA_OP_KEYGEN && !self->has_cpu_keys) {
         asked = draw_request(PQA_OPCODE_KEYGEN, chosen->set, NULL, NULL);
         has_answer = compare_call(self->match, made, (pqa_key *[SIDES]){0}, &asked);
     } else {
@@ -207,7 +208,7 @@ static void renew_pair(schedule *self, key_pair *pair) {
 }
 
 set_count run_schedule(contest *match, pace wanted) {
-    schedule self = {.match = match};
+    schedule self = {.match = match, .has_cpu_keys = wanted.has_cpu_keys};
     key_pair *pair = self.pairs;
     power_up(&self);
     find_offers(&self);

@@ -8,6 +8,7 @@ typedef struct {
     uint64_t operations;
     size_t key_period;   // the calls that one key pair serves in a row, on average
     size_t power_period; // and that one power-up does
+    bool has_cpu_keys;   // only the CPU makes key pairs, even for a core that can
 } pace;
 
 typedef struct {

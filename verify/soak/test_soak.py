@@ -20,6 +20,7 @@ SHORT = {
     "rainbow-i": (20, 32, 100),
     "smes": (8, 4, 40),
 }
+SLOW_KEYS = {"smes"}  # host/tests/smes_cases.c compares one of its key generations
 
 
 def program(core):
@@ -28,7 +29,8 @@ def program(core):
 
 def soak(core, operations, key_period, power_period, seed=SEED):
     periods = "--key-period", key_period, "--power-period", power_period
-    done = run(program(core), "--seed", seed, "--operations", operations, *periods, core)
+    options = (*periods, "--cpu-keys") if core in SLOW_KEYS else periods
+    done = run(program(core), "--seed", seed, "--operations", operations, *options, core)
     return done.stdout.decode()
 
 

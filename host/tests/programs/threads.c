@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { THREADS = 2, ROUNDS = 2, MESSAGE_BYTES = 100 };
+enum { THREADS = 2, ROUNDS = 2, MESSAGE_BYTES = 100, LARGE_KEY_BYTES = 1 << 18 };
 
+static const pqa_options options = {.size = sizeof options, .flags = PQA_ALLOW_INSECURE};
 static char **arguments;
 static pqa_device *shared;
 static pthread_barrier_t together;
@@ -46,7 +47,13 @@ static void run_set(pqa_device *device, const pqa_set *set) {
     uint8_t *pk = malloc(pk_len + sk_len);
     require(pk != NULL, "out of memory");
     pqa_key *public_key, *private_key;
-    succeed(device, pqa_keygen(device, pk, pk_len, pk + pk_len, sk_len, set, NULL, 0));
+    // Under the sanitizer, simulating the making of a large key would take minutes.
+    pqa_device *maker = device;
+    if (pk_len > LARGE_KEY_BYTES)
+        succeed(NULL, pqa_device_open(&maker, NULL, 0, "cpu", &options));
+    succeed(maker, pqa_keygen(maker, pk, pk_len, pk + pk_len, sk_len, set, NULL, 0));
+    if (maker != device)
+        pqa_device_close(maker);
     succeed(device, pqa_key_load_public(device, &public_key, set, pk, pk_len));
     succeed(device, pqa_key_load_private(device, &private_key, set, pk + pk_len, sk_len));
     use_keys(device, set, public_key, private_key);
@@ -56,8 +63,6 @@ static void run_set(pqa_device *device, const pqa_set *set) {
     pqa_key_free(private_key);
     free(pk);
 }
-
-static const pqa_options options = {.size = sizeof options, .flags = PQA_ALLOW_INSECURE};
 
 static void *work(void *unused) {
     for (char **name = arguments + 2; *name; name++) {

@@ -4,15 +4,15 @@
 // stalls and nothing is reset: the owner wipes the memories by writing zeros. Counting the cycle
 // in which an operation is on op_i as 0, and with a multiplier latency of 4:
 //
-//   1 key read   2 store_side   3 x and y chosen, write_key   4 add their terms   5-8 multiply
-//   7 work read   9 add, candidates_i   10 fold, zero test   11 work write, capture   11-13 select
-//   14 selection_o
+//   1 key read   2 held read   3 x and y chosen   4 add their terms   5-8 multiply   6-7 z read
+//   9 add, candidates_i   10 fold, zero test   11 every write   11-13 select   14 selection_o
 module pqa_m31_array
   import pqa_m31_pkg::*;
 #(
     parameter bit HlsMultiplier = 1'b0
 ) (
     input logic clk_i,
+    input logic wiping_i,  // only silences the assertions
 
     input array_op_t            op_i,
     // One-hot: bit r makes rings of SmallestRing + r lanes, from lane 0. Set it before rotating.
@@ -51,43 +51,70 @@ module pqa_m31_array
   endfunction
 
   typedef struct packed {
-    key_address_t key_read, key_write;
-    work_address_t work_read, work_write;
+    logic [9:0] key_read, key_write;
+    logic [8:0] work_read, work_write;
     element_t [SharedWords-1:0] shared, addend;
     element_t side;
     lane_control_t control;  // as far as it is the same for all
     held_address_t [SharedWords-1:0] held_address;
-    logic write_key, capture, report, write_all, write_lanes;  // for each lane to combine with its bit
+    // For each lane to combine with its bit.
+    logic capture, store_side, report, everywhere, write_work;
+    logic [1:0] write_key;
   } broadcast_t;
+
+  // A memory's read port serves operations of two ages.
+  cell_t late_key_q;
+  logic [8:0] work_read_q;
+  logic has_x_q, has_y_q, has_z_q, bypass_q, store_result_q;
+  logic [1:0] write_key_q;
+
+  always_ff @(posedge clk_i) begin
+    late_key_q <= op_q[Add-5].add_key ? op_q[Add-5].z_cell : '0;
+    work_read_q <= 9'(op_q[Add-3].peek ? op_q[Add-3].z_cell.word : op_q[Add-4].z_cell.word);
+    has_x_q <= op_i.from_key || op_i.rotate || op_i.crosses;
+    has_y_q <= op_i.from_pair || op_i.from_held;
+    has_z_q <= op_q[Add-3].peek || op_q[Add-4].add_work || op_q[Add-4].add_key;
+    bypass_q <= op_q[Add-2].peek || op_q[Add-2].blank;
+    store_result_q <= !(op_q[Add-1].store_side || op_q[Add-1].write_pair);
+    for (int half = 0; half < 2; half++) begin
+      write_key_q[half] <= op_q[Add-2].write_pair ||
+          (op_q[Add-2].write_key && op_q[Add-2].target.half == 1'(half));
+    end
+  end
 
   broadcast_t broadcast;
 
   assign broadcast = '{
-          key_read: op_i.key_address,
-          key_write: op_q[2].key_address,
-          work_read: op_q[Add-3].work_address,
-          work_write: op_q[Add+1].work_address,
-          shared: op_q[2].shared,
+          key_read: op_i.x_cell.word | late_key_q.word,
+          key_write: op_q[Add+1].target.word,
+          work_read: work_read_q,
+          work_write: 9'(op_q[Add+1].target.word),
+          shared: op_q[3].shared,
           addend: op_q[3].addend,
-          side: op_q[2].write_key ? op_q[2].side : op_q[1].side,
+          side: op_q[Add+1].side,
           control: '{
-              from_key: op_i.from_key,
-              key_half: op_i.key_half,
+              key_half: op_i.x_cell.half || late_key_q.half,
+              has_x: has_x_q,
               rotate: op_q[1].rotate,
               crosses: op_q[1].crosses,
-              store_result: op_q[Add].capture,
-              store_address: op_q[Add].capture ? op_q[Add].store_address : op_i.store_address,
-              add_work: op_q[Add-3].add_work,
+              has_y: has_y_q,
+              from_pair: op_q[1].from_pair,
+              has_z: has_z_q,
+              add_key: op_q[Add-3].add_key,
               add_previous: op_q[Add-2].add_previous,
+              bypass: bypass_q,
               nonzero_only: op_q[Add-1].nonzero_only,
+              store_result: store_result_q,
+              store_address: op_q[Add].store_address,
               default: '0
           },
-          held_address: op_q[1].held_address,
-          write_key: op_i.write_key,
+          held_address: op_i.held_address,
           capture: op_q[Add-1].capture,
+          store_side: op_q[Add-1].store_side,
           report: op_q[Add-2].report,
-          write_all: op_q[Add-1].write_all,
-          write_lanes: op_q[Add-1].write_lanes
+          everywhere: op_q[Add-1].everywhere,
+          write_work: op_q[Add-1].write_work,
+          write_key: write_key_q
       };
 
   for (genvar g = 0; g < Groups; g++) begin : g_group
@@ -109,21 +136,25 @@ module pqa_m31_array
     // verilator lint_on UNUSEDSIGNAL
     lane_control_t control;
     element_t neighbour;
-    logic write_key_q, store_q, report_q, write_work_q;
+    logic writes, store_q, report_q, write_work_q;
+    logic [1:0] write_halves_q;
 
-    assign group = g_group[Group].copy_q;
+    assign group  = g_group[Group].copy_q;
+    assign writes = group.everywhere || op_q[Add].lanes[l];
 
     always_ff @(posedge clk_i) begin
-      write_key_q <= group.write_key && op_q[1].lanes[l];
-      store_q <= group.capture || (op_i.store_side && op_i.lanes[l]);
       report_q <= group.report && op_q[Add-1].lanes[l];
-      write_work_q <= group.write_all || (group.write_lanes && op_q[Add].lanes[l]);
+      store_q <= group.capture || (group.store_side && op_q[Add].lanes[l]);
+      write_work_q <= group.write_work && writes;
+      write_halves_q <= writes ? group.write_key : '0;
     end
 
     always_comb begin
       control = group.control;
       control.held_address = group.held_address[l%SharedWords];
-      {control.write_key, control.store, control.write_work} = {write_key_q, store_q, write_work_q};
+      control.store = store_q;
+      control.write_work = write_work_q;
+      control.write_key = write_halves_q;
       control.candidate = candidates_i[l] || report_q;
     end
 
@@ -160,6 +191,29 @@ module pqa_m31_array
       .values_i(results),
       .qualifies_i(qualifies),
       .selection_o
+  );
+
+  pqa_assert one_x_one_y_and_one_z (
+      .clk_i,
+      .rst_i(wiping_i),
+      .holds_i($countones({op_i.from_key, op_i.rotate, op_i.crosses}) <= 1 &&
+               $countones({op_i.from_pair, op_i.from_held}) <= 1 &&
+               $countones({op_i.add_work, op_i.add_key, op_i.add_previous}) <= 1)
+  );
+  pqa_assert one_reader_of_the_key (
+      .clk_i,
+      .rst_i  (wiping_i),
+      .holds_i(op_i.x_cell == '0 && !op_i.from_key || !op_q[Add-4].add_key)
+  );
+  pqa_assert a_bypassed_sum_goes_on (
+      .clk_i,
+      .rst_i  (wiping_i),
+      .holds_i(!(op_q[1].peek || op_q[1].blank) || op_i.add_previous)
+  );
+  pqa_assert one_word_to_store (
+      .clk_i,
+      .rst_i  (wiping_i),
+      .holds_i(!((op_i.store_side || op_i.write_pair) && (op_i.capture || op_i.write_key)))
   );
 
 endmodule

@@ -1,8 +1,10 @@
 // Streams words of the scalar memory into SHA-256 or out of the core, and deals with the digest.
 //
-// H_d(x) hashes the words of x and then the byte d. A job that sends has an even number of words.
+// H_d(x) hashes the words of x and then the byte d. A job that sends an odd number of words
+// leaves its last one here, to go out with the first of the next job.
 // With no stalls, the time depends on the job's length alone. All data is secret.
-module pqa_smes_reader
+module pqa_smes_output_unit
+  import pqa_m31_pkg::*;
   import pqa_smes_pkg::*;
 (
     input logic clk_i,
@@ -25,12 +27,16 @@ module pqa_smes_reader
     input  logic        result_ready_i
 );
 
-  localparam int unsigned Depth = 8;
+  localparam int unsigned Entries = 8;
   // A read is in the FIFO's level this many cycles later.
   localparam int unsigned InFlight = 3;
+  // By now a word from the array is in the memory. The rest follow at one a cycle, but for two
+  // gaps.
+  localparam int unsigned Trail = IssueDelay + SelectionDelay + 8;
 
   typedef enum logic [2:0] {
     StIdle,
+    StTrail,
     StFetch,
     StDomain,
     StAwaitDigest,
@@ -42,13 +48,16 @@ module pqa_smes_reader
   typedef struct packed {logic fetched, domain, digest;} use_t;
 
   state_e state_d, state_q;
+  // verilator lint_off UNUSEDSIGNAL
   job_t job_q;
+  // verilator lint_on UNUSEDSIGNAL
   use_t use_d, use_q, used_q;
-  logic [$clog2(Depth):0] level;
+  logic [$clog2(Entries):0] level;
   logic room, digest_valid, word_valid_q, ends_digest_q;
   logic [2:0] index_q, next_index_q;
+  logic [$clog2(Trail)-1:0] waited_q;
 
-  assign room = 32'(level) < Depth - InFlight;
+  assign room = 32'(level) < Entries - InFlight;
   assign use_d = '{
           fetched: state_q inside {StFetch, StDomain} && room,
           domain: state_q == StDomain,
@@ -58,7 +67,8 @@ module pqa_smes_reader
   always_comb begin
     state_d = state_q;
     unique case (state_q)
-      StIdle: if (start_i) state_d = StFetch;
+      StIdle: if (start_i) state_d = job_i.trails ? StTrail : StFetch;
+      StTrail: if (32'(waited_q) == Trail - 1) state_d = StFetch;
       StFetch: if (room && job_q.words == 1) state_d = job_q.hashes ? StDomain : StDrain;
       StDomain: if (room) state_d = StAwaitDigest;
       StAwaitDigest: if (digest_valid) state_d = StDigest;
@@ -78,7 +88,9 @@ module pqa_smes_reader
 
   always_ff @(posedge clk_i) begin
     state_q <= state_d;
-    {use_q, used_q} <= {use_d, use_q};
+    use_q <= use_d;
+    used_q <= use_q;
+    waited_q <= state_q == StTrail ? waited_q + 1'b1 : '0;
     if (use_d.fetched || use_d.digest) job_q.address <= job_q.address + 1'b1;
     if (use_d.fetched) job_q.words <= job_q.words - 1'b1;
     if (state_q == StAwaitDigest) job_q.address <= job_q.digest_address;
@@ -91,7 +103,10 @@ module pqa_smes_reader
     digest_word_o <= use_q.digest ? digest[index_q] : '0;
     if (used_q.digest && data_q != digest_word_o) match_o <= 1'b0;
 
-    if (start_i) {job_q, match_o} <= {job_i, 1'b1};
+    if (start_i) begin
+      job_q   <= job_i;
+      match_o <= 1'b1;
+    end
     if (clear_i) begin
       state_q <= StIdle;
       {job_q, use_q, used_q, next_index_q, match_o} <= '0;
@@ -104,7 +119,7 @@ module pqa_smes_reader
 
   pqa_fifo #(
       .Width(33),
-      .Depth(Depth)
+      .Depth(Entries)
   ) u_fifo (
       .clk_i,
       .rst_i  (1'b0),
@@ -129,7 +144,10 @@ module pqa_smes_reader
       word_last_q <= half_is_domain;
       word_bytes_q <= !half_is_domain ? 4'd8 : has_low_q ? 4'd5 : 4'd1;
     end
-    if (half_valid && half_ready) {has_low_q, low_q} <= completes ? '0 : {1'b1, half};
+    if (half_valid && half_ready) begin
+      has_low_q <= !completes;
+      low_q <= completes ? '0 : half;
+    end
     if (clear_i) {word_valid_q, has_low_q, low_q} <= '0;
   end
 
@@ -148,6 +166,17 @@ module pqa_smes_reader
       .digest_o      (digest),
       .digest_valid_o(digest_valid),
       .digest_ready_i(ends_digest_q)
+  );
+
+  pqa_assert the_fifo_has_room (
+      .clk_i,
+      .rst_i  (clear_i),
+      .holds_i(!used_q.fetched || 32'(level) < Entries)
+  );
+  pqa_assert no_word_is_left_for_a_hash (
+      .clk_i,
+      .rst_i  (clear_i),
+      .holds_i(!start_i || (!busy_o && !(job_i.hashes && has_low_q)))
   );
 
 endmodule

@@ -5,12 +5,12 @@
 // half-words j and n + j. For an odd n these are in different banks. For an even n they are because
 // the second monomial's words are stored with their halves exchanged. Either way, bank j mod 2 has
 // the first monomial's. The last round has no second monomial, and reads zeros in its place.
-module pqa_smes_pairer
+module pqa_smes_key_buffer
   import pqa_m31_pkg::*;
   import pqa_smes_pkg::*;
 (
     input logic clk_i,
-    input logic halt_i,
+    input logic clear_i,
 
     input  logic [6:0] n_i,
     input  logic       start_i,
@@ -28,9 +28,9 @@ module pqa_smes_pairer
     input  turn_t               turn_i,
     output element_t [1:0][1:0] banks_o,  // 3 cycles after the turn, and zero without one
 
-    input logic clear_i,
+    input logic sweep_i,
     // verilator lint_off UNUSEDSIGNAL
-    input address_t sweep_address_i  // its low bits are zeroed while clear_i is high
+    input address_t sweep_address_i  // its low bits are zeroed while sweep_i is high
     // verilator lint_on UNUSEDSIGNAL
 );
 
@@ -49,22 +49,28 @@ module pqa_smes_pairer
 
   always_ff @(posedge clk_i) begin
     taken_q <= !in_fire ? '0 : exchanges_q ? {word_i[1:0], word_i[3:2]} : word_i;
-    write_q <= in_fire || clear_i;
-    write_place_q <= clear_i ? place_t'(sweep_address_i) : '{complete_o, word_q};
+    write_q <= in_fire || sweep_i;
+    write_place_q <= sweep_i ? place_t'(sweep_address_i) : '{complete_o, word_q};
     bad_o <= 1'b0;
     for (int e = 0; e < 4; e++) if (is_out_of_range(taken_q[e])) bad_o <= 1'b1;
 
     if (in_fire) begin
       word_q <= ends_round ? '0 : word_q + 1'b1;
       if (word_q == (n_i - 1'b1) >> 1) exchanges_q <= !n_i[0];
-      if (ends_round) {complete_o, exchanges_q} <= {complete_o + 1'b1, 1'b0};
-      if (word_last_i) {running_q, ended_o} <= 2'b01;
+      if (ends_round) begin
+        complete_o  <= complete_o + 1'b1;
+        exchanges_q <= 1'b0;
+      end
+      if (word_last_i) begin
+        running_q <= 1'b0;
+        ended_o   <= 1'b1;
+      end
     end
     word_ready_o <= running_q && room_i && !(in_fire && word_last_i);
 
-    if (start_i || halt_i) begin
+    if (start_i || clear_i) begin
       {word_q, exchanges_q, complete_o, ended_o, word_ready_o} <= '0;
-      running_q <= !halt_i;
+      running_q <= !clear_i;
     end
   end
 

@@ -8,14 +8,16 @@
 // In turn j, lane 2i + e adds the first product for item i and row 2j + e to its work word j.
 // pqa_smes_corrections sums the other two, which depend only on the row or only on the item.
 //
-// The walker puts monomial t in held word t mod 4, once that slot is free. It makes a round's two
-// in 2 * MaxBatch cycles and a latency, which is less than any round. So it is always ahead.
-module pqa_smes_streamer
+// The loop unit puts monomial t in held word t mod 4, once that slot is free. It makes a round's
+// two in 2 * MaxBatch cycles and a latency, which is at most a round. So it is always ahead. A
+// round never pauses, so its slots are freed Early cycles before its end, which hides part of the
+// latency.
+module pqa_smes_key_streamer
   import pqa_m31_pkg::*;
   import pqa_smes_pkg::*;
 (
     input logic clk_i,
-    input logic halt_i,
+    input logic clear_i,
 
     input  logic [6:0] n_i,
     input  logic       start_i,
@@ -32,27 +34,27 @@ module pqa_smes_streamer
 
     output array_op_t op_o,
 
-    input logic     clear_i,
-    input address_t sweep_address_i  // zeroed while clear_i is high
+    input logic     sweep_i,
+    input address_t sweep_address_i  // zeroed while sweep_i is high
 );
 
-  localparam int unsigned Slots = 4, PairerLatency = 3;
+  localparam int unsigned Slots = 4, BufferLatency = 3, Early = 8;
 
-  if (2 * MaxBatch + ScalarDelay + 3 > SmallestRing ** 2) begin : g_slow_walker
-    $error("The walker would not make two monomials within a round");
+  if (2 * MaxBatch + ScalarDelay + FactorDistance > SmallestRing ** 2) begin : g_slow_monomials
+    $error("The loop unit would not make two monomials within a round");
   end
 
-  turn_t turn_q, turn, delayed_q[1:PairerLatency];
+  turn_t turn_q, turn, delayed_q[1:BufferLatency];
   round_t complete, begun_q, waiting;
   logic [2:0] claimed_q;
-  logic ended, room_q, has_round_q, has_last_round_q, ends_round_q;
+  logic ended, room_q, has_round_q, has_last_round_q, ends_round_q, frees_q;
   element_t [1:0][1:0] banks;
 
-  assign turn = delayed_q[PairerLatency];
+  assign turn = delayed_q[BufferLatency];
   assign waiting = complete - begun_q;
   assign slot_free_o = !claimed_q[$clog2(Slots)];  // no more than Slots are claimed
 
-  pqa_smes_pairer u_pairer (
+  pqa_smes_key_buffer u_buffer (
       .room_i    (room_q),
       .complete_o(complete),
       .ended_o   (ended),
@@ -67,7 +69,8 @@ module pqa_smes_streamer
     has_round_q <= waiting != 0;
     has_last_round_q <= waiting == 1 && ended;
     ends_round_q <= turn_q.valid && turn_q.index == n_i - 7'd2;
-    claimed_q <= claimed_q + 3'(slot_claimed_i) - {1'b0, ends_round_q, 1'b0};
+    frees_q <= turn_q.valid && turn_q.index == n_i - 7'(2 + Early);
+    claimed_q <= claimed_q + 3'(slot_claimed_i) - {1'b0, frees_q, 1'b0};
 
     turn_q.index <= turn_q.index + 1'b1;
     if (ends_round_q || !turn_q.valid) begin
@@ -79,12 +82,12 @@ module pqa_smes_streamer
     end
 
     delayed_q[1] <= turn_q;
-    for (int age = 2; age <= PairerLatency; age++) delayed_q[age] <= delayed_q[age-1];
-    if (turn.is_last_round && !delayed_q[PairerLatency-1].valid) busy_o <= 1'b0;
+    for (int age = 2; age <= BufferLatency; age++) delayed_q[age] <= delayed_q[age-1];
+    if (turn.is_last_round && !delayed_q[BufferLatency-1].valid) busy_o <= 1'b0;
 
-    if (start_i || halt_i) begin
-      {turn_q, begun_q, claimed_q, has_round_q, ends_round_q} <= '0;
-      busy_o <= !halt_i;
+    if (start_i || clear_i) begin
+      {turn_q, begun_q, claimed_q, has_round_q, ends_round_q, frees_q} <= '0;
+      busy_o <= !clear_i;
     end
   end
 
@@ -99,8 +102,22 @@ module pqa_smes_streamer
       if (turn.valid) op_o.held_address[e] = held_address_t'({turn.round[0], is_second});
       if (turn.is_last_round && is_second) op_o.held_address[e] = HeldZero;
     end
-    {op_o.crosses, op_o.add_work, op_o.write_all} = {3{turn.valid}};
-    op_o.work_address = work_address_t'(turn.index);
+    if (turn.valid) begin
+      {op_o.crosses, op_o.from_held, op_o.add_work, op_o.write_work, op_o.everywhere} = '1;
+    end
+    op_o.z_cell = cell_t'(turn.index);
+    op_o.target = cell_t'(turn.index);
   end
+
+  pqa_assert the_buffer_never_overflows (
+      .clk_i,
+      .rst_i  (clear_i),
+      .holds_i(waiting != '1)
+  );
+  pqa_assert a_round_ends_after_its_monomials (
+      .clk_i,
+      .rst_i  (clear_i),
+      .holds_i(!frees_q || turn_q.is_last_round || claimed_q >= 2)
+  );
 
 endmodule

@@ -2,7 +2,7 @@
 //
 // With add_i, a * b is added to the sum at address_i. That sum may be read or added to again after
 // MultiplierLatency + 3 cycles. Reads must not come among additions. The sums may be secret.
-module pqa_smes_tally
+module pqa_smes_accumulator
   import pqa_m31_pkg::*;
 #(
     parameter int unsigned AddressWidth = 7
@@ -17,8 +17,8 @@ module pqa_smes_tally
     input  logic [AddressWidth-1:0] read_address_i,
     output element_t                sum_o,           // 2 cycles later
 
-    input logic                    clear_i,
-    input logic [AddressWidth-1:0] sweep_address_i  // zeroed while clear_i is high
+    input logic                    sweep_i,
+    input logic [AddressWidth-1:0] sweep_address_i  // zeroed while sweep_i is high
 );
 
   localparam int unsigned Read = MultiplierLatency - 2, Fold = MultiplierLatency + 1;
@@ -54,9 +54,15 @@ module pqa_smes_tally
     address_q <= {address_q[Fold-1:1], address_i};
     sum_o <= stored;
     total_q <= 32'(sum_o) + 32'(product);
-    folded_q <= clear_i ? '0 : fold(total_q);
-    write_q <= add_q[Fold] || clear_i;
-    write_address_q <= clear_i ? sweep_address_i : address_q[Fold];
+    folded_q <= sweep_i ? '0 : fold(total_q);
+    write_q <= add_q[Fold] || sweep_i;
+    write_address_q <= sweep_i ? sweep_address_i : address_q[Fold];
   end
+
+  pqa_assert a_sum_has_landed_before_its_next_term (
+      .clk_i,
+      .rst_i  (sweep_i),
+      .holds_i(!(add_i && add_q[1] && address_i == address_q[1]))
+  );
 
 endmodule
