@@ -208,13 +208,13 @@ FAULTS = {
         right="= choices[0]",
         wrong="= element_i == '1 ? '0 : choices[0]",
     ),
-    "a_free_column_is_skipped": Fault(
+    "a_zero_factor_is_skipped": Fault(
         proof="m31_gauss_jordan_time",
         claim="secrets_do_not_steer",
-        depth=28,
+        depth=11,
         unit="m31_gauss_jordan",
-        right="if (issuing.patch) begin",
-        wrong="if (issuing.patch && pivot_place_q.found) begin",
+        right="if (issuing.update) begin",
+        wrong="if (issuing.update && entry_q != 0) begin",
     ),
     "a_zero_entry_ends_the_solve": Fault(
         proof="gf_gauss_jordan_time",
@@ -406,8 +406,8 @@ FAULTS = {
     ),
     "a_bad_smes_ciphertext_fails_the_request_before": Fault(
         proof="smes",
-        claim="each_verdict_is_its_own",
-        depth=130,
+        claim="same_verdicts",
+        depth=10,
         unit="smes_sequencer",
         right="failed_q[progress_o.young] <= 1'b1",
         wrong="failed_q[!progress_o.young] <= 1'b1",
