@@ -46,7 +46,7 @@ class Scheme:
     security_note: str  # the reason for the label, in one clause
     operations: Operation
     typical_set: str  # stands for the scheme where one set is measured
-    attempts_seldom_fail: bool = False  # so seldom that a stream need not limit what a retry voids
+    signs_without_coins: bool = False
     cpu_only: Operation = NO_OPERATIONS  # those of `operations` that no core has
     # Not 0 if the core cannot hold the public key: this many operations may share one pass of the
     # key through kdi.
@@ -58,6 +58,17 @@ class Scheme:
     @property
     def rtl_operations(self) -> Operation:
         return self.operations & ~self.cpu_only
+
+
+class Attempt(NamedTuple):
+    """The coins of a single attempt, and which of them a verdict rejects."""
+
+    coin_bytes: int
+    first_draw: range = range(0)  # by DRAW_LIMIT
+    second_draw: range = range(0)  # by REFUSED
+    # With a caller's coins a rejection voids all later attempts. If that is common, a stream keeps
+    # only so many in flight.
+    most_to_void: int = 0
 
 
 class ParameterSet:
@@ -135,16 +146,9 @@ class ParameterSet:
         """The longest context. Not 0 only if messages are framed as FIPS 204 frames them."""
         return 0
 
-    @property
-    def attempt_coin_bytes(self) -> int:
-        """The coins of one attempt to sign or encrypt, if the core has single attempts. An attempt
-        to encapsulate takes the secret, and then as many."""
-        return 0
-
-    @property
-    def second_draw_bytes(self) -> int:
-        """The last of those coins, if they can be rejected while the first are kept."""
-        return 0
+    def attempt(self, operation: Operation) -> Attempt | None:
+        """One attempt at an operation that draws coins, if the core has single attempts."""
+        return None
 
     @property
     def public_part(self) -> range:

@@ -2,7 +2,7 @@
 
 import json
 
-from api.description import Family, Operation, ParameterSet
+from api.description import Attempt, Family, Operation, ParameterSet
 from api.render import BANNER, c_header, c_rows, camel
 from api.sets import CORES, FAMILIES, SETS
 
@@ -13,6 +13,13 @@ def _text(words: str | None) -> str:
 
 def _mask(operations: Operation) -> str:
     return " | ".join(f"PQA_OP_{name}" for name in operations.names) or "0"
+
+
+def _attempt(attempt: Attempt | None) -> str:
+    """An initialiser of pqa_attempt_shape."""
+    size, first, second, most_to_void = attempt or Attempt(0)
+    spans = ", ".join(f"{{{draw.start}, {len(draw)}}}" for draw in (first, second))
+    return f"{{{size}, {spans}, {most_to_void}}}"
 
 
 def _entry(entry: ParameterSet) -> str:
@@ -41,9 +48,11 @@ def _entry(entry: ParameterSet) -> str:
         "kdi_batch": scheme.kdi_batch,
         "encaps_coin_bytes": entry.encaps_coin_bytes,
         "sign_coin_bytes": entry.sign_coin_bytes,
-        "attempt_coin_bytes": entry.attempt_coin_bytes,
-        "second_draw_bytes": entry.second_draw_bytes,
-        "attempts_seldom_fail": int(scheme.attempts_seldom_fail),
+        "signs_without_coins": int(scheme.signs_without_coins),
+        "keygen_attempt": _attempt(entry.attempt(Operation.KEYGEN)),
+        "encaps_attempt": _attempt(entry.attempt(Operation.ENCAPS)),
+        "encrypt_attempt": _attempt(entry.attempt(Operation.ENCRYPT)),
+        "sign_attempt": _attempt(entry.attempt(Operation.SIGN)),
         "needs_pairwise_check": int(scheme.needs_pairwise_check),
         "public_part_start": entry.public_part.start,
         "public_part_end": entry.public_part.stop,

@@ -203,7 +203,23 @@ def ntru() -> Plan:
             yield f"{array}.g_lane[{lane}].u_lane.g_block[{block}].", [site]
 
 
+def hppk() -> Plan:
+    """Each engine has three lanes down one side of the chip, and a fourth in the middle. A lane's
+    memories lie in the row below its multiplier, with both copies of a digit together. The ROM
+    takes the bottom row and the gaps."""
+    engines = (((0, 0), (1, 0), (2, 0), (2, 16)), ((0, 36), (1, 36), (2, 36), (1, 20)))
+    for engine, places in enumerate(engines):
+        for number, (row, first) in enumerate(places):
+            lane = f"gen_engine[{engine}].u_engine.gen_lane[{number}].u_lane"
+            below = rams(row, first, 16)
+            yield f"{lane}.u_mac.", dsps(row, first, 16)
+            yield f"{lane}.gen_port[", below[1::4] + below[2::4]
+            yield f"{lane}.u_outbox.", [below[3], below[12]]
+    yield "u_exponentiator.", dsps(0, 18, 16)
+
+
 PLANS: dict[str, Callable[[], Plan]] = {
+    "hppk": hppk,
     "smes": smes,
     "rainbow-17-12-12": rainbow_17_12_12,
     "rainbow-i": rainbow_i,
@@ -224,10 +240,10 @@ EMPTY_ROW_PERIODS = {
     "smes": 4,
 }
 # These are too dense to route as nextpnr places them, so flow/spread moves their cells afterwards.
-SPREAD_CORES = ("mlkem", "hqc", "mldsa", "ntru", "rainbow-i", "rainbow-17-12-12", "smes")
+SPREAD_CORES = ("hppk", "mlkem", "hqc", "mldsa", "ntru", "rainbow-i", "rainbow-17-12-12", "smes")
 # The router reaches the last of a net's many sinks by a detour: 2 ns for the 1,000 of a SHA-256's
 # wipe. For these cores the spreader allows for that, with so many ns a sink.
-SINK_DELAYS = {"rainbow-i": 0.0025, "smes": 0.0025}
+SINK_DELAYS = {"rainbow-i": 0.0025, "smes": 0.0025, "hppk": 0.0015}
 # The Ethernet link needs the room of some empty rows: with a third empty, mlkem would fill 92 %.
 ETHERNET_LEAST_PERIOD = 4
 # Where the lanes leave room. Otherwise the link and the shell's outlet settle at opposite edges.

@@ -23,7 +23,7 @@ Netlist = dict[str, Any]  # Yosys's JSON format
 # 5,400 LUT4 to 13,000. This mapping uses plain LUT4s, and gives each register its least depth.
 # In ntru the deepest path is a round of SHA-256, which leaves the others no time for long wires.
 SHALLOW_MAPPING = "abc -lut 4 -script +&get,-n;&dc2;&dch;&if,-K,4,-t;&put"
-SHALLOW_CORES = ("mlkem", "hqc", "mldsa", "ntru", "rainbow-i", "rainbow-17-12-12", "smes")
+SHALLOW_CORES = ("hppk", "mlkem", "hqc", "mldsa", "ntru", "rainbow-i", "rainbow-17-12-12", "smes")
 
 # For each family and resource, how much of it each cell takes.
 AREA = {

@@ -72,7 +72,7 @@ COMPARISONS: Mapping[str, Comparison] = {
         Side(
             "hppk",
             (0,),
-            lambda _depth: _alone(175),
+            lambda _depth: Cycles(latency=148, interval=54),
             programs=("rtl/hppk/microcode/*.py", "rtl/hppk/assembler/*.py"),
         ),
         of_cores=True,

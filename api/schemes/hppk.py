@@ -6,6 +6,7 @@ from api.description import (
     KEM,
     SECRET_BYTES,
     SIGNATURE,
+    Attempt,
     Core,
     CTable,
     Family,
@@ -33,6 +34,7 @@ HPPK_DS = Scheme(
     security_note="its keys are built like the broken HPPK KEM's, and its forerunner was forged",
     operations=SIGNATURE,
     typical_set="hppk-ds-64",
+    signs_without_coins=True,
     stream_items=128,
 )
 MPPK = Scheme(
@@ -101,6 +103,20 @@ class HiddenRingSet(ParameterSet):
             return 0
         plain = self.w if self.scheme is MPPK else 0
         return self.segments * 2 * (plain + self.sum_bytes)
+
+    def attempt(self, operation: Operation) -> Attempt | None:
+        signs = self.scheme is HPPK_DS
+        if operation is Operation.ENCAPS and not signs:
+            # Nothing is ever rejected. The fifth segment of a quadratic set draws no x.
+            return Attempt((self.segments * (1 + self.m) - (self.degree == 2)) * self.w)
+        if operation is not Operation.KEYGEN:
+            return None
+        first = (2 * (self.degree + 1) + (self.n + 1) * self.m) * self.w + self.r
+        second = first + self.rings * self.r
+        r_1, r_2 = (range(start, start + self.r) for start in (first, second))
+        # The core inverts for two keys at a time. A third can draw meanwhile, but once voided it
+        # delays the retry, which costs more than it gains if the keys are for signatures.
+        return Attempt(r_2.stop + signs * self.w, r_1, r_2, most_to_void=2 if signs else 3)
 
     @property
     def signature_bytes(self) -> int:
@@ -181,6 +197,7 @@ FAMILY = Family(
             name="hppk",
             id=1,
             sets=HIDDEN_RING_SETS,
+            depth=8,
             demo_sets=(
                 *("hppk-kem-32-m2", "hppk-kem-48-m2", "hppk-kem-64-m2"),
                 *("hppk-ds-64", "hppk-ds-96", "hppk-ds-128"),

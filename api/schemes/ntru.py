@@ -2,7 +2,17 @@
 
 from dataclasses import dataclass
 
-from api.description import CIPHER, KEM, Core, CTable, Family, ParameterSet, Scheme
+from api.description import (
+    CIPHER,
+    KEM,
+    Attempt,
+    Core,
+    CTable,
+    Family,
+    Operation,
+    ParameterSet,
+    Scheme,
+)
 
 NTRU = Scheme(
     name="NTRU",
@@ -13,7 +23,6 @@ NTRU = Scheme(
     ),
     operations=KEM | CIPHER,
     typical_set="ntru-ees1087ep1",
-    attempts_seldom_fail=True,
 )
 
 
@@ -71,9 +80,12 @@ class NtruSet(ParameterSet):
     def max_message_bytes(self) -> int:
         return self.message_bytes
 
-    @property
-    def attempt_coin_bytes(self) -> int:
-        return self.b_bytes
+    def attempt(self, operation: Operation) -> Attempt | None:
+        """An encapsulation draws its secret once, and then attempts to encrypt it."""
+        if operation not in Operation.ENCAPS | Operation.ENCRYPT:
+            return None
+        before = self.secret_bytes if operation is Operation.ENCAPS else 0
+        return Attempt(before + self.b_bytes, range(before, before + self.b_bytes))
 
     @property
     def public_part(self) -> range:

@@ -2,7 +2,16 @@
 
 from dataclasses import dataclass
 
-from api.description import SIGNATURE, Core, CTable, Family, Operation, ParameterSet, Scheme
+from api.description import (
+    SIGNATURE,
+    Attempt,
+    Core,
+    CTable,
+    Family,
+    Operation,
+    ParameterSet,
+    Scheme,
+)
 
 RAINBOW = Scheme(
     name="RAINBOW",
@@ -34,7 +43,7 @@ class RainbowSet(ParameterSet):
 
     scheme = RAINBOW
     seed_bytes = 32
-    salt_bytes = second_draw_bytes = 16
+    salt_bytes = 16
     # Draws of u and of a salt share one count. The draw that brings it to this number is taken
     # from the coins, and signing then fails with DRAW_LIMIT, whatever that draw would have given.
     attempt_limit = 128
@@ -81,7 +90,15 @@ class RainbowSet(ParameterSet):
         """u and the salt."""
         return self.bytes_of(self.v) + self.salt_bytes
 
+    def attempt(self, operation: Operation) -> Attempt | None:
+        if operation is not Operation.SIGN or not self.has_core:
+            return None
+        size, u = self.attempt_coin_bytes, self.bytes_of(self.v)
+        # The last that the core's queue could hold would only wait there.
+        return Attempt(size, range(u), range(u, size), most_to_void=DEPTHS[self.name] - 1)
 
+
+DEPTHS = {"rainbow-17-12-12": 4, "rainbow-i": 3}
 RAINBOW_SETS = (
     RainbowSet(40, "rainbow-17-12-12", 8, 17, 12, 12, hash_bytes=32, has_core=True),
     RainbowSet(41, "rainbow-i", 4, 36, 32, 32, hash_bytes=32, has_core=True),
@@ -92,8 +109,8 @@ RAINBOW_SETS = (
 FAMILY = Family(
     sets=RAINBOW_SETS,
     cores=[
-        Core(name="rainbow-17-12-12", id=3, sets=RAINBOW_SETS[:1], depth=4),
-        Core(name="rainbow-i", id=4, sets=RAINBOW_SETS[1:2], depth=3),
+        Core(name=entry.name, id=number, sets=[entry], depth=DEPTHS[entry.name])
+        for number, entry in zip((3, 4), RAINBOW_SETS[:2], strict=True)
     ],
     c_tables=[
         CTable(

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from api import link as serial
+from api.description import Operation
 from api.protocol import SHAPES, WORD_BYTES, Opcode, Segment
 from api.sets import BY_NAME
 from bench.report import catalogue, compare, contests, soft_cpu, summary
@@ -31,15 +32,15 @@ class Traffic(NamedTuple):
 
 
 def coin_bytes(name: str, opcode: Opcode) -> int:
-    """0 where their count varies."""
+    """Those of one attempt where their count varies, or 0 if the core has no single attempts."""
     entry = BY_NAME[name]
     fixed = {
         Opcode.KEYGEN: entry.key_seed_bytes,
-        Opcode.ENCAPS: entry.encaps_coin_bytes or entry.attempt_coin_bytes,
-        Opcode.ENCRYPT: entry.attempt_coin_bytes,
-        Opcode.SIGN: entry.sign_coin_bytes or entry.attempt_coin_bytes,
+        Opcode.ENCAPS: entry.encaps_coin_bytes,
+        Opcode.SIGN: entry.sign_coin_bytes,
     }
-    return fixed.get(opcode, 0)
+    attempt = entry.attempt(Operation[opcode.name])
+    return attempt.coin_bytes if attempt else fixed.get(opcode, 0)
 
 
 def streams_its_key(row: Row) -> bool:

@@ -16,18 +16,20 @@ LATENCY = 5
 
 
 async def run_operations(dut, operations):
-    """Check the low limb after every operation."""
+    """Check the low limb after every operation, and the high one after a load."""
     await start(dut)
     base, bias = 1 << len(dut.a_i), 1 << int(dut.BiasLog2.value)
     expected, total = deque(), 0
     for op, a, b in [(LOAD, 0, 0), *operations, *[(SHIFT, 0, 0)] * (3 + LATENCY)]:
         await FallingEdge(dut.clk_i)
         if len(expected) == LATENCY:
-            assert dut.limb_o.value == expected.popleft()
+            was_load, (high, low) = expected.popleft()
+            assert dut.limb_o.value == low
+            assert not was_load or dut.high_o.value == high
         dut.op_i.value, dut.a_i.value, dut.b_i.value = op, a, b
         kept = {LOAD: 0, BIAS: bias * base, SHIFT: model.divmod(total, base)[0]}.get(op, total)
         total = model.mul_add(-a if op == SUBTRACT else a, b, kept)
-        expected.append(model.divmod(total, base)[1])
+        expected.append((op == LOAD, model.divmod(total, base)))
 
 
 @cocotb.test(timeout_time=1, timeout_unit="ms")

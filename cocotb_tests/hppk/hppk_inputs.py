@@ -126,9 +126,9 @@ def quadratic_cases(entry: HiddenRingSet) -> Iterator[tuple[bytes, bytes, bool]]
         yield case([(other[0] - root) % p, (other[1] + 1) % p, 1], other, points, ok=False)
 
 
-def coins_that_redraw(entry: HiddenRingSet, rejections: tuple[int, int]) -> bytes:
+def coins_that_redraw(entry: HiddenRingSet, rejections: tuple[int, int], seed: int = 0) -> bytes:
     """Coins in which each R is rejected so many times. Returns them, with none to spare."""
-    rng = random.Random(str(rejections))
+    rng = random.Random(f"{rejections}{seed}")
     elements = 2 * (entry.degree + 1) + (entry.n + 1) * entry.m
     coins, top = rng.randbytes(elements * entry.w), 1 << 8 * entry.r
     for side, count in enumerate(rejections):

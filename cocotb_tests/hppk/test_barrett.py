@@ -1,81 +1,95 @@
 """Barrett reduction on pqa_engine, with its constant from the divider, against the golden model.
 
-The bench plays the ROM, the input and the output, so it can run programs of its own.
+The bench plays the ROM, the feeder and the sender, so it can run programs of its own.
 """
 
 import random
+from io import BytesIO
 
 import cocotb
-from cocotb.triggers import RisingEdge
+from cocotb.triggers import ClockCycles, RisingEdge
 
+from api.packets import to_words
 from api.schemes.hppk import PRIME_OFFSET
 from cocotb_tests.support.helpers import pulse, start
 from cocotb_tests.support.runner import run_bench
 from golden import model
 from rtl.hppk.assembler import barrett
 from rtl.hppk.assembler.barrett import Modulus
-from rtl.hppk.assembler.isa import BASE, LANES, LIMB_BITS, Stream
+from rtl.hppk.assembler.isa import BASE, LANES, LATENCY, LIMB_BITS, PROGRAM, THREADS
 from rtl.hppk.assembler.program import Program
 from rtl.hppk.assembler.rom import Rom
 from rtl.hppk.assembler.values import Number
 
+FLUSH_CYCLES = 16
 EACH_LANE = [1 << lane for lane in range(LANES)]
 
 
 class Engine:
     def __init__(self, dut):
-        self.dut, self.rom = dut, Rom()
-        self.input, self.output = bytearray(), bytearray()
+        self.dut, self.rom, self.thread = dut, Rom(), 0
 
     async def start(self):
-        await start(self.dut)
-        cocotb.start_soon(self._serve())
-        await RisingEdge(self.dut.clk_i)
-        while self.dut.wiping_o.value:
-            await RisingEdge(self.dut.clk_i)
+        dut = self.dut
+        await start(dut)
+        cocotb.start_soon(self._serve_rom())
+        dut.flush_i.value = 1
+        await ClockCycles(dut.clk_i, FLUSH_CYCLES)
+        dut.flush_i.value = 0
+        while dut.dirty_o.value:
+            await RisingEdge(dut.clk_i)
 
-    async def _serve(self):
+    async def _serve_rom(self):
         def word(table, address):
             return table[int(address.value)] if int(address.value) < len(table) else 0
 
-        dut, code = self.dut, [0, 0]
+        dut, code = self.dut, [0, 0, 0]
         while True:
             await RisingEdge(dut.clk_i)
             dut.step_i.value = word(self.rom.steps, dut.step_address_o)
             dut.code_i.value, *code = *code, word(self.rom.code, dut.code_address_o)
             dut.constant_i.value = word(list(self.rom.constants), dut.constant_address_o)
-            count = int(dut.take_count_o.value) if dut.take_o.value else 0
-            dut.taken_i.value = int.from_bytes(self.input[:count], "little")
-            del self.input[:count]
-            if dut.send_o.value:
-                count, data = divmod(int(dut.piece_o.value), BASE)
-                self.output += data.to_bytes(count % 16, "little")
-            dut.input_level_i.value = min(len(self.input), random.choice((0, 9, 24)))
-            dut.output_room_i.value = random.random() < 0.7
 
-    async def run(self, entry, records, sizes):
+    async def _pulse_thread(self, port):
+        port.value = 1 << self.thread
+        await RisingEdge(self.dut.clk_i)
+        port.value = 0
+
+    async def _feed(self, data):
+        dut = self.dut
+        for word in to_words(data):
+            while not dut.input_room_o.value or random.random() < 0.3:
+                await RisingEdge(dut.clk_i)
+            dut.word_i.value = word << 5 | 8 << 1  # word_t: a full word, not the last
+            await pulse(dut, dut.input_push_i)
+
+    async def _read(self, send):
+        dut = self.dut
+        dut.result_read_i.value = (THREADS << send.lane | self.thread) << 7 | send.limb.address
+        await ClockCycles(dut.clk_i, 5)
+        return int(dut.result_o.value).to_bytes(send.count, "little")
+
+    async def run(self, program, records, sizes):
         """Give each lane a record of (value, size), and return each lane's results."""
         dut = self.dut
-        self.input += b"".join(x.to_bytes(size, "little") for lane in records for x, size in lane)
-        dut.entry_i.value = entry
+        dut.program_i.value, dut.has_input_i.value = PROGRAM.pack(**self.rom.add(program)), 1
+        await self._pulse_thread(dut.start_i)
+        await self._feed(b"".join(x.to_bytes(n, "little") for lane in records for x, n in lane))
         await RisingEdge(dut.clk_i)
-        await pulse(dut, dut.start_i)
-        await RisingEdge(dut.done_o)
-        await pulse(dut, dut.clear_i)
-        results = [[self._pop(size) for size in sizes] for _ in records]
-        assert not self.input and not self.output
-        return results
-
-    def _pop(self, size):
-        value = int.from_bytes(self.output[:size], "little")
-        del self.output[:size]
-        return value
+        while int(dut.u_issue.active_q.value):
+            await RisingEdge(dut.clk_i)
+        await ClockCycles(dut.clk_i, LATENCY)
+        output = BytesIO(b"".join([await self._read(send) for send in program.sends]))
+        await self._pulse_thread(dut.retire_i)
+        await ClockCycles(dut.clk_i, 2)
+        self.thread = (self.thread + 1) % THREADS
+        return [[int.from_bytes(output.read(size), "little") for size in sizes] for _ in records]
 
 
 def send_all(program, results, sizes):
     for lane in range(LANES):
         for result, size in zip(results, sizes, strict=True):
-            program.send(Stream.PUBLIC, result, size, lane)
+            program.send(result, size, lane)
 
 
 def near_multiples(modulus, top):
@@ -100,7 +114,6 @@ async def run_time_moduli(dut):
             ring = barrett.run_time_modulus(program, modulus, quotient, modulus.bound**3)
             remainder = ring.reduce(x)
             send_all(program, [remainder, ring.scaled_quotient(remainder, 2 * bits)], sizes)
-        entry = engine.rom.add(program)
 
         top = (1 << bits) - 1
         # The divider sees one limb: the fourth modulus has the most beyond it.
@@ -113,7 +126,7 @@ async def run_time_moduli(dut):
                 list(zip(pair, sizes, strict=True)) for pair in zip(moduli, values, strict=True)
             ]
             for m, value, got in zip(
-                moduli, values, await engine.run(entry, records, sizes), strict=True
+                moduli, values, await engine.run(program, records, sizes), strict=True
             ):
                 expected = model.divmod(value, m)[1]
                 assert got == [expected, -model.divmod(-expected << 2 * bits, m)[0]], (m, value)
@@ -137,13 +150,12 @@ async def constant_moduli(dut):
                 field.remainder(field.over(c) - a_over_p * b),
             ]
             send_all(program, results, [size] * len(results))
-        entry = engine.rom.add(program)
         for _ in range(12):
             choices = (0, 1, p - 1, p, top, random.randint(0, top), random.randint(0, top))
             operands = [random.choices(choices, k=3) for _ in range(LANES)]
             records = [[(x, size) for x in lane] for lane in operands]
             for (x, y, z), got in zip(
-                operands, await engine.run(entry, records, [size] * 4), strict=True
+                operands, await engine.run(program, records, [size] * 4), strict=True
             ):
                 product = model.divmod(model.mul_add(x, y), p)[1]
                 difference = model.divmod(model.mul_add(-x, y, z), p)[1]

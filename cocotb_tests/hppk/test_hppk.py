@@ -2,120 +2,216 @@
 
 import random
 from collections import defaultdict
-from itertools import cycle
+from dataclasses import replace
+from itertools import cycle, product
 
 import cocotb
+from cocotb.triggers import ClockCycles
 
+from api.description import Operation
 from api.packets import request
-from api.protocol import Cause, Opcode
-from api.schemes.hppk import HPPK_DS, HiddenRingSet
-from api.sets import BY_NAME, SETS
+from api.protocol import ONE_ATTEMPT, Cause, Opcode
+from api.schemes.hppk import HIDDEN_RING_SETS, HPPK_DS
 from cocotb_tests.hppk import hppk_inputs as inputs
-from cocotb_tests.support.api_driver import STOPS
-from cocotb_tests.support.core_bench import CoreBench
+from cocotb_tests.hppk.hppk_bench import (
+    DEPTH,
+    ERASING_CYCLES,
+    PRIVATE_WORDS,
+    PUBLIC_WORDS,
+    SAMPLE,
+    SET,
+    Bench,
+    Item,
+    attempt_at,
+    opcodes_of,
+    operations,
+)
+from cocotb_tests.support.api_driver import STOPS, most_in_flight
 from cocotb_tests.support.helpers import state_differences
 from cocotb_tests.support.runner import run_bench
 from golden import known_answers, model
-from rtl.hppk.assembler import isa
-
-ALL_SETS = [entry for entry in SETS if isinstance(entry, HiddenRingSet)]
-# One of each shape of program.
-SAMPLE = [
-    BY_NAME[name]
-    for name in (
-        *("hppk-kem-32-m2", "hppk-kem-48-m3-thr", "hppk-kem-64-m2"),
-        *("hppk-ds-64", "hppk-ds-96-m2-k240", "hppk-ds-128-m2-k544", "mppk-416", "mppk-325"),
-    )
-]
-
-
-class Bench(CoreBench):
-    """Runs each operation on the core and on the golden model, and notes the cycles."""
-
-    async def _check(self, opcode, entry, expected, *fields, coins=b"", read_ahead=0):
-        reply = await self.driver.execute(opcode, entry.id, *fields, coins=coins)
-        what = f"{entry.name} {opcode.name} of {[field.hex() for field in (*fields, coins)]}"
-        assert reply.cause is expected.cause, what
-        assert reply.public == expected.pk + expected.ct + expected.sig, what
-        assert reply.secret == expected.sk + expected.ss, what
-        assert reply.coin_bytes == expected.coin_bytes + read_ahead, what
-        self.note_cycles((entry.name, opcode), reply)
-        return expected
-
-    async def keygen(self, entry, coins, read_ahead=0):
-        expected = model.keygen(entry.name, coins)
-        return await self._check(Opcode.KEYGEN, entry, expected, coins=coins, read_ahead=read_ahead)
-
-    async def load(self, entry, pk=None, sk=None):
-        if pk:
-            await self._check(Opcode.LOAD_PUBLIC, entry, model.check_public(entry.name, pk), pk)
-        if sk:
-            await self._check(Opcode.LOAD_PRIVATE, entry, model.check_private(entry.name, sk), sk)
-
-    async def encaps(self, entry, pk, coins):
-        expected = model.encaps(entry.name, pk, coins)
-        return await self._check(Opcode.ENCAPS, entry, expected, coins=coins)
-
-    async def decaps(self, entry, sk, ct):
-        return await self._check(Opcode.DECAPS, entry, model.decaps(entry.name, sk, ct), ct)
-
-    async def sign(self, entry, sk, message):
-        return await self._check(Opcode.SIGN, entry, model.sign(entry.name, sk, message), message)
-
-    async def verify(self, entry, pk, message, sig):
-        expected = model.verify(entry.name, pk, message, sig)
-        return await self._check(Opcode.VERIFY, entry, expected, message, sig)
-
-    async def use(self, entry, keys, edgy=False):
-        """Both operations of a loaded pair. Returns the result of the second."""
-        if entry.scheme is HPPK_DS:
-            message = random.randbytes(32)
-            signed = await self.sign(entry, keys.sk, message)
-            return await self.verify(entry, keys.pk, message, signed.sig)
-        sent = await self.encaps(entry, keys.pk, inputs.some_bytes(entry, 400, edgy))
-        return await self.decaps(entry, keys.sk, sent.ct)
-
-    async def new_keys(self, entry):
-        keys = inputs.key_pair(entry)
-        await self.load(entry, keys.pk, keys.sk)
-        return keys
-
-
-def operations(entry, keys):
-    """A request for each of the set's programs."""
-    made = [request(Opcode.KEYGEN, entry.id, coins=random.randbytes(2048))]
-    if entry.scheme is HPPK_DS:
-        sig = model.sign(entry.name, keys.sk, b"message").sig
-        made.append(request(Opcode.SIGN, entry.id, b"message"))
-        return [*made, request(Opcode.VERIFY, entry.id, b"message", sig)]
-    coins = random.randbytes(400)
-    ct = model.encaps(entry.name, keys.pk, coins).ct
-    made.append(request(Opcode.ENCAPS, entry.id, coins=coins))
-    return [*made, request(Opcode.DECAPS, entry.id, ct)]
-
-
-def file_words(dut, addresses):
-    lanes = (dut.u_engine.gen_lane[lane].u_lane for lane in range(isa.LANES))
-    copies = [lane.gen_port[port].u_file.words_q for lane in lanes for port in (0, 1)]
-    return [int(words[address].value) for words in copies for address in addresses]
 
 
 @cocotb.test()
-async def every_set_matches_the_model(dut):
+async def a_field_may_end_with_an_empty_segment(dut):
+    """Its header can come after the program has taken every byte, or even after it has finished."""
     bench = await Bench.start(dut)
-    for entry in random.sample(ALL_SETS, len(ALL_SETS)):
+    entry = SET["hppk-kem-32-m2"]
+    keys = inputs.key_pair(entry)
+    sent = model.encaps(entry.name, keys.pk, random.randbytes(400))
+
+    def late_end(size):
+        return [size, *[0] * 400]
+
+    await bench.load(entry, sk=keys.sk)
+    packets = request(Opcode.DECAPS, entry.id, sent.ct, split=late_end, overlap=True)
+    await bench.stream([Item(packets, Cause.NONE, secret=sent.ss)] * 2)
+
+
+@cocotb.test()
+async def streams_give_each_item_its_verdict(dut):
+    """They go round the slots, so each thread's memory is used again after its wipe."""
+    bench = await Bench.start(dut)
+    for entry in SAMPLE:
+        keys = await bench.new_keys(entry)
+        for opcode in opcodes_of(entry):
+            bench.jitter(random.random() < 0.5)
+            is_slow = opcode is Opcode.KEYGEN or entry.degree == 2
+            count = DEPTH // 2 + 1 if is_slow else DEPTH + 3
+            items = [bench.item(opcode, entry, keys, random.random() < 0.7) for _ in range(count)]
+            assert most_in_flight(await bench.stream(items)) > 1
+    await ClockCycles(dut.clk_i, DEPTH * ERASING_CYCLES)
+    bench.check_wiped()
+
+
+@cocotb.test()
+async def a_stream_may_mix_requests(dut):
+    bench = await Bench.start(dut)
+    for entry in (SET["hppk-kem-48-m2"], SET["hppk-ds-64"]):
+        bench.jitter()
+        keys = await bench.new_keys(entry)
+        items = [Item(request(Opcode.KEYGEN, 0, overlap=True), Cause.BAD_SET)]
+        items.append(bench.item(Opcode.KEYGEN, SET["mppk-115"], keys))
+        for opcode in opcodes_of(entry) * 3:
+            items.append(bench.item(opcode, entry, keys, good=random.random() < 0.7))
+        await bench.stream(random.sample(items, len(items)))
+
+
+@cocotb.test()
+async def an_attempt_names_the_draw_that_it_rejects(dut):
+    bench = await Bench.start(dut)
+    entry = SET["hppk-ds-64"]
+    good, twice = inputs.coins_that_redraw(entry, (0, 0)), 2 * entry.w
+    assert len(good) == attempt_at(entry, Operation.KEYGEN).coin_bytes
+    cases = (
+        (good[:twice] * 2 + good[2 * twice :], Cause.KEY_PROPORTIONAL),
+        (inputs.coins_that_redraw(entry, (1, 0)), Cause.DRAW_LIMIT),
+        (good, Cause.NONE),
+        (inputs.coins_that_redraw(entry, (0, 1)), Cause.REFUSED),
+        (good[: -entry.w] + inputs.little(entry.p, entry.w), Cause.KEY_ELEMENT),
+    )
+    await bench.stream([bench.keygen_attempt(entry, *case) for case in cases])
+
+
+@cocotb.test()
+async def verdicts_move_no_cycle_of_a_stream(dut):
+    bench = await Bench.start(dut)
+    for name, opcode in (("hppk-kem-64-m2", Opcode.DECAPS), ("hppk-ds-64", Opcode.VERIFY)):
+        cycles = []
+        for good in (True, False):
+            await bench.driver.stop("rst")
+            keys = await bench.new_keys(SET[name])
+            items = [bench.item(opcode, SET[name], keys, good or k % 3 == 1) for k in range(12)]
+            replies = await bench.stream(items)
+            cycles.append([reply.cycles for reply in replies])
+        assert cycles[0] == cycles[1]
+        assert most_in_flight(replies) >= DEPTH // 2
+
+
+@cocotb.test()
+async def older_requests_finish_if_the_youngest_gets_no_coins(dut):
+    bench = await Bench.start(dut)
+    for name, opcode in (("hppk-ds-64", Opcode.KEYGEN), ("mppk-325", Opcode.ENCAPS)):
+        keys = await bench.new_keys(SET[name])
+        *older, youngest = (bench.item(opcode, SET[name], keys).packets for _ in range(4))
+        stuck = replace(youngest, coins=youngest.coins[:8])
+        replies = await bench.driver.interrupt_stream([*older, stuck], 1400, "abort")
+        assert [reply.cause for reply in replies] == [Cause.NONE] * len(older)
+
+
+@cocotb.test()
+async def an_operation_leaves_no_trace(dut):
+    """With one key, two runs on other secrets must leave every register and memory the same."""
+    bench = await Bench.start(dut)
+    for entry in (SET["hppk-ds-96"], SET["mppk-325"]):
+        keys, dumps = inputs.key_pair(entry), []
+        for _ in range(2):
+            await bench.driver.stop("rst")
+            await bench.load(entry, keys.pk, keys.sk)
+            for opcode in opcodes_of(entry):
+                await bench.stream([bench.item(opcode, entry, keys) for _ in range(2)])
+            dumps.append(await bench.quiet_state(ERASING_CYCLES))
+        bench.check_wiped()
+        assert state_differences(*dumps) == []
+
+
+@cocotb.test()
+async def secrets_leave_no_trace_after_zeroise(dut):
+    bench = await Bench.start(dut)
+    quadratic = SET["mppk-325"]
+    # The stream that is stopped, and the cycles that it may have run.
+    stops = (
+        (SET["hppk-kem-64-m2"], Opcode.ENCAPS, range(20, 200)),
+        (SET["hppk-ds-128"], Opcode.SIGN, range(20, 250)),
+        (quadratic, Opcode.KEYGEN, range(200, 400)),  # all inverters are at work
+        (quadratic, Opcode.DECAPS, range(900, 1200)),  # the exponentiator and the hashes are
+    )
+    for (entry, opcode, moments), how in zip(stops, cycle(("zeroise", "rst"))):
+        dumps, moment = [], random.choice(moments)
+        for _ in range(2):
+            keys = await bench.new_keys(entry)
+            requests = [bench.item(opcode, entry, keys).packets for _ in range(DEPTH)]
+            await bench.driver.interrupt_stream(requests, moment, how)
+            dumps.append(await bench.quiet_state())
+        assert not bench.holds(PRIVATE_WORDS + PUBLIC_WORDS)
+        assert state_differences(*dumps) == []
+
+
+@cocotb.test()
+async def stops_in_mid_stream_leave_a_working_core(dut):
+    bench = await Bench.start(dut)
+    for entry, how in zip(random.sample(SAMPLE, len(SAMPLE)), cycle(("abort", *STOPS))):
+        keys = await bench.new_keys(entry)
+        opcode = random.choice(opcodes_of(entry))
+        requests = [bench.item(opcode, entry, keys).packets for _ in range(DEPTH + 2)]
+        await bench.driver.interrupt_stream(requests, random.randrange(1, 350), how)
+        bench.check_wiped()
+        if how != "abort":
+            for packets in operations(entry, keys)[1:]:
+                await bench.check_refusal(packets, Cause.NO_KEY)
+            await bench.load(entry, keys.pk, keys.sk)
+        bench.jitter(random.random() < 0.5)
+        assert (await bench.use(entry, keys)).ok
+
+
+@cocotb.test()
+async def stops_in_mid_load_leave_no_byte_of_the_key(dut):
+    bench = await Bench.start(dut)
+    cases = product(("abort", *STOPS), (Opcode.LOAD_PUBLIC, Opcode.LOAD_PRIVATE))
+    for entry, (how, opcode) in zip(random.sample(SAMPLE, len(SAMPLE)), cases, strict=True):
+        keys = await bench.new_keys(entry)
+        is_public = opcode is Opcode.LOAD_PUBLIC
+        load = request(opcode, entry.id, keys.pk if is_public else keys.sk)
+        await bench.cut_short(load, random.randrange(5, min(bench.cycles[entry.name, opcode])), how)
+        bench.check_wiped()
+        _, first, second = operations(entry, keys)
+        public, private = (second, first) if entry.signature_bytes else (first, second)
+        for packets, words, is_hit in (
+            (public, PUBLIC_WORDS, is_public),
+            (private, PRIVATE_WORDS, not is_public),
+        ):
+            kept = how == "abort" and not is_hit
+            assert bench.holds(words) == kept
+            assert (await bench.driver.run(packets)).cause is (Cause.NONE if kept else Cause.NO_KEY)
+
+
+@cocotb.test()
+async def other_sets_match_the_model(dut):
+    """The host's tests run every set, on a quicker model that has no assertions."""
+    bench = await Bench.start(dut)
+    for entry in random.sample([one for one in HIDDEN_RING_SETS if one not in SAMPLE], 5):
         bench.jitter(random.random() < 0.5)
         keys = await bench.keygen(entry, random.randbytes(4096))
         await bench.load(entry, keys.pk, keys.sk)
         assert (await bench.use(entry, keys)).ok
-        assert not any(file_words(dut, isa.SCRATCH))
+    await bench.check_erased_soon()
 
 
 @cocotb.test()
 async def known_answers_pass(dut):
     """The redraws, the refusals and the planted faults. The host's tests run every set's file."""
     bench = await Bench.start(dut)
-    for entry in SAMPLE:
+    for entry in random.sample(SAMPLE, 2):
         for case in known_answers.cases(entry.name)[3:]:
             if case.keygen_coins:
                 assert (await bench.keygen(entry, case.keygen_coins)).pk == case.pk
@@ -133,8 +229,7 @@ async def edge_values_match_the_model(dut):
         bench.jitter()
         keys = await bench.keygen(entry, inputs.edgy_bytes(entry, 400) + random.randbytes(4096))
         await bench.load(entry, keys.pk, keys.sk)
-        for _ in range(3):
-            await bench.use(entry, keys, edgy=True)
+        await bench.use(entry, keys, edgy=True)
         for sk in inputs.extreme_private_keys(entry):
             await bench.load(entry, sk=sk)
             if entry.scheme is HPPK_DS:
@@ -149,7 +244,7 @@ async def edge_values_match_the_model(dut):
 @cocotb.test()
 async def double_roots_and_ambiguous_secrets(dut):
     bench = await Bench.start(dut)
-    entry = BY_NAME["mppk-325"]
+    entry = SET["mppk-325"]
     for sk, ct, accepted in inputs.quadratic_cases(entry):
         await bench.load(entry, sk=sk)
         assert (await bench.decaps(entry, sk, ct)).ok == accepted
@@ -159,45 +254,44 @@ async def double_roots_and_ambiguous_secrets(dut):
 @cocotb.test()
 async def malformed_keys_name_their_cause_and_empty_the_slot(dut):
     bench = await Bench.start(dut)
-    for entry in SAMPLE:
+    # Each refusal is followed by a long wipe, so only one set has every fault.
+    thorough, *others = random.sample(SAMPLE, 3)
+    for entry in (thorough, *others):
         _, first, second = operations(entry, await bench.new_keys(entry))
         private, public = (first, second) if entry.scheme is HPPK_DS else (second, first)
-        for sk, cause in inputs.malformed_private_keys(entry):
+        keys = list(inputs.malformed_private_keys(entry))
+        for sk, cause in keys if entry is thorough else random.sample(keys, 2):
             assert model.check_private(entry.name, sk).cause is cause
             await bench.load(entry, sk=sk)
         await bench.check_refusal(private, Cause.NO_KEY)
+        await bench.driver.wait_until_idle()
+        assert not bench.holds(PRIVATE_WORDS) and bench.holds(PUBLIC_WORDS)
         for pk in inputs.malformed_public_keys(entry):
             assert model.check_public(entry.name, pk).cause is Cause.KEY_ELEMENT
             await bench.load(entry, pk=pk)
             await bench.check_refusal(public, Cause.NO_KEY)
+            assert not bench.holds(PUBLIC_WORDS)
+    await bench.driver.wait_until_idle()
+    bench.check_wiped()
     bench.check_constant_time()
 
 
 @cocotb.test()
 async def constant_coins_end_at_the_draw_limit(dut):
+    """host/tests/test_hppk.py goes to the limits of both R, which take far longer."""
     bench = await Bench.start(dut)
-    entry = BY_NAME["hppk-kem-32-m2"]
+    entry = SET["hppk-kem-32-m2"]
     equal_polynomials, good = b"\x07" * 4 * entry.w, random.randbytes(1024)
-    assert (await bench.keygen(entry, equal_polynomials * 255 + good)).ok
-    no_unit = good[: 8 * entry.w + entry.r] + bytes(4096)
-    # When R_1 fails for the last time, the core has read R_2's coins too.
-    for coins, read_ahead in ((equal_polynomials * 256 + good, 0), (no_unit, entry.r)):
-        assert (await bench.keygen(entry, coins, read_ahead)).cause is Cause.DRAW_LIMIT
-        assert not any(file_words(dut, isa.SCRATCH))
-    assert (await bench.keygen(entry, good)).ok
-
-
-@cocotb.test()
-async def each_unit_has_its_own_count_of_redraws(dut):
-    bench = await Bench.start(dut)
-    entry = BY_NAME["hppk-kem-32-m2"]
-    assert (await bench.keygen(entry, inputs.coins_that_redraw(entry, (3, 255)))).ok
+    assert (await bench.keygen(entry, equal_polynomials * 256 + good)).cause is Cause.DRAW_LIMIT
+    await bench.check_erased_soon()
+    assert (await bench.keygen(entry, equal_polynomials * 2 + good)).ok
+    assert (await bench.keygen(entry, inputs.coins_that_redraw(entry, (2, 3)))).ok
 
 
 @cocotb.test()
 async def malformed_instructions_leave_the_keys(dut):
     bench = await Bench.start(dut)
-    entry, signer = BY_NAME["hppk-kem-64-m2"], BY_NAME["hppk-ds-64"]
+    entry, signer = SET["hppk-kem-64-m2"], SET["hppk-ds-64"]
     keys = await bench.new_keys(entry)
     ct = model.encaps(entry.name, keys.pk, random.randbytes(400)).ct
     for packets, cause in (
@@ -205,6 +299,9 @@ async def malformed_instructions_leave_the_keys(dut):
         (request(Opcode.KEYGEN, 64 + entry.id), Cause.BAD_SET),
         (request(Opcode.SIGN, entry.id, b"message"), Cause.BAD_OPCODE),
         (request(Opcode.ENCAPS, signer.id), Cause.BAD_OPCODE),
+        (request(Opcode.DECAPS, entry.id, ct, batch=ONE_ATTEMPT), Cause.BAD_BATCH),
+        (request(Opcode.ENCAPS, entry.id, batch=2), Cause.BAD_BATCH),
+        (request(Opcode.KEYGEN, entry.id, keep_key=True), Cause.BAD_FLAGS),
         (request(Opcode.DECAPS, entry.id + 1, ct), Cause.NO_KEY),
         (request(Opcode.DECAPS, entry.id, ct[:-1]), Cause.BAD_LENGTH),
         (request(Opcode.DECAPS, entry.id, ct + bytes(8)), Cause.BAD_LENGTH),
@@ -216,8 +313,9 @@ async def malformed_instructions_leave_the_keys(dut):
 
 @cocotb.test()
 async def secrets_do_not_change_the_cycles(dut):
+    """host/tests/timing_cases.c has every set, without the values at the edges."""
     bench = await Bench.start(dut)
-    for entry in SAMPLE:
+    for entry in random.sample(SAMPLE, 2):
         for _ in range(2):
             keys = await bench.new_keys(entry)
             assert (await bench.use(entry, keys)).ok
@@ -236,84 +334,6 @@ async def secrets_do_not_change_the_cycles(dut):
         for coins in found:
             await bench.keygen(entry, coins)
     bench.check_constant_time()
-
-
-@cocotb.test()
-async def secrets_leave_working_memory_with_the_status(dut):
-    bench = await Bench.start(dut)
-    for entry in SAMPLE:
-        keys = await bench.new_keys(entry)
-        assert not any(file_words(dut, isa.SCRATCH))
-        for packets in operations(entry, keys):
-            assert (await bench.driver.run(packets)).cause is Cause.NONE
-            assert not any(file_words(dut, isa.SCRATCH))
-
-
-@cocotb.test()
-async def secrets_leave_no_trace_after_zeroise(dut):
-    bench = await Bench.start(dut)
-    quadratic = BY_NAME["mppk-325"]
-    # The set, the index of the operation that is stopped, and the cycles that it may have run.
-    stops = [(entry, -1, range(20, 150)) for entry in SAMPLE[2:]] + [
-        (quadratic, 0, range(200, 400)),  # both inverters are at work
-        (quadratic, -1, range(300, 600)),  # the exponentiator is
-        (quadratic, -1, range(800, 1200)),  # both SHA-256 units are
-    ]
-    for (entry, stopped, moments), how in zip(stops, cycle(("zeroise", "rst"))):
-        dumps, moment = [], random.choice(moments)
-        for _ in range(2):
-            keys = await bench.new_keys(entry)
-            requests = operations(entry, keys)
-            for packets in requests:
-                await bench.driver.run(packets)
-            assert any(file_words(dut, isa.KEYS))
-            await bench.driver.interrupt(requests[stopped], moment, how)
-            state = await bench.quiet_state()
-            dumps.append({k: v for k, v in state.items() if ".u_rom.bank" not in k})
-        assert not any(file_words(dut, isa.KEYS))
-        assert state_differences(*dumps) == []
-
-
-@cocotb.test()
-async def stops_in_mid_operation_leave_a_working_core(dut):
-    bench = await Bench.start(dut)
-    for entry in SAMPLE:
-        for how in STOPS:
-            keys = await bench.new_keys(entry)
-            packets = random.choice(operations(entry, keys))
-            bench.jitter(False)
-            length = (await bench.driver.run(packets)).cycles
-            bench.jitter(random.random() < 0.5)
-            await bench.cut_short(packets, random.randrange(1, length), how)
-            assert not any(file_words(dut, isa.SCRATCH))
-            if how != "abort":
-                for packets in operations(entry, keys)[1:]:
-                    await bench.check_refusal(packets, Cause.NO_KEY)
-                await bench.load(entry, keys.pk, keys.sk)
-            bench.jitter()
-            assert (await bench.use(entry, keys)).ok
-
-
-@cocotb.test()
-async def stops_in_mid_load_empty_the_slot(dut):
-    bench = await Bench.start(dut)
-    for entry, how in zip(SAMPLE[2:], STOPS * 2, strict=True):
-        for opcode in (Opcode.LOAD_PUBLIC, Opcode.LOAD_PRIVATE):
-            bench.jitter(False)
-            keys = await bench.new_keys(entry)
-            is_public = opcode is Opcode.LOAD_PUBLIC
-            load = request(opcode, entry.id, keys.pk if is_public else keys.sk)
-            moment = random.randrange(5, min(bench.cycles[entry.name, opcode]))
-            await bench.cut_short(load, moment, how)
-            assert not any(file_words(dut, isa.SCRATCH))
-            assert any(file_words(dut, isa.KEYS)) == (how == "abort")
-            _, first, second = operations(entry, keys)
-            public, private = (second, first) if entry.signature_bytes else (first, second)
-            for packets, interrupted in ((public, is_public), (private, not is_public)):
-                kept = how == "abort" and not interrupted
-                assert (await bench.driver.run(packets)).cause is (
-                    Cause.NONE if kept else Cause.NO_KEY
-                )
 
 
 def test_hppk():

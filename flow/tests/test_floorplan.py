@@ -34,6 +34,6 @@ def test_a_missing_block_is_named():
 
 def test_empty_rows_add_no_area():
     module = {"cells": {}}
-    floorplan.apply(module, "hppk")
+    floorplan.keep_rows_empty(module["cells"], floorplan.EMPTY_ROW_PERIODS["hppk"])
     assert module["cells"]
     assert not any(synth.area({"modules": {"top": module}}, "top", "ecp5").values())

@@ -65,7 +65,8 @@ module pqa_barrett_proof
       .op_i(op),
       .a_i(a),
       .b_i(b),
-      .limb_o(limb)
+      .limb_o(limb),
+      .high_o()
   );
 
   localparam int unsigned One = 2 ** (2 * Width - 1);

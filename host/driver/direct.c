@@ -169,7 +169,8 @@ pqa_result pqa_direct_run(pqa_direct *direct, pqa_request *request) {
     direct->is_unfit = request->message_goes_on;
     if (!direct->has_dma)
         pqa_clear_pieces(direct);
-    pqa_result result = shape->takes_coins ? add_coins(direct, request) : PQA_RESULT_OK;
+    pqa_result result =
+        pqa_request_takes_coins(request) ? add_coins(direct, request) : PQA_RESULT_OK;
     if (RARELY(result != PQA_RESULT_OK))
         return result;
     add_inputs(direct, request, shape);

@@ -57,7 +57,8 @@ static bool may_overlap(const pqa_driver *driver, const pqa_request *request) {
         request->fixed_coin_bytes &&
         (request->tries_once || PQA_GET(IDENTITY_HAS_FIXED_COINS, driver->identity[0]));
     return pqa_driver_depth(driver) > 1 && !shape->runs_alone &&
-           request->key_place != PQA_KEY_KEPT && (!shape->takes_coins || has_fixed_coins);
+           request->key_place != PQA_KEY_KEPT &&
+           (!pqa_request_takes_coins(request) || has_fixed_coins);
 }
 
 pqa_result pqa_driver_submit(pqa_driver *driver, pqa_request *request) {

@@ -34,6 +34,7 @@ typedef struct pqa_request {
     uint8_t further_items; // encapsulations beyond the first, on a core that has batches
     bool message_goes_on;  // see pqa_driver_feed()
     bool tries_once;       // a single attempt, on a core that has them; set fixed_coin_bytes too
+    bool needs_no_coins;   // a SIGN of a set whose signatures are not random
     pqa_input key;
     pqa_input message; // to sign or verify
     pqa_input input;   // a key to load, a ciphertext, a signature, or a message to encrypt
@@ -52,6 +53,10 @@ typedef struct pqa_request {
     bool overlaps; // the core may start the next request before this one's status
     struct pqa_request *next;
 } pqa_request;
+
+static inline bool pqa_request_takes_coins(const pqa_request *request) {
+    return pqa_shape_of(request->opcode)->takes_coins && !request->needs_no_coins;
+}
 
 typedef struct pqa_system {
     void *context;

@@ -106,7 +106,7 @@ static bool coins_may_go(const pqa_driver *driver, const pqa_request *request) {
 static pqa_result offer_coins(const pqa_driver *driver, pqa_lane *lane, pqa_cursor *cursor) {
     const pqa_request *request = cursor->request;
     const pqa_input *given = &request->coins;
-    if (!pqa_shape_of(request->opcode)->takes_coins) {
+    if (!pqa_request_takes_coins(request)) {
         cursor->step = STEP_DONE;
         return PQA_RESULT_OK;
     }
@@ -139,7 +139,7 @@ static pqa_result offer_coins(const pqa_driver *driver, pqa_lane *lane, pqa_curs
 static bool may_pass(const pqa_cursor *cursor) {
     const pqa_request *request = cursor->request;
     return cursor->step == STEP_DONE &&
-           (request->fixed_coin_bytes || !pqa_shape_of(request->opcode)->takes_coins);
+           (request->fixed_coin_bytes || !pqa_request_takes_coins(request));
 }
 
 static pqa_result refill(pqa_driver *driver, unsigned stream) {

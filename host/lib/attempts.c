@@ -3,30 +3,28 @@
 #include "sets.h"
 #include "wipe.h"
 
-// So many rejections of one item are no accident, yet still far from any scheme's limit.
-enum { MOST_REJECTIONS = 8 };
-enum { MOST_COIN_BYTES = 64 };
+// So many rejections of one item are no accident, yet still below every scheme's limit. An HPPK
+// key whose modulus has several small factors rejects more than half of its draws.
+enum { MOST_REJECTIONS = 64 };
 
-// An attempt takes two draws, of which the second may be empty. The offsets are in the caller's
-// coins.
 typedef struct {
     size_t index;
-    size_t first_at;
-    size_t second_at;
     unsigned rejections;
+    size_t coins_end; // in the caller's coins
+    size_t coins_held;
+    uint8_t coins[PQA_MOST_ATTEMPT_COIN_BYTES];
 } plan;
 
 typedef struct {
     plan plan;
     bool is_void; // an earlier item's retry has moved its coins
     pqa_request request;
-    uint8_t coins[MOST_COIN_BYTES];
 } attempt;
 
 typedef struct {
     pqa_core *core;
     pqa_batch *batch;
-    size_t first_bytes, second_bytes;
+    const pqa_attempt_shape *shape;
     attempt ring[PQA_MOST_IN_FLIGHT];
     size_t submitted, collected;
     size_t next_index; // the first item that has no attempt under way or done
@@ -45,52 +43,71 @@ static void void_the_rest(stream *self) {
         attempt_at(self, number)->is_void = true;
 }
 
-static pqa_status submit(stream *self, plan next) {
+static void give_up_at(stream *self, size_t index) {
+    self->end = index < self->end ? index : self->end;
+}
+
+// Fills up the plan's coins with those that come next, and sends it.
+static pqa_status submit(stream *self, const plan *next) {
     const pqa_batch *batch = self->batch;
-    const pqa_coins *coins = batch->coins;
-    const size_t coins_end = next.second_at + self->second_bytes;
-    if (next.rejections == MOST_REJECTIONS || (coins->given && coins_end > coins->given_len)) {
-        self->end = next.index < self->end ? next.index : self->end;
+    pqa_coins *coins = batch->coins;
+    const size_t coin_bytes = self->shape->coin_bytes, lacking = coin_bytes - next->coins_held;
+    if (next->rejections == MOST_REJECTIONS ||
+        (coins->given && lacking > coins->given_len - next->coins_end)) {
+        give_up_at(self, next->index);
         return PQA_OK;
     }
+    attempt *slot = attempt_at(self, self->submitted);
+    slot->plan = *next;
+    slot->is_void = false;
+    uint8_t *gap = slot->plan.coins + slot->plan.coins_held;
+    if (coins->given) {
+        memcpy(gap, coins->given + slot->plan.coins_end, lacking);
+        self->next_coins = slot->plan.coins_end += lacking;
+    } else if (pqa_coins_from_system(coins, gap, lacking)) {
+        coins->used += lacking;
+    } else {
+        return pqa_coins_fail(coins, &self->core->engine.context->error);
+    }
+
     pqa_item item;
-    pqa_batch_item(batch, &item, next.index);
-    attempt *slot = attempt_at(self, self->submitted++);
-    *slot = (attempt){.plan = next};
+    pqa_batch_item(batch, &item, slot->plan.index);
+    const size_t padded = PQA_WIRE_WORD_BYTES * pqa_words_for(coin_bytes);
     slot->request = (pqa_request){
         .opcode = batch->opcode,
         .set_id = (uint8_t)pqa_set_entry_of(batch->set)->wire_id,
         .tries_once = true,
         .message = item.message,
         .input = item.input,
-        .fixed_coin_bytes =
-            PQA_WIRE_WORD_BYTES * pqa_words_for(self->first_bytes + self->second_bytes),
+        .coins = {slot->plan.coins, padded},
+        .fixed_coin_bytes = padded,
         .public_out = item.public_out,
         .secret_out = item.secret_out,
     };
-    if (coins->given) {
-        memcpy(slot->coins, coins->given + next.first_at, self->first_bytes);
-        memcpy(slot->coins + self->first_bytes, coins->given + next.second_at, self->second_bytes);
-        slot->request.coins = (pqa_input){slot->coins, slot->request.fixed_coin_bytes};
-        self->next_coins = coins_end;
-    }
+    self->submitted++;
     self->core->has_worked = true;
     return pqa_core_status(self->core, pqa_driver_submit(&self->core->driver, &slot->request),
                            &slot->request);
 }
 
-static pqa_status retry(stream *self, plan again, pqa_wire_cause cause) {
+// The later draws move up into the place of the rejected one, as they do in a whole request.
+static pqa_status retry(stream *self, plan *again, pqa_wire_cause cause) {
+    const pqa_attempt_shape *shape = self->shape;
+    const pqa_draw rejected = cause == PQA_CAUSE_DRAW_LIMIT ? shape->first_draw
+                              : cause == PQA_CAUSE_REFUSED  ? shape->second_draw
+                                                            : (pqa_draw){0};
     if (self->batch->coins->given) {
         void_the_rest(self);
-        self->next_index = again.index + 1;
+        self->next_index = again->index + 1;
     }
-    if (cause == PQA_CAUSE_REFUSED || self->batch->opcode == PQA_OPCODE_ENCAPS) {
-        again.second_at += self->second_bytes;
-    } else {
-        again.first_at += self->first_bytes;
-        again.second_at = again.first_at + self->first_bytes;
+    if (rejected.len == 0) {
+        give_up_at(self, again->index);
+        return PQA_OK;
     }
-    again.rejections++;
+    again->coins_held = shape->coin_bytes - rejected.len;
+    memmove(again->coins + rejected.start, again->coins + rejected.start + rejected.len,
+            again->coins_held - rejected.start);
+    again->rejections++;
     return submit(self, again);
 }
 
@@ -108,11 +125,10 @@ static size_t first_unfinished(stream *self) {
 static pqa_status collect(stream *self) {
     pqa_batch *batch = self->batch;
     pqa_report *report = &self->core->engine.context->report;
-    const attempt *oldest = attempt_at(self, self->collected++);
+    attempt *oldest = attempt_at(self, self->collected++);
     const pqa_result result = pqa_driver_collect(&self->core->driver, NULL);
     const pqa_wire_cause cause = oldest->request.cause;
-    const bool is_rejected = result == PQA_RESULT_FAILED &&
-                             (cause == PQA_CAUSE_DRAW_LIMIT || cause == PQA_CAUSE_REFUSED);
+    const bool is_rejected = result == PQA_RESULT_FAILED && cause >= PQA_CAUSE_REFUSED;
     pqa_status status =
         pqa_core_status(self->core, is_rejected ? PQA_RESULT_OK : result, &oldest->request);
     if (status != PQA_OK)
@@ -120,47 +136,53 @@ static pqa_status collect(stream *self) {
 
     report->cycles += oldest->request.cycles;
     const bool fell_idle = self->collected == self->submitted;
-    if (!batch->coins->given)
-        batch->coins->used += self->first_bytes + self->second_bytes;
-    else if (!oldest->is_void && !is_rejected)
-        batch->coins->used = oldest->plan.second_at + self->second_bytes;
+    if (batch->coins->given && !oldest->is_void && !is_rejected)
+        batch->coins->used = oldest->plan.coins_end;
     if (is_rejected && !oldest->is_void)
-        status = retry(self, oldest->plan, cause);
+        status = retry(self, &oldest->plan, cause);
     batch->done = first_unfinished(self);
     if (fell_idle && batch->done < batch->count)
         report->cycles += PQA_TURNAROUND_CYCLES;
     return status;
 }
 
-pqa_status pqa_run_attempts(pqa_core *core, pqa_batch *batch) {
+static const pqa_attempt_shape *shape_of(const pqa_batch *batch) {
     const pqa_set_entry *entry = pqa_set_entry_of(batch->set);
-    // An encapsulation draws its secret once, and then attempts to encrypt it.
-    const bool encapsulates = batch->opcode == PQA_OPCODE_ENCAPS;
-    const size_t coin_bytes =
-        entry->attempt_coin_bytes + (encapsulates ? batch->set->secret_bytes : 0);
-    const size_t second_bytes = encapsulates ? entry->attempt_coin_bytes : entry->second_draw_bytes;
-    if (core->info.depth == 1 || entry->attempt_coin_bytes == 0 || coin_bytes > MOST_COIN_BYTES ||
-        batch->count - batch->done < 2 || !pqa_shape_of(batch->opcode)->takes_coins ||
-        batch->opcode == PQA_OPCODE_KEYGEN || batch->has_own_keys)
+    switch (batch->opcode) {
+    case PQA_OPCODE_KEYGEN:
+        return &entry->keygen_attempt;
+    case PQA_OPCODE_ENCAPS:
+        return &entry->encaps_attempt;
+    case PQA_OPCODE_ENCRYPT:
+        return &entry->encrypt_attempt;
+    case PQA_OPCODE_SIGN:
+        return &entry->sign_attempt;
+    default:
+        return NULL;
+    }
+}
+
+pqa_status pqa_run_attempts(pqa_core *core, pqa_batch *batch) {
+    const pqa_attempt_shape *shape = shape_of(batch);
+    if (core->info.depth == 1 || !shape || shape->coin_bytes == 0 ||
+        shape->coin_bytes > PQA_MOST_ATTEMPT_COIN_BYTES || batch->count - batch->done < 2 ||
+        batch->has_own_keys)
         return PQA_OK;
 
     stream self = {.core = core,
                    .batch = batch,
-                   .first_bytes = coin_bytes - second_bytes,
-                   .second_bytes = second_bytes,
+                   .shape = shape,
                    .next_index = batch->done,
                    .next_coins = batch->coins->used,
                    .end = batch->count};
-    // What waits in the queue gains little, and may be voided too.
-    const bool is_often_voided = batch->coins->given && !entry->attempts_seldom_fail;
-    const size_t window = is_often_voided ? core->info.depth - 1 : pqa_core_window(core);
+    const bool is_often_voided = batch->coins->given && shape->most_to_void > 0;
+    const size_t window = is_often_voided ? shape->most_to_void : pqa_core_window(core);
     pqa_status status = PQA_OK;
     while (status == PQA_OK && (self.next_index < self.end || self.collected < self.submitted)) {
         const size_t in_flight = self.submitted - self.collected;
         if (self.next_index < self.end && in_flight < window && in_flight < PQA_MOST_IN_FLIGHT)
-            status = submit(&self, (plan){.index = self.next_index++,
-                                          .first_at = self.next_coins,
-                                          .second_at = self.next_coins + self.first_bytes});
+            status =
+                submit(&self, &(plan){.index = self.next_index++, .coins_end = self.next_coins});
         else
             status = collect(&self);
     }

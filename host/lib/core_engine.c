@@ -140,6 +140,10 @@ static bool takes_own_keys(const pqa_engine *engine, const pqa_set *set) {
 
 // ---- Batches ----
 
+static bool needs_no_coins(const pqa_batch *batch) {
+    return batch->opcode == PQA_OPCODE_SIGN && pqa_set_entry_of(batch->set)->signs_without_coins;
+}
+
 // The caller's coins for it begin `coin_offset` bytes after those that are used.
 static pqa_request request_for(const pqa_batch *batch, const pqa_item *item, size_t coin_offset) {
     const pqa_coins *coins = batch->coins;
@@ -147,6 +151,7 @@ static pqa_request request_for(const pqa_batch *batch, const pqa_item *item, siz
         .opcode = batch->opcode,
         .set_id = (uint8_t)pqa_set_entry_of(batch->set)->wire_id,
         .further_items = (uint8_t)(item->count - 1),
+        .needs_no_coins = needs_no_coins(batch),
         .key = item->key,
         .message = item->message,
         .input = item->input,
@@ -180,7 +185,7 @@ static pqa_status collect(pqa_core *self, pqa_batch *batch, const pqa_request *r
         // Coins were handed out by a fixed count before the core had said anything.
         if (request->fixed_coin_bytes)
             batch->coins->used += request->fixed_coin_bytes;
-        else if (pqa_shape_of(request->opcode)->takes_coins)
+        else if (pqa_request_takes_coins(request))
             batch->coins->used += request->coin_bytes;
     }
     return pqa_batch_record(batch, item, pqa_core_status(self, result, request), error_of(self));
@@ -189,7 +194,7 @@ static pqa_status collect(pqa_core *self, pqa_batch *batch, const pqa_request *r
 // Where the coins' count varies, only a status tells where the next item's begin.
 static size_t window_for(const pqa_core *self, const pqa_batch *batch) {
     if ((self->info.depth == 1 && !self->is_far) ||
-        (pqa_shape_of(batch->opcode)->takes_coins &&
+        (pqa_shape_of(batch->opcode)->takes_coins && !needs_no_coins(batch) &&
          !pqa_fixed_coin_bytes(batch->set, batch->opcode)))
         return 1;
     return pqa_core_window(self);

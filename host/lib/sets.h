@@ -6,6 +6,21 @@
 
 #include "pqaccel.h"
 
+// In whole words. An attempt that takes more would run as a whole request.
+enum { PQA_MOST_ATTEMPT_COIN_BYTES = 368 };
+
+typedef struct pqa_draw {
+    size_t start, len;
+} pqa_draw;
+
+// The coins of a single attempt, and which of them a verdict rejects.
+typedef struct pqa_attempt_shape {
+    size_t coin_bytes;    // 0 if the set's core has no single attempts at the operation
+    pqa_draw first_draw;  // by DRAW_LIMIT
+    pqa_draw second_draw; // by REFUSED
+    size_t most_to_void;  // if not 0, the most in flight with a caller's coins
+} pqa_attempt_shape;
+
 typedef struct pqa_set_entry {
     pqa_set set;
     unsigned wire_id;
@@ -17,11 +32,8 @@ typedef struct pqa_set_entry {
     // The coins of one encapsulation or signature, or 0 if it takes none or their count varies.
     size_t encaps_coin_bytes;
     size_t sign_coin_bytes;
-    // Not 0 if the set's core has single attempts: the coins of one, and how many of those are a
-    // second draw that can be rejected alone.
-    size_t attempt_coin_bytes;
-    size_t second_draw_bytes;
-    bool attempts_seldom_fail;
+    bool signs_without_coins;
+    pqa_attempt_shape keygen_attempt, encaps_attempt, encrypt_attempt, sign_attempt;
     // Whether a private key can be well formed and yet not match the public key within it.
     bool needs_pairwise_check;
     // The bytes of a private key that are no secret. If it holds its public key, that comes first.

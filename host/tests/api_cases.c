@@ -117,9 +117,8 @@ TEST_EACH_DEVICE(a_kem_batch_equals_its_single_calls) {
         SUCCEED(pqa_encaps(who.public_key, CT(who), SS(who), coins[i], KEM_COINS));
         CHECK(memcmp(cts[i], CT(who)) == 0 && memcmp(sent[i], SS(who)) == 0);
     }
-    // The core takes an instruction in the cycle after the last one's status.
-    const uint64_t span = report->cycles ? BATCH * (report->cycles + 1) - 1 : 0;
-    CHECK(whole.coin_bytes == sizeof coins && whole.cycles == span);
+    CHECK(whole.coin_bytes == sizeof coins);
+    CHECK(report->cycles ? whole.cycles < BATCH * report->cycles : whole.cycles == 0);
 
     memset(cts[1], 0, CT_BYTES);
     memset(sent[1], 0, SECRET_BYTES);

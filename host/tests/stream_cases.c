@@ -10,7 +10,7 @@ TEST_EACH_SET_OF(mlkem, sim_and_cpu_agree_on_streams_of_good_and_bad_items) {
     pqa_device_close(device);
 }
 
-TEST(a_core_without_a_queue_agrees_on_streams_too) {
+TEST(a_core_that_takes_no_key_with_a_request_agrees_on_streams_too) {
     pqa_device *device = open_device("sim", 0);
     check_streams_against_cpu(device, "mppk-115");
     pqa_device_close(device);
@@ -84,7 +84,7 @@ TEST(a_core_says_what_it_is) {
     pqa_device *cpu = open_device("cpu", 0);
     const pqa_core_info *info;
     SUCCEED(pqa_device_core_info(sim, &info, pqa_set_find(KEM)));
-    CHECK(strcmp(info->name, "hppk") == 0 && info->depth == 1 && !info->has_with_key);
+    CHECK(strcmp(info->name, "hppk") == 0 && info->depth == 8 && !info->has_with_key);
     CHECK(info->operations & PQA_OP_SIGN && !(info->operations & PQA_OP_ENCRYPT));
     SUCCEED(pqa_device_core_info(hls, &info, pqa_set_find("hppk-kem-32-m2")));
     CHECK(strcmp(info->name, "hppk-hls") == 0 && info->operations == PQA_OP_ENCAPS);

@@ -1,11 +1,12 @@
 // The hidden-ring core: HPPK KEM, HPPK DS and MPPK KEM, every set chosen at run time.
 //
-// This module only routes. The schemes are the programs in microcode/, which pqa_engine runs
-// between two gearboxes, behind the API shell. docs/schemes/hppk/core.md is the manual.
+// This module only routes. The schemes are the programs in microcode/, which two pqa_engine run, on
+// up to eight requests at once, behind the API shell. docs/schemes/hppk/core.md is the manual.
 module pqa_hppk
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;
   import pqa_isa_pkg::*;
+  import pqa_engine_pkg::*;
 (
     input  logic clk_i,
     input  logic rst_i,
@@ -34,196 +35,295 @@ module pqa_hppk
     input  logic        sdo_ready_i
 );
 
+  // ---- The shell ----
+
   command_t command;
-  pqa_hppk_sets_pkg::descriptor_t descriptor_q;
+  profile_t profile_q;
+  field_word_t field, secret_field;
   cause_e cause;
-  logic draws_q, start, engine_done, clear, cancel, zeroise, wiping;
+  logic [63:0] coin_data, result_data;
+  logic [3:0] bytes_taken, coins_used_q;
+  logic room, start, retire, done, cancel, zeroise, wiping, private_loaded, public_loaded;
+  logic field_valid, field_ready, secret_field_valid, secret_field_ready, coin_valid, coin_ready;
+  logic public_valid, public_ready, secret_valid, secret_ready;
+  key_word_t unused_key;
+  logic unused_kdi_ready, unused_key_valid, unused_clear;
 
   always_ff @(posedge clk_i) begin
-    descriptor_q <= pqa_hppk_sets_pkg::describe(command);
-    draws_q      <= command.opcode inside {OpcodeKeygen, OpcodeEncaps};
+    profile_q    <= pqa_hppk_sets_pkg::profile(command);
+    coins_used_q <= bytes_taken;
   end
 
-  field_word_t field;
-  logic [63:0] coin_data, word_data;
-  logic [3:0] take_count, coins_used_q;
-  logic field_valid, coin_valid, unpacker_ready, hash_ready, take;
-  logic word_last, word_valid, to_hash, result_ready, output_empty;
-  stream_e word_stream;
-  logic [63:0] result_data;
-  logic result_secret, result_valid, result_room, unused_room_next;
-
-  assign to_hash = word_stream == StreamHash;
-
-  always_ff @(posedge clk_i) coins_used_q <= take && draws_q && !clear ? take_count : '0;
-
-  key_word_t unused_key;
-  logic unused_kdi_ready, unused_key_valid;
-  duplex_outputs_t unused_duplex;
-
   pqa_shell #(
-      .CoreId    (pqa_hppk_ids_pkg::CoreHppk),
-      .SetMask   (pqa_hppk_sets_pkg::SetMask),
-      .Operations(RunsKem | RunsSign | RunsVerify)
+      .CoreId       (pqa_hppk_ids_pkg::CoreHppk),
+      .SetMask      (pqa_hppk_sets_pkg::SetMask),
+      .Operations   (RunsKem | RunsSign | RunsVerify),
+      .Depth        ($bits(slots_t)),
+      .Duplex       (1'b1),
+      .HasWithKey   (1'b0),
+      .HasKeepKey   (1'b0),
+      .HasFixedCoins(1'b0)
   ) u_shell (
-      .kdi_data_i     ('0),
-      .kdi_last_i     (1'b0),
-      .kdi_valid_i    (1'b0),
-      .kdi_ready_o    (unused_kdi_ready),
-      .key_o          (unused_key),
-      .key_valid_o    (unused_key_valid),
-      .key_ready_i    (1'b0),
-      .command_o      (command),
-      .profile_i      (descriptor_q.profile),
-      .start_o        (start),
-      .field_o        (field),
-      .field_valid_o  (field_valid),
-      .field_ready_i  (field.is_message ? hash_ready : unpacker_ready),
-      .coin_data_o    (coin_data),
-      .coin_valid_o   (coin_valid),
-      .coin_ready_i   (unpacker_ready),
-      .coins_used_i   (coins_used_q),
-      .result_data_i  (result_data),
-      .result_secret_i(result_secret),
-      .result_valid_i (result_valid),
-      .result_ready_o (result_ready),
-      .cause_i        (cause),
-      .done_i         (engine_done && output_empty && !result_valid),
-      .clear_o        (clear),
-      .cancel_o       (cancel),
-      .zeroise_o      (zeroise),
-      .wiping_i       (wiping),
-
-      .room_i               (1'b1),
-      .secret_field_o       (unused_duplex.field),
-      .secret_field_valid_o (unused_duplex.field_valid),
-      .secret_field_ready_i (1'b0),
-      .secret_result_data_i ('0),
-      .secret_result_valid_i(1'b0),
-      .secret_result_ready_o(unused_duplex.result_ready),
-      .retire_o             (unused_duplex.retire),
-      .private_loaded_o     (unused_duplex.private_loaded),
-      .public_loaded_o      (unused_duplex.public_loaded),
+      .kdi_data_i           ('0),
+      .kdi_last_i           (1'b0),
+      .kdi_valid_i          (1'b0),
+      .kdi_ready_o          (unused_kdi_ready),
+      .key_o                (unused_key),
+      .key_valid_o          (unused_key_valid),
+      .key_ready_i          (1'b0),
+      .command_o            (command),
+      .profile_i            (profile_q),
+      .room_i               (room),
+      .start_o              (start),
+      .field_o              (field),
+      .field_valid_o        (field_valid),
+      .field_ready_i        (field_ready),
+      .secret_field_o       (secret_field),
+      .secret_field_valid_o (secret_field_valid),
+      .secret_field_ready_i (secret_field_ready),
+      .coin_data_o          (coin_data),
+      .coin_valid_o         (coin_valid),
+      .coin_ready_i         (coin_ready),
+      .coins_used_i         (coins_used_q),
+      .result_data_i        (result_data),
+      .result_secret_i      (1'b0),
+      .result_valid_i       (public_valid),
+      .result_ready_o       (public_ready),
+      .secret_result_data_i (result_data),
+      .secret_result_valid_i(secret_valid),
+      .secret_result_ready_o(secret_ready),
+      .cause_i              (cause),
+      .done_i               (done),
+      .retire_o             (retire),
+      .clear_o              (unused_clear),
+      .cancel_o             (cancel),
+      .zeroise_o            (zeroise),
+      .wiping_i             (wiping),
+      .private_loaded_o     (private_loaded),
+      .public_loaded_o      (public_loaded),
       .*
   );
 
-  // An operation reads either coins or a field, never both.
-  logic [4:0] input_level;
-  limb_t taken;
-  logic drop_input_q;
+  // ---- The requests ----
 
-  // The shell's clear reaches too many registers to be in time for these too. A cycle later will do:
-  // the engine has stopped taking, and the next instruction's first word is further off.
-  (* keep *) always_ff @(posedge clk_i) drop_input_q <= rst_i || clear;
+  program_t looked_up, running;
+  slots_t starting, youngest, retiring;
+  report_t [Engines-1:0] reports;
+  turns_t [Engines-1:0][Threads-1:0] blocked;
+  logic [Engines-1:0] dirty, input_open;
+  logic flush, has_input, has_results, changes, field_ends, sent;
 
-  pqa_unpacker #(.MaxBytes(LimbBits / 8)) u_unpacker (
+  pqa_hppk_flusher u_flusher (
       .clk_i,
-      .rst_i       (1'b0),
-      .clear_i     (drop_input_q),
-      .word_data_i (draws_q ? coin_data : field.data),
-      .word_count_i(draws_q ? 4'(WordBytes) : field.count),
-      .word_valid_i(coin_valid || field_valid && !field.is_message),
-      .word_ready_o(unpacker_ready),
-      .level_o     (input_level),
-      .take_i      (take),
-      .take_count_i(take_count),
-      .data_o      (taken)
+      .stop_i  (rst_i || cancel || zeroise),
+      .flush_o (flush),
+      .dirty_i (dirty),
+      .wiping_o(wiping)
   );
 
-  step_address_t step_address;
-  step_t step;
-  code_address_t code_address;
-  code_t code;
-  address_t constant_address;
-  limb_t constant, digest_piece;
-  piece_t piece;
-  move_t digest_move;
-  logic output_room, send, digest_valid, digest_get;
+  pqa_hppk_dispatcher u_dispatcher (
+      .clk_i,
+      .flush_i      (flush),
+      .command_i    (command),
+      .program_i    (looked_up),
+      .room_o       (room),
+      .start_i      (start),
+      .retire_i     (retire),
+      .cause_o      (cause),
+      .done_o       (done),
+      .program_o    (running),
+      .has_input_o  (has_input),
+      .has_results_o(has_results),
+      .changes_o    (changes),
+      .start_o      (starting),
+      .youngest_o   (youngest),
+      .retire_o     (retiring),
+      .input_open_i (input_open),
+      .field_ends_i (field_ends),
+      .reports_i    (reports),
+      .sent_i       (sent)
+  );
+
+  pqa_hppk_turns u_turns (
+      .clk_i,
+      .flush_i  (flush),
+      .start_i  (starting),
+      .reports_i(reports),
+      .blocked_o(blocked)
+  );
+
+  // ---- Input and results ----
+
+  word_t word;
+  logic [Engines-1:0] input_push, input_room, short_push, short_room;
+  logic short_unit, long_push, long_room;
+
+  pqa_hppk_feeder u_feeder (
+      .clk_i,
+      .starts_i            (start),
+      .youngest_i          (youngest),
+      .hashes_long_i       (running.hashes_long),
+      .coin_data_i         (coin_data),
+      .coin_valid_i        (coin_valid),
+      .coin_ready_o        (coin_ready),
+      .secret_field_i      (secret_field),
+      .secret_field_valid_i(secret_field_valid),
+      .secret_field_ready_o(secret_field_ready),
+      .field_i             (field),
+      .field_valid_i       (field_valid),
+      .field_ready_o       (field_ready),
+      .field_ends_o        (field_ends),
+      .word_o              (word),
+      .input_push_o        (input_push),
+      .input_room_i        (input_room),
+      .short_push_o        (short_push),
+      .short_unit_o        (short_unit),
+      .short_room_i        (short_room),
+      .long_push_o         (long_push),
+      .long_room_i         (long_room)
+  );
+
+  send_address_t send_address;
+  send_t send;
+  result_read_t [Engines-1:0] result_reads;
+  limb_t [Engines-1:0] results;
+
+  pqa_hppk_sender u_sender (
+      .clk_i,
+      .flush_i       (flush),
+      .changes_i     (changes),
+      .start_i       (starting),
+      .has_results_i (has_results),
+      .first_send_i  (running.first_send),
+      .last_send_i   (running.last_send),
+      .send_address_o(send_address),
+      .send_i        (send),
+      .reports_i     (reports),
+      .reads_o       (result_reads),
+      .results_i     (results),
+      .data_o        (result_data),
+      .public_valid_o(public_valid),
+      .public_ready_i(public_ready),
+      .secret_valid_o(secret_valid),
+      .secret_ready_i(secret_ready),
+      .sent_o        (sent),
+      .retire_i      (retire)
+  );
+
+  // ---- The engines, and what they share ----
+
+  step_address_t [Engines-1:0] step_addresses;
+  step_t [Engines-1:0] steps;
+  code_address_t [Engines-1:0] code_addresses;
+  code_t [Engines-1:0] codes;
+  address_t [Engines-1:0] constant_addresses;
+  limb_t [Engines-1:0] constants;
 
   pqa_hppk_rom u_rom (
       .clk_i,
-      .step_address_i    (step_address),
-      .step_o            (step),
-      .code_address_i    (code_address),
-      .code_o            (code),
-      .constant_address_i(constant_address),
-      .constant_o        (constant)
-  );
-
-  pqa_engine u_engine (
-      .clk_i,
-      .rst_i,
-      .clear_i           (clear),
-      .cancel_i          (cancel),
-      .zeroise_i         (zeroise),
-      .wiping_o          (wiping),
-      .entry_i           (descriptor_q.entry),
-      .start_i           (start),
-      .done_o            (engine_done),
-      .cause_o           (cause),
-      .step_address_o    (step_address),
-      .step_i            (step),
-      .code_address_o    (code_address),
-      .code_i            (code),
-      .constant_address_o(constant_address),
-      .constant_i        (constant),
-      .input_level_i     (input_level),
-      .take_o            (take),
-      .take_count_o      (take_count),
-      .taken_i           (taken),
-      .output_room_i     (output_room),
+      .program_address_i (pqa_hppk_sets_pkg::program_address(command)),
+      .program_o         (looked_up),
+      .send_address_i    (send_address),
       .send_o            (send),
-      .piece_o           (piece),
-      .digest_valid_i    (digest_valid),
-      .digest_get_o      (digest_get),
-      .digest_move_o     (digest_move),
-      .digest_piece_i    (digest_piece)
+      .step_address_i    (step_addresses),
+      .step_o            (steps),
+      .code_address_i    (code_addresses),
+      .code_o            (codes),
+      .constant_address_i(constant_addresses),
+      .constant_o        (constants)
   );
 
-  pqa_engine_output u_output (
+  power_write_t [Engines-1:0] power_writes;
+  far_read_t [Engines-1:0] power_reads, long_reads;
+  logic [Engines-1:0][3:0] taken;
+  power_write_t power_write;
+  far_read_t power_read, long_read;
+  logic [PowerBits-1:0] power;
+  logic [63:0] long_word;
+  logic power_ready, long_ready;
+
+  // Only one engine at a time has the turn at either unit, or takes coins that are counted.
+  always_comb begin
+    power_write = '0;
+    power_read  = '0;
+    long_read   = '0;
+    bytes_taken = '0;
+    for (int e = 0; e < Engines; e++) begin
+      power_write |= power_writes[e];
+      power_read |= power_reads[e];
+      long_read |= long_reads[e];
+      bytes_taken |= taken[e];
+    end
+  end
+
+  pqa_hppk_exponentiator u_exponentiator (
       .clk_i,
-      .rst_i,
-      .clear_i (clear),
-      .room_o  (output_room),
-      .send_i  (send),
-      .piece_i (piece),
-      .data_o  (word_data),
-      .stream_o(word_stream),
-      .last_o  (word_last),
-      .valid_o (word_valid),
-      .ready_i (to_hash ? hash_ready : result_room),
-      .empty_o (output_empty)
+      .flush_i (flush),
+      .write5_i(power_write),
+      .ready_o (power_ready),
+      .read2_i (power_read),
+      .power5_o(power)
   );
 
-  // The shell's ports lie far from the packer, and a word's valid steers all their bits.
-  pqa_slice #(.Width($bits({result_secret, result_data}))) u_result (
+  pqa_engine_hasher #(
+      .Width(64),
+      .Units(1)
+  ) u_long_hasher (
       .clk_i,
-      .rst_i,
-      .clear_i        (clear),
-      .in_data_i      ({word_stream == StreamSecret, word_data}),
-      .in_valid_i     (word_valid && !to_hash),
-      .in_ready_o     (result_room),
-      .in_ready_next_o(unused_room_next),
-      .out_data_o     ({result_secret, result_data}),
-      .out_valid_o    (result_valid),
-      .out_ready_i    (result_ready)
+      .flush_i (flush),
+      .sha384_i(running.hashes_sha384),
+      .word_i  (word),
+      .unit_i  (1'b0),
+      .push_i  (long_push),
+      .room_o  (long_room),
+      .ready_o (long_ready),
+      .read2_i (long_read),
+      .word5_o (long_word)
   );
 
-  pqa_hppk_hash u_hash (
-      .clk_i,
-      .rst_i,
-      .clear_i        (clear),
-      .element_bytes_i(descriptor_q.element_bytes),
-      .message_i      (field),
-      .message_valid_i(field_valid && field.is_message),
-      .secret_data_i  (word_data),
-      .secret_last_i  (word_last),
-      .secret_valid_i (word_valid && to_hash),
-      .ready_o        (hash_ready),
-      .digest_valid_o (digest_valid),
-      .get_i          (digest_get),
-      .move_i         (digest_move),
-      .piece_o        (digest_piece)
-  );
+  for (genvar e = 0; e < Engines; e++) begin : gen_engine
+    threads_t starts, retires;
+
+    for (genvar t = 0; t < Threads; t++) begin : gen_thread
+      assign starts[t]  = starting[t][e];
+      assign retires[t] = retiring[t][e];
+    end
+
+    pqa_engine u_engine (
+        .clk_i,
+        .flush_i           (flush),
+        .private_loaded_i  (private_loaded),
+        .public_loaded_i   (public_loaded),
+        .dirty_o           (dirty[e]),
+        .program_i         (running),
+        .has_input_i       (has_input),
+        .start_i           (starts),
+        .retire_i          (retires),
+        .blocked_i         (blocked[e]),
+        .report_o          (reports[e]),
+        .step_address_o    (step_addresses[e]),
+        .step_i            (steps[e]),
+        .code_address_o    (code_addresses[e]),
+        .code_i            (codes[e]),
+        .constant_address_o(constant_addresses[e]),
+        .constant_i        (constants[e]),
+        .word_i            (word),
+        .input_push_i      (input_push[e]),
+        .input_open_o      (input_open[e]),
+        .input_room_o      (input_room[e]),
+        .bytes_taken_o     (taken[e]),
+        .message_unit_i    (short_unit),
+        .message_push_i    (short_push[e]),
+        .message_room_o    (short_room[e]),
+        .result_read_i     (result_reads[e]),
+        .result_o          (results[e]),
+        .power_write5_o    (power_writes[e]),
+        .power_read2_o     (power_reads[e]),
+        .long_read2_o      (long_reads[e]),
+        .power_ready_i     (power_ready),
+        .long_ready_i      (long_ready),
+        .shared5_i         (power | PowerBits'(long_word))
+    );
+  end
 
 endmodule

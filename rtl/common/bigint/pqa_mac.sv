@@ -18,7 +18,8 @@ module pqa_mac
     input  mac_op_e             op_i,
     input  logic    [Width-1:0] a_i,
     input  logic    [Width-1:0] b_i,
-    output logic    [Width-1:0] limb_o
+    output logic    [Width-1:0] limb_o,
+    output logic    [Width-1:0] high_o   // the next limb, which is exact only after a MacLoad
 );
 
   localparam int unsigned HighWidth = Width + GuardWidth;
@@ -74,5 +75,6 @@ module pqa_mac
   end
 
   assign limb_o = low_q;
+  assign high_o = high_q[Width-1:0];
 
 endmodule

@@ -4,6 +4,7 @@
 // later cycle. `busy_o` is then high for steps_i + ShrinkSteps + Limbs + 2 cycles, whatever M and x
 // are. `is_unit_o` says whether gcd(x, M) = 1, and if so inverse_o * x = 1 mod M, with
 // 0 < inverse_o < 3M: the caller's next reduction absorbs the excess. Every register is secret.
+// Limb k of the inverse is whole Limbs - 1 - k cycles before `busy_o` falls, and the flag sooner.
 //
 // For 32 < M < 2^b, steps_i >= (9437 * b + 1) / 4096 suffices: the bound proved for the recurrence
 // that starts at delta = 1/2. M must be below 2^(Limbs * LimbWidth - StepsWidth - 2).

@@ -19,8 +19,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from fractions import Fraction as Rational
 
-from rtl.hppk.assembler.isa import ALL_LANES, BASE, BIAS_LOG2, LIMB_BITS, Sink, Source
-from rtl.hppk.assembler.program import Program
+from rtl.hppk.assembler.isa import ALL_LANES, BASE, BIAS_LOG2, LIMB_BITS, Sink, Source, Turn
+from rtl.hppk.assembler.program import Program, Read, Unit
 from rtl.hppk.assembler.values import (
     Error,
     Number,
@@ -34,6 +34,7 @@ from rtl.hppk.assembler.values import (
 SLACK = 8 << BIAS_LOG2
 # More limbs of a constant's reciprocal than any product reaches. Only those used are stored.
 RECIPROCAL_LIMBS = 16
+DIVIDER = Unit("divider", Turn.ENGINE)
 
 
 def _unit(limbs: int) -> Rational:
@@ -133,18 +134,20 @@ class Modulus:
         return self.program.compute_within(kept + almost_one, (1 << bits) - 1)
 
 
-def start_division(program: Program, modulus: Number, lane: int) -> None:
+def start_division(program: Program, modulus: Number, lane: int, divider: Unit = DIVIDER) -> None:
     """Give the divider the leading limb's worth of one lane's modulus, whose top bit is set."""
     bits = modulus.bound.bit_length()
     leading = modulus.limb(len(modulus.limbs) - 1)
     if shift := -bits % LIMB_BITS:
         top = len(modulus.limbs) - 1
         leading = program.accumulate(modulus * (1 << shift), Number.fresh(BASE - 1), top)
-    program.put("divider", Sink.DIVIDE, leading.limbs[0], lane)
+    program.put(divider, Sink.DIVIDE, leading.limbs[0], lane)
 
 
-def finish_division(program: Program, into: Number, lanes: int = ALL_LANES) -> None:
-    program.get("divider", LIMB_BITS, into.limbs[0], lanes, port=Source.QUOTIENT)
+def finish_division(
+    program: Program, into: Number, lanes: int = ALL_LANES, divider: Unit = DIVIDER
+) -> None:
+    program.get(divider, LIMB_BITS, [Read(into.limbs[0], lanes, Source.QUOTIENT)])
 
 
 def run_time_modulus(program: Program, modulus: Number, quotient: Number, largest: int) -> Modulus:

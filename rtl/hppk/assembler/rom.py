@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from rtl.hppk.assembler import isa
-from rtl.hppk.assembler.isa import CODE, MOVE, STEP, Action, Op
+from rtl.hppk.assembler.isa import CODE, MOVE, SEND, STEP, Action, Op, Turn
 from rtl.hppk.assembler.program import Block, Program
 from rtl.hppk.assembler.tasks import Instruction
 from rtl.hppk.assembler.values import ONE, Limb, ensure
@@ -21,27 +21,43 @@ class Rom:
     def __init__(self) -> None:
         self.code: list[int] = []
         self.steps: list[int] = []
+        self.sends: list[int] = []
         self.constants = {0: 0}
         self._labels: dict[int, str] = {}
-        wiping = Program()
-        wiping.wipe("wipe the keys", isa.KEYS)
-        wiping.wipe("wipe working memory", isa.SCRATCH, last=True)
-        self.add(wiping)  # at WIPE_KEYS_STEP and WIPE_SCRATCH_STEP
 
-    def add(self, program: Program) -> int:
-        """Return the program's first step."""
-        ensure(program.blocks[-1].action is Action.FINISH, "a program has no last block")
-        steps = [step for block in program.blocks for step in self._steps(block)]
-        entry = _place(self.steps, steps)
-        ensure(len(self.steps) <= 1 << isa.STEP_ADDRESS_BITS, "too many steps")
-        return entry
+    def add(self, program: Program, *, redraws: bool = False) -> dict[str, int]:
+        """Return the fields of isa.PROGRAM that say where the program is."""
+        blocks = program.blocks if redraws else program.without_redraws()
+        ensure(blocks[-1].action is Action.FINISH, "a program has no last block")
+        steps = [step for block in blocks for step in self._steps(block)]
+        sends = [
+            SEND.pack(
+                mark=send.mark,
+                lane=send.lane,
+                address=send.limb.address or 0,
+                count=send.count,
+                is_secret=send.is_secret,
+                ends_field=send.ends_field,
+                in_last_field=send.is_secret == program.sends[-1].is_secret,
+            )
+            for send in program.sends
+        ]
+        first_send = _place(self.sends, sends) if sends else 0
+        return {
+            "first_step": steps[0],
+            "redraws": redraws,
+            "entry": _place(self.steps, steps),
+            "last_word": program.last_word,
+            "first_send": first_send,
+            "last_send": first_send + max(0, len(sends) - 1),
+        }
 
     def _steps(self, block: Block) -> list[int]:
         words = [self._encode(instruction, block) for instruction in block.code]
         first = _place(self.code, words)
         self._labels.setdefault(first, block.name)
         starts = range(0, len(words), LONGEST_STEP)
-        ensure(len(starts) == 1 or block.action is not Action.REDRAW, "a redraw is too long")
+        ensure(len(starts) == 1 or block.action is Action.CONTINUE, "a block is too long")
         return [
             STEP.pack(
                 action=block.action if start == starts[-1] else Action.CONTINUE,
@@ -66,49 +82,51 @@ class Rom:
             d=address(instruction.d) if instruction.d else 0,
             lanes=instruction.lanes,
             pause=instruction.pause,
+            holds=instruction.holds,
+            marks=instruction.marks,
+            waits=instruction.waits,
+            turn=instruction.turn,
         )
 
-    def sv_module(self, name: str) -> list[str]:
-        """A module with the ROM ports of pqa_engine."""
-        banks = [self.code[k : k + BANK_WORDS] for k in range(0, len(self.code), BANK_WORDS)]
-        low = BANK_WORDS.bit_length() - 1
-        bank_bits = STEP.fields["first"].width - low
-        bank_of_address = f"code_address_i[{low}+:{bank_bits}]"
+    def sv_module(self, name: str, programs: list[int]) -> list[str]:
+        """The tables of the dispatcher and the sender, and each engine's ports to the others."""
+        program_bits = (len(programs) - 1).bit_length()
         lines = [
             f"module {name}",
             "  import pqa_isa_pkg::*;",
             "(",
-            "    input  logic          clk_i,",
-            "    input  step_address_t step_address_i,",
-            "    output step_t         step_o,",
-            "    input  code_address_t code_address_i,",
-            "    output code_t         code_o,",
-            "    input  address_t      constant_address_i,",
-            "    output limb_t         constant_o",
+            "    input  logic                        clk_i,",
+            f"    input  logic [{program_bits - 1}:0]                  program_address_i,",
+            "    output program_t                    program_o,",
+            "    input  send_address_t               send_address_i,",
+            "    output send_t                       send_o,",
+            "    input  step_address_t [Engines-1:0] step_address_i,",
+            "    output step_t         [Engines-1:0] step_o,",
+            "    input  code_address_t [Engines-1:0] code_address_i,",
+            "    output code_t         [Engines-1:0] code_o,",
+            "    input  address_t      [Engines-1:0] constant_address_i,",
+            "    output limb_t         [Engines-1:0] constant_o",
             ");",
             "",
-            f"  logic [{bank_bits - 1}:0] addressed_q, bank_q;",
-            *(f"  code_t read{k}_q, chosen{k}_q;" for k in range(len(banks))),
-            f"  assign code_o = {' | '.join(f'chosen{k}_q' for k in range(len(banks)))};",
-            "",
-            *_sv_table("steps", isa.width(STEP), 1 << isa.STEP_ADDRESS_BITS, self.steps),
-            *_sv_table("constants", isa.LIMB_BITS, isa.ONE_ADDRESS + 1, list(self.constants)),
+            *_sv_table("programs", isa.width(isa.PROGRAM), 1 << program_bits, programs),
+            *_sv_table("sends", isa.width(SEND), 1 << isa.SEND_ADDRESS_BITS, self.sends),
         ]
-        reads = [
-            "step_o <= steps[step_address_i];",
-            "constant_o <= constants[constant_address_i];",
-            f"addressed_q <= {bank_of_address};",
-            "bank_q <= addressed_q;",
-        ]
+        reads = ["program_o <= programs[program_address_i];", "send_o <= sends[send_address_i];"]
+        # Each engine has its own copy of the small tables, which then lies beside it.
+        for e in range(isa.ENGINES):
+            lines += _sv_table(f"steps{e}", isa.width(STEP), 1 << isa.STEP_ADDRESS_BITS, self.steps)
+            lines += _sv_table(
+                f"constants{e}", isa.LIMB_BITS, isa.ONE_ADDRESS + 1, [*self.constants]
+            )
+            reads.append(f"step_o[{e}] <= steps{e}[step_address_i[{e}]];")
+            reads.append(f"constant_o[{e}] <= constants{e}[constant_address_i[{e}]];")
+        banks = [self.code[k : k + BANK_WORDS] for k in range(0, len(self.code), BANK_WORDS)]
         for k, bank in enumerate(banks):
-            bits = max(1, (len(bank) - 1).bit_length())
-            lines += _sv_table(f"bank{k}", isa.width(CODE), 1 << bits, bank)
-            # One address register for all the block RAMs would be the core's longest path.
-            lines.append(f"  logic [{bits - 1}:0] address{k}_q;")
-            offset = f"code_address_i[{bits - 1}:0]"
-            reads.append(f"address{k}_q <= {bank_of_address} == {k} ? {offset} : '0;")
-            reads.append(f"read{k}_q <= bank{k}[address{k}_q];")
-            reads.append(f"chosen{k}_q <= bank_q == {k} ? read{k}_q : '0;")
+            lines += _sv_table(f"bank{k}", isa.width(CODE), BANK_WORDS, bank)
+        for e in range(isa.ENGINES):
+            declarations, port_reads = _sv_code_port(e, len(banks))
+            lines += declarations
+            reads += port_reads
         lines += ["  always_ff @(posedge clk_i) begin", *(f"    {read}" for read in reads), "  end"]
         return [*lines, "", "endmodule"]
 
@@ -124,16 +142,42 @@ class Rom:
 
 def instruction_counts(program: Program) -> str:
     """How many instructions of each kind a program issues, if it redraws nothing."""
-    names = {Op.TAKE: "input", Op.SEND: "output"}
+    names = {Op.TAKE: "input"}
     counts = Counter(
         "multiply" if instruction.op >= Op.ADD else names.get(instruction.op, "other")
         for block in program.blocks
         for instruction in block.code
     )
-    return ", ".join(f"{counts[kind]} {kind}" for kind in ("multiply", "input", "output", "other"))
+    return ", ".join(f"{counts[kind]} {kind}" for kind in ("multiply", "input", "other"))
+
+
+def _sv_code_port(engine: int, banks: int) -> tuple[list[str], list[str]]:
+    """One of the block RAMs' two ports, with a latency of 4: its registers, and their updates."""
+    low = BANK_WORDS.bit_length() - 1
+    bank_bits = STEP.fields["first"].width - low
+    bank = f"code_address_i[{engine}][{low}+:{bank_bits}]"
+    lines = [f"  logic [{bank_bits - 1}:0] addressed{engine}_q;"]
+    reads = [f"addressed{engine}_q <= {bank};"]
+    for k in range(banks):
+        port = f"{engine}_{k}_q"
+        lines += [
+            f"  logic [{low - 1}:0] address{port};",
+            f"  logic unread{port};",
+            f"  code_t read{port}, chosen{port};",
+        ]
+        # One address register for all the block RAMs would be the core's longest path.
+        reads += [
+            f"address{port} <= {bank} == {k} ? code_address_i[{engine}][{low - 1}:0] : '0;",
+            f"read{port} <= bank{k}[address{port}];",
+            f"unread{port} <= addressed{engine}_q != {k};",
+            f"chosen{port} <= unread{port} ? '0 : read{port};",
+        ]
+    joined = " | ".join(f"chosen{engine}_{k}_q" for k in range(banks))
+    return [*lines, ""], [*reads, f"code_o[{engine}] <= {joined};"]
 
 
 def _sv_table(name: str, bits: int, depth: int, words: list[int]) -> list[str]:
+    ensure(len(words) <= depth, f"the table of {name} is full")
     literals = [f"{bits}'h{word:x}" for word in words + [0] * (depth - len(words))]
     rows = (", ".join(literals[k : k + 4]) for k in range(0, depth, 4))
     opening = f'  (* rom_style = "block" *) logic [{bits - 1}:0] {name}[{depth}] = \'{{'
@@ -155,17 +199,21 @@ def _place(table: list[int], run: list[int]) -> int:
 
 def _disassemble(code: dict[str, int], constants: list[int]) -> str:
     op = Op(code["op"])
+    is_check = op in (Op.CHECK, Op.CHECK_DRAW)
     b = f"{constants[code['b']]:#x}" if code["b_is_constant"] else f"[{code['b']}]"
     if op >= Op.ADD:
         operands = b if code["a"] == isa.ONE_ADDRESS else f"[{code['a']}] * {b}"
-    elif op is Op.CHECK:
+    elif is_check:
         operands = f"{b}, cause {code['a']}, lanes {code['lanes']:04b}"
     elif op is Op.NOP:
         operands = ""
     else:
         move = ", ".join(f"{key} {value}" for key, value in MOVE.unpack(code["a"]).items())
-        operands = move if op in (Op.TAKE, Op.GET) else f"{b}, {move}"
-    text = f"{op.name.lower():9}{operands:44}"
-    if code["lanes"] and op is not Op.CHECK:
-        text += f"{'wipe' if op <= Op.PUT else '->'} [{code['d']}] lanes {code['lanes']:04b}"
-    return (text + (f"  pause {code['pause']}" if code["pause"] else "")).rstrip()
+        operands = f"{b}, {move}" if op in (Op.PUT, Op.COPY) else move
+    text = f"{op.name.lower():13}{operands:44}"
+    if code["lanes"] and not is_check:
+        text += f"-> [{code['d']}] lanes {code['lanes']:04b}"
+    notes = [flag for flag in ("waits", "marks") if code[flag]]
+    notes += [f"turn {Turn(code['turn']).name.lower()}"] if code["turn"] else []
+    notes += [f"pause {code['pause']}"] if code["pause"] else []
+    return "  ".join([text, *notes]).rstrip()

@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 
 from rtl.hppk.assembler import isa
-from rtl.hppk.assembler.isa import ALL_LANES, BASE, LIMB_BITS, Sink, Source
-from rtl.hppk.assembler.program import Program
+from rtl.hppk.assembler.isa import ALL_LANES, BASE, LIMB_BITS, Sink, Source, Turn
+from rtl.hppk.assembler.program import Program, Read, Unit
 from rtl.hppk.assembler.values import ZERO, Number, as_sum, constant_limb, ensure, limbs_for
+
+BOTH_INVERTERS = Unit("inverters", Turn.ENGINE)
+OWN_INVERTER = Unit("inverters", Turn.PARITY)
+EXPONENTIATOR = Unit("exponentiator", Turn.CORE)
 
 
 def at_least(program: Program, x: Number | int, y: Number | int) -> Number:
@@ -43,6 +47,14 @@ def divsteps_for(bits: int) -> int:
     return -(-(9437 * bits + 1) // 4096)
 
 
+def _inverters(count: int) -> tuple[Unit, list[int]]:
+    """The unit of so many inverters, and the index of each one's first limb."""
+    ensure(count in (1, isa.INVERTERS), "more lanes than inverters")
+    if count == 1:
+        return OWN_INVERTER, [1 << isa.OWN_INVERTER_BIT]
+    return BOTH_INVERTERS, [n * isa.INVERTER_LIMBS for n in range(count)]
+
+
 def start_inversion(
     program: Program, value: Number, modulus: Number, lanes: Sequence[int] = (0,)
 ) -> None:
@@ -50,13 +62,13 @@ def start_inversion(
     bits = modulus.bound.bit_length()
     room = isa.INVERTER_LIMBS * LIMB_BITS - isa.INVERTER_STEPS_BITS - 2
     ensure(bits <= room and value.bound <= modulus.bound, "too large for the inverter")
-    ensure(len(lanes) <= isa.INVERTERS, "more lanes than inverters")
-    program.put("inverter", Sink.CLEAR_INVERTERS, ZERO)
+    unit, firsts = _inverters(len(lanes))
+    program.hold_back(unit, value)
     for sink, number in ((Sink.MODULUS, modulus), (Sink.VALUE, value)):
         for k, limb in enumerate(number.limbs):
-            for n, lane in enumerate(lanes):
-                program.put("inverter", sink, limb, lane, n * isa.INVERTER_LIMBS + k)
-    program.put("inverter", Sink.INVERT, constant_limb(divsteps_for(bits)))
+            for first, lane in zip(firsts, lanes, strict=True):
+                program.put(unit, sink, limb, lane, first + k)
+    program.put(unit, Sink.INVERT, constant_limb(divsteps_for(bits)), index=firsts[0])
 
 
 def finish_inversion(
@@ -69,10 +81,14 @@ def finish_inversion(
     inverse, is_unit = Number.fresh(3 * modulus.bound), Number.fresh(1)
     cycles = divsteps_for(modulus.bound.bit_length())
     cycles += isa.INVERTER_STEPS_BITS + isa.INVERTER_LIMBS
-    for source, number in ((Source.INVERSE, inverse), (Source.IS_UNIT, is_unit)):
-        for k, limb in enumerate(number.limbs):
-            for n, lanes in enumerate(masks):
-                program.get("inverter", cycles, limb, lanes, source, n * isa.INVERTER_LIMBS + k)
+    unit, firsts = _inverters(len(masks))
+    reads = [
+        Read(limb, lanes, source, first + k)
+        for source, number in ((Source.IS_UNIT, is_unit), (Source.INVERSE, inverse))
+        for k, limb in enumerate(number.limbs)
+        for first, lanes in zip(firsts, masks, strict=True)
+    ]
+    program.get(unit, cycles, reads)
     return inverse, is_unit
 
 
@@ -80,14 +96,14 @@ def start_powers(program: Program, value: Number) -> None:
     """Give each lane's value to the exponentiator."""
     ensure(value.bound >> isa.POWER_BITS == 0, "too large for the exponentiator")
     for lane in range(isa.LANES):
-        program.put("exponentiator", Sink.BASE, value.limbs[0], lane)
-    program.put("exponentiator", Sink.RAISE, ZERO)
+        program.put(EXPONENTIATOR, Sink.BASE, value.limbs[0], lane)
+    program.put(EXPONENTIATOR, Sink.RAISE, ZERO)
 
 
 def finish_powers(program: Program) -> Number:
     """In each lane, a number congruent to its value to the power of POWER_EXPONENT."""
     power = Number.fresh((1 << isa.POWER_BITS) - 1)
     cycles = 2 * isa.LANES * (isa.POWER_EXPONENT.bit_length() + 1)
-    for lane in range(isa.LANES):
-        program.get("exponentiator", cycles, power.limbs[0], 1 << lane, Source.POWER, lane)
+    reads = [Read(power.limbs[0], 1 << lane, Source.POWER, lane) for lane in range(isa.LANES)]
+    program.get(EXPONENTIATOR, cycles, reads)
     return power

@@ -6,14 +6,14 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterable
 
-from rtl.hppk.assembler.isa import ALL_LANES, LATENCY, SCRATCH, Op
+from rtl.hppk.assembler.isa import LATENCY, SCRATCH
 from rtl.hppk.assembler.tasks import Instruction, Task
 from rtl.hppk.assembler.values import Limb, ensure
 
 
 def _urgency(tasks: list[Task]) -> dict[Task, int]:
     """The cycles from the start of each task to the end of the block, along its longest path."""
-    tail = dict.fromkeys(tasks, 0)
+    tail = {task: task.tail for task in tasks}
     urgency = {}
     for task in reversed(tasks):
         urgency[task] = len(task.instructions) - 1 + tail[task]
@@ -54,29 +54,24 @@ class _Timeline:
         self.ended[task] = self.now - 1
 
 
-def order(
-    tasks: list[Task], data_from: dict[Task, set[Task]]
-) -> tuple[list[Instruction], list[int]]:
+def order(tasks: list[Task], data_from: dict[Task, set[Task]]) -> list[Instruction]:
     """List scheduling: issue what can start soonest, and among those, what is most urgent.
 
     `data_from` names the tasks that a task follows only for their results, which it may use limb
-    by limb as they appear. Returns the instructions, with pauses that are safe even if the hardware
-    never waits, and before each one the cycles in which the engine is expected to be idle.
+    by limb as they appear. The pauses are safe even if the hardware never waits.
     """
     urgency = _urgency(tasks)
     expected, fastest = _Timeline(expect_waits=True), _Timeline(expect_waits=False)
     blocked = {task: {*task.after, *task.waits_for} for task in tasks}
     code: list[Instruction] = []
-    idle: list[int] = []
     while blocked:
         free = {t: t.ordered(expected.ready) for t, earlier in blocked.items() if not earlier}
         starts = {t: expected.start(t, free[t], data_from[t]) for t in free}
-        task = min(free, key=lambda t: (starts[t], -urgency[t]))
+        task = min(free, key=lambda t: (starts[t], not t.is_awaited, -urgency[t]))
         instructions = free[task]
         start = fastest.start(task, instructions, data_from[task])
         if code:
             code[-1].pause = start - fastest.now
-        idle += [starts[task] - expected.now] + [0] * (len(instructions) - 1)
         code += instructions
         expected.issue(task, instructions, starts[task])
         fastest.issue(task, instructions, start)
@@ -85,62 +80,29 @@ def order(
             earlier.discard(task)
     # The next block may use at once whatever this one keeps or starts.
     code[-1].pause = LATENCY - 1
-    return code, idle
+    return code
 
 
 def allocate(code: list[Instruction], kept: set[int]) -> dict[Limb, int]:
-    """Give each temporary an address, from the top of working memory, reusing those that are dead.
+    """Give each temporary the lowest free address, so that little is left to erase.
 
     An address may be written by the last instruction that reads it, since the write comes later.
     """
     last_use = {limb: k for k, one in enumerate(code) for limb in (*one.reads, one.d) if limb}
-    free = [-address for address in SCRATCH if address not in kept]
-    heapq.heapify(free)
+    free = [address for address in SCRATCH if address not in kept]
     addresses = {limb: limb.address for limb in last_use if limb.address is not None}
 
     def release(limbs: Iterable[Limb], position: int) -> None:
         for limb in dict.fromkeys(limbs):
             if limb.address is None and last_use[limb] == position:
                 ensure(limb in addresses, "a temporary of an earlier block was not kept")
-                heapq.heappush(free, -addresses[limb])
+                heapq.heappush(free, addresses[limb])
 
     for position, instruction in enumerate(code):
         release(instruction.reads, position)
         if instruction.d:
             if instruction.d not in addresses:
                 ensure(bool(free), "working memory is full")
-                addresses[instruction.d] = -heapq.heappop(free)
+                addresses[instruction.d] = heapq.heappop(free)
             release([instruction.d], position)
     return addresses
-
-
-def wipe(address: int) -> Instruction:
-    return Instruction(Op.NOP, d=Limb(0, address=address), lanes=ALL_LANES)
-
-
-def with_wipes(
-    code: list[Instruction], idle: list[int], addresses: dict[Limb, int], dirty: set[int]
-) -> list[Instruction]:
-    """End a program: zero each dirty address after its last use, in spare cycles if there are any.
-
-    The write port is spare during a SEND, and whenever the engine would be idle.
-    """
-    last_use = dict.fromkeys(sorted(dirty), -1)
-    for position, instruction in enumerate(code):
-        for limb in (*instruction.reads, instruction.d):
-            if limb and addresses[limb] in dirty:
-                last_use[addresses[limb]] = position
-    waiting = sorted(last_use, key=last_use.__getitem__, reverse=True)
-
-    wiped: list[Instruction] = []
-    for position, instruction in enumerate(code):
-        for _ in range(idle[position] if wiped else 0):
-            if waiting and last_use[waiting[-1]] < position:
-                filler = wipe(waiting.pop())
-                filler.pause, wiped[-1].pause = max(0, wiped[-1].pause - 1), 0
-                wiped.append(filler)
-        if instruction.op is Op.SEND and waiting and last_use[waiting[-1]] <= position:
-            instruction.d, instruction.lanes = Limb(0, address=waiting.pop()), ALL_LANES
-        wiped.append(instruction)
-    wiped[-1].pause = 0
-    return wiped + [wipe(address) for address in sorted(waiting, reverse=True)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from rtl.hppk.assembler.isa import GUARD_BITS, Op
+from rtl.hppk.assembler.isa import GUARD_BITS, Op, Turn
 from rtl.hppk.assembler.values import ONE, ZERO, Limb, Term, ensure
 
 
@@ -17,6 +17,10 @@ class Instruction:
     d: Limb | None = None
     lanes: int = 0
     pause: int = 0
+    holds: bool = False
+    marks: bool = False
+    waits: bool = False
+    turn: Turn = Turn.NONE
 
     @property
     def reads(self) -> list[Limb]:
@@ -33,6 +37,10 @@ class Task:
     # How long the hardware is expected to hold this task up. It guides the order, never safety.
     waits_for: dict[Task, int] = field(default_factory=dict)
     not_before: int = 0
+    # The cycles from its end to the end of the results that depend on it.
+    tail: int = 0
+    # Other requests wait for it, so it goes before all else that is ready.
+    is_awaited: bool = False
 
     @property
     def instructions(self) -> list[Instruction]:
@@ -62,6 +70,8 @@ class Chain(Task):
             issued += [Instruction(term.op, term.a, term.b) for term in terms]
             if result:
                 issued[-1].d, issued[-1].lanes = result, self.lanes
+        for instruction in issued[:-1]:
+            instruction.holds = True
         return issued
 
 

@@ -1,11 +1,13 @@
-// One inverter of pqa_engine, with a register on every wire to and from it. An inverter is large and
-// has no DSP or RAM, so it is placed at the edge of the core, up to a cycle away from the lanes.
+// One inverter of pqa_engine, with a register on every wire to and from it. An inverter is large
+// and has no DSP or RAM, so it is placed at the edge of the core, up to a cycle away from the
+// lanes.
 //
 // A port's number is its stage in pqa_engine's pipeline.
 module pqa_engine_inverter
   import pqa_isa_pkg::*;
 (
     input logic clk_i,
+    input logic flush_i,
 
     input logic                     clear4_i,
     input logic [InverterLimbs-1:0] write_modulus4_i,
@@ -13,22 +15,32 @@ module pqa_engine_inverter
     input logic                     start4_i,
     input limb_t                    limb4_i,
 
-    output logic                      busy_o,          // from stage 7 of the start
+    output logic                      ready_o,         // two cycles before a GET may issue
     input  logic  [InverterLimbs-1:0] get_inverse2_i,
     input  logic                      get_is_unit2_i,
     output limb_t                     limb4_o          // zero unless one of those asked
 );
 
+  // The flag is read first, and then the limbs from the lowest, as they become whole. So the reads
+  // may begin InverterLimbs cycles before pqa_modinv rests, and 6 cycles after this timer runs out.
+  localparam int unsigned ShrinkSteps = InverterStepsBits + 1;
+  localparam int unsigned Extra = ShrinkSteps + 2 - 6;
+
   logic [InverterLimbs-1:0] write_modulus_q, write_value_q, get_inverse_q;
-  logic clear_q, start_q, get_is_unit_q, busy, is_unit;
+  logic [InverterStepsBits-1:0] left_q;
+  logic clear_q, start_q, get_is_unit_q, timing_q, busy, is_unit;
   limb_t [InverterLimbs-1:0] inverse;
   limb_t limb_q, chosen;
 
   // Without `keep`, synthesis would merge the inverters' copies into one, far from both.
   (* keep *) always_ff @(posedge clk_i) begin
-    {clear_q, start_q, limb_q} <= {clear4_i, start4_i, limb4_i};
-    {write_modulus_q, write_value_q} <= {write_modulus4_i, write_value4_i};
-    {get_inverse_q, get_is_unit_q} <= {get_inverse2_i, get_is_unit2_i};
+    clear_q         <= clear4_i;
+    start_q         <= start4_i;
+    limb_q          <= limb4_i;
+    write_modulus_q <= write_modulus4_i;
+    write_value_q   <= write_value4_i;
+    get_inverse_q   <= get_inverse2_i;
+    get_is_unit_q   <= get_is_unit2_i;
   end
 
   always_comb begin
@@ -36,7 +48,13 @@ module pqa_engine_inverter
     for (int k = 0; k < InverterLimbs; k++) chosen |= {LimbBits{get_inverse_q[k]}} & inverse[k];
   end
 
-  always_ff @(posedge clk_i) {busy_o, limb4_o} <= {busy, chosen};
+  always_ff @(posedge clk_i) begin
+    limb4_o  <= chosen;
+    timing_q <= !clear_q && (start_q || (timing_q && left_q != 0));
+    ready_o  <= !clear_q && (ready_o || (timing_q && left_q == 0));
+    if (timing_q) left_q <= left_q - 1'b1;
+    else left_q <= limb_q[InverterStepsBits-1:0] + InverterStepsBits'(Extra);
+  end
 
   pqa_modinv #(
       .LimbWidth (LimbBits),
@@ -54,6 +72,24 @@ module pqa_engine_inverter
       .busy_o         (busy),
       .is_unit_o      (is_unit),
       .inverse_o      (inverse)
+  );
+
+  // Bit k: by the reads so far, the inverter must rest within InverterLimbs - 1 - k cycles.
+  logic [InverterLimbs-1:0] due, due_q;
+
+  assign due = get_inverse_q | due_q;
+
+  always_ff @(posedge clk_i) due_q <= due << 1;
+
+  pqa_assert u_read_only_when_whole (
+      .clk_i,
+      .rst_i  (flush_i),
+      .holds_i(!busy || !due[InverterLimbs-1])
+  );
+  pqa_assert u_written_only_at_rest (
+      .clk_i,
+      .rst_i  (flush_i),
+      .holds_i(!busy || {start_q, write_modulus_q, write_value_q} == '0)
   );
 
 endmodule

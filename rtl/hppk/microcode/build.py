@@ -5,10 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from api.protocol import Opcode
-from api.render import camel, write_whole
+from api.description import Operation
+from api.protocol import ONE_ATTEMPT, WORD_BYTES, Opcode
+from api.render import write_whole
 from api.schemes.hppk import HPPK_DS, HPPK_KEM, HiddenRingSet
 from api.sets import SETS
+from rtl.hppk.assembler.isa import PROGRAM
 from rtl.hppk.assembler.rom import Rom, instruction_counts
 from rtl.hppk.microcode import kem, mppk, signature
 from rtl.hppk.microcode.context import SetProgram
@@ -16,6 +18,9 @@ from rtl.hppk.microcode.private_key import load_private
 
 BANNER = "// Generated from rtl/hppk/microcode/. Do not edit."
 SIZES = ("public_key", "private_key", "ciphertext", "secret", "signature")
+# A program's address is its set and the low bits of its opcode. A single attempt at KEYGEN takes
+# the place of IDENTIFY, which never reaches the core.
+SET_BITS, OPCODE_BITS = 6, 3
 Result = TypeVar("Result")
 
 
@@ -43,40 +48,65 @@ def programs_of(entry: HiddenRingSet) -> dict[Opcode, SetProgram]:
     return programs
 
 
-def sets_package(entries: dict[HiddenRingSet, dict[Opcode, int]]) -> list[str]:
-    lines = [
+def program_table(rom: Rom, programs: dict[HiddenRingSet, dict[Opcode, SetProgram]]) -> list[int]:
+    table = [0] * (1 << SET_BITS + OPCODE_BITS)
+    for entry, by_opcode in programs.items():
+        places = {op: rom.add(one, redraws=op is Opcode.KEYGEN) for op, one in by_opcode.items()}
+        places[Opcode.IDENTIFY] = rom.add(by_opcode[Opcode.KEYGEN])
+        for opcode, place in places.items():
+            table[entry.id << OPCODE_BITS | opcode % (1 << OPCODE_BITS)] = PROGRAM.pack(
+                **place, hashes_long=entry.w > 8, hashes_sha384=entry.w == 12
+            )
+    return table
+
+
+def _profile_case(entry: HiddenRingSet) -> list[str]:
+    attempts = (entry.attempt(operation) for operation in (Operation.KEYGEN, Operation.ENCAPS))
+    keygen, encaps = (-(-one.coin_bytes // WORD_BYTES) if one else 0 for one in attempts)
+    return [
+        f"      {entry.id}: begin  // {entry.name}",
+        *(f"        p.{size}_bytes = {getattr(entry, size + '_bytes')};" for size in SIZES),
+        f"        p.has_opcode = {'signs' if entry.scheme is HPPK_DS else 'encapsulates'};",
+        f"        p.coin_words = command.opcode == OpcodeKeygen ? {keygen} : {encaps};",
+        "      end",
+    ]
+
+
+def sets_package(entries: list[HiddenRingSet]) -> list[str]:
+    return [
         BANNER,
         "package pqa_hppk_sets_pkg;",
         "  import pqa_protocol_pkg::*;",
+        "  import pqa_shell_pkg::*;",
         "",
         f"  localparam logic [255:0] SetMask = 256'h{sum(1 << s.id for s in entries):x};",
-        "",
-        "  typedef struct packed {",
-        "    pqa_shell_pkg::profile_t    profile;",
-        "    pqa_isa_pkg::step_address_t entry;",
-        "    logic [4:0]                 element_bytes;",
-        "  } descriptor_t;",
+        f"  typedef logic [{SET_BITS + OPCODE_BITS - 1}:0] program_address_t;",
         "",
         "  // verilator lint_off UNUSEDSIGNAL",
-        "  function automatic descriptor_t describe(pqa_shell_pkg::command_t command);",
+        "  function automatic program_address_t program_address(command_t command);",
+        "    logic [3:0] opcode = command.batch[0] || command.opcode != OpcodeKeygen ?",
+        "        command.opcode : OpcodeIdentify;",
+        f"    return {{command.set_id[{SET_BITS - 1}:0], opcode[{OPCODE_BITS - 1}:0]}};",
+        "  endfunction",
+        "",
+        "  function automatic profile_t profile(command_t command);",
         "    // verilator lint_on UNUSEDSIGNAL",
-        "    descriptor_t d = '0;",
-        "    d.profile.has_set = 1'b1;",
-        "    d.profile.has_opcode = 1'b1;",
-        "    d.profile.has_batch = command.batch == 1;",
-        "    case (command.set_id)",
+        "    logic encapsulates = !(command.opcode inside {OpcodeSign, OpcodeVerify});",
+        "    logic signs = !(command.opcode inside {OpcodeEncaps, OpcodeDecaps});",
+        "    logic draws = command.opcode inside {OpcodeKeygen, OpcodeEncaps};",
+        "    profile_t p = '0;",
+        "    p.has_set = SetMask[command.set_id];",
+        f"    p.has_batch = command.batch == 1 || (draws && command.batch == {ONE_ATTEMPT});",
+        f"    case (command.set_id[{SET_BITS - 1}:0])",
+        *(line for entry in entries for line in _profile_case(entry)),
+        "      default: ;",
+        "    endcase",
+        "    if (command.batch[0]) p.coin_words = '0;",
+        "    return p;",
+        "  endfunction",
+        "",
+        "endpackage",
     ]
-    for entry, steps in entries.items():
-        lines += [
-            f"      {entry.id}: begin  // {entry.name}",
-            f"        d.element_bytes = {entry.w};",
-        ]
-        lines += [f"        d.profile.{k}_bytes = {getattr(entry, k + '_bytes')};" for k in SIZES]
-        lines.append("        case (command.opcode)")
-        lines += [f"          Opcode{camel(op.name)}: d.entry = {n};" for op, n in steps.items()]
-        lines += ["          default: d.profile.has_opcode = 1'b0;", "        endcase", "      end"]
-    lines += ["      default: d.profile.has_set = 1'b0;", "    endcase", "    return d;"]
-    return [*lines, "  endfunction", "", "endpackage"]
 
 
 def main() -> None:
@@ -85,18 +115,15 @@ def main() -> None:
     folder = parser.parse_args().folder
     rom = Rom()
     programs = {entry: programs_of(entry) for entry in SETS if isinstance(entry, HiddenRingSet)}
-    entries = {
-        entry: {opcode: rom.add(program) for opcode, program in by_opcode.items()}
-        for entry, by_opcode in programs.items()
-    }
+    table = program_table(rom, programs)
     counts = [
         f"{entry.name} {opcode.name.lower()}: {instruction_counts(program)}"
         for entry, by_opcode in programs.items()
         for opcode, program in by_opcode.items()
     ]
     write_whole(folder / "hppk_microcode.txt", counts + rom.listing())
-    write_whole(folder / "pqa_hppk_sets_pkg.sv", sets_package(entries))
-    write_whole(folder / "pqa_hppk_rom.sv", [BANNER, *rom.sv_module("pqa_hppk_rom")])
+    write_whole(folder / "pqa_hppk_sets_pkg.sv", sets_package(list(programs)))
+    write_whole(folder / "pqa_hppk_rom.sv", [BANNER, *rom.sv_module("pqa_hppk_rom", table)])
     print(f"hppk: assembled {len(rom.code)} instructions in {len(rom.steps)} steps")
 
 

@@ -1,19 +1,12 @@
-"""What every program of the core starts from: its set, its field, and the map of the files."""
+"""What every program of the core starts from: its set, its field, and the use of the lanes."""
 
 from api.description import SECRET_BYTES
 from api.schemes.hppk import HiddenRingSet
-from rtl.hppk.assembler import isa
 from rtl.hppk.assembler.barrett import Modulus
-from rtl.hppk.assembler.isa import LANES, Stream
-from rtl.hppk.assembler.program import Program, Region
+from rtl.hppk.assembler.isa import LANES
+from rtl.hppk.assembler.program import Program
 from rtl.hppk.assembler.routines import low_bits
 from rtl.hppk.assembler.values import Number
-
-# Working memory. Temporaries take what is left, from the top down.
-WORK = range(0, 120)
-BASE_POLYNOMIAL = range(120, 140)
-PRIVATE_SLOT = range(isa.KEYS.start, isa.KEYS.start + 40)
-PUBLIC_SLOT = range(PRIVATE_SLOT.stop, isa.KEYS.stop)
 
 # A key has two sides, (f, S_1, R_1) and (h, S_2, R_2). Code that makes or loads one works on both
 # at once, each in two lanes. Everything else gives each lane a segment, and the whole key.
@@ -27,7 +20,6 @@ class SetProgram(Program):
         super().__init__()
         self.set = entry
         self.field = Modulus.constant(self, entry.p)
-        self.work = Region(WORK)
         self.any_element = (1 << 8 * entry.w) - 1
         self.any_ring_element = (1 << 8 * entry.r) - 1
         self.any_sum = (1 << 8 * entry.sum_bytes) - 1
@@ -44,12 +36,10 @@ class SetProgram(Program):
             if left < self.set.w:
                 x = low_bits(self, x, 8 * left)
             size = min(left, self.set.w)
-            self.send(Stream.SECRET, x, size, segment % LANES, last=size == left)
+            self.send(x, size, segment % LANES, secret=True, last=size == left)
 
-    def send_records(
-        self, records: list[tuple[int, list[tuple[Number, int]]]], last: bool = True
-    ) -> None:
+    def send_records(self, records: list[tuple[int, list[tuple[Number, int]]]]) -> None:
         """Output public records, each a lane and its numbers with their sizes."""
         pieces = [(lane, *piece) for lane, record in records for piece in record]
         for position, (lane, number, size) in enumerate(pieces, 1):
-            self.send(Stream.PUBLIC, number, size, lane, last and position == len(pieces))
+            self.send(number, size, lane, last=position == len(pieces))

@@ -1,8 +1,9 @@
 """HPPK KEM."""
 
+from rtl.hppk.assembler.isa import PUBLIC_SLOT
 from rtl.hppk.assembler.program import Region
 from rtl.hppk.assembler.values import Number, total
-from rtl.hppk.microcode.context import PUBLIC_SLOT, SetProgram
+from rtl.hppk.microcode.context import SetProgram
 from rtl.hppk.microcode.division import linear_roots
 from rtl.hppk.microcode.keygen import drawing, place_of
 from rtl.hppk.microcode.private_key import PrivateKey

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from api.protocol import Cause
 from rtl.hppk.assembler import barrett
 from rtl.hppk.assembler.barrett import Modulus
-from rtl.hppk.assembler.isa import ALL_LANES, BASE, Stream
-from rtl.hppk.assembler.program import Region
+from rtl.hppk.assembler.isa import ALL_LANES, BASE, Turn
 from rtl.hppk.assembler.routines import (
     at_least,
     finish_inversion,
@@ -19,7 +19,7 @@ from rtl.hppk.assembler.routines import (
     start_inversion,
 )
 from rtl.hppk.assembler.values import Number, total
-from rtl.hppk.microcode.context import BASE_POLYNOMIAL, SIDE_LANE, SIDES, SetProgram
+from rtl.hppk.microcode.context import SIDE_LANE, SIDES, SetProgram
 from rtl.hppk.microcode.private_key import are_independent
 
 
@@ -52,11 +52,11 @@ class Secrets:
         w = self.ring.reduce(self.inverse)
         for lane in SIDE_LANE:
             for coefficient in self.polynomial:
-                program.send(Stream.SECRET, coefficient, entry.w, lane)
+                program.send(coefficient, entry.w, lane, secret=True)
         for side, lane in enumerate(SIDE_LANE):
             if side < entry.rings:
-                program.send(Stream.SECRET, self.ring.value, entry.r, lane)
-            program.send(Stream.SECRET, w, entry.r, lane, last=side == 1)
+                program.send(self.ring.value, entry.r, lane, secret=True)
+            program.send(w, entry.r, lane, secret=True, last=side == 1)
 
 
 def place_of(side: int, column: int) -> tuple[int, int]:
@@ -68,18 +68,17 @@ def _draw_polynomials(program: SetProgram) -> list[Number]:
     with program.block("draw f and h"):
         drawn = program.take_each([program.set.w] * (program.set.degree + 1), SIDES)
         polynomial = [program.work.keep(program.field.reduce(x)) for x in drawn]
-        program.redraw_unless(are_independent(program, drawn), lanes=1)
+        program.redraw_unless(are_independent(program, drawn), Cause.KEY_PROPORTIONAL, lanes=1)
     return polynomial
 
 
 def _draw_base(program: SetProgram) -> list[list[Number]]:
-    entry, region = program.set, Region(BASE_POLYNOMIAL)
+    entry = program.set
     rows, pairs = range(entry.n + 1), range((entry.m + 1) // 2)
-    base = [[region.variable(program.any_element) for _ in rows] for _ in pairs]
-    with program.block("draw c"):
-        for row in rows:
-            for column in range(entry.m):
-                program.take(entry.w, 0b0101 << column % 2, into=base[column // 2][row])
+    base = [[program.work.variable(program.any_element) for _ in rows] for _ in pairs]
+    for row in rows:
+        for column in range(entry.m):
+            program.take(entry.w, 0b0101 << column % 2, into=base[column // 2][row])
     return base
 
 
@@ -87,11 +86,10 @@ def _draw_ahead(program: SetProgram) -> tuple[Number, Number]:
     """The coins for each side's S and R, all but R_2."""
     size = program.set.r
     for_modulus, for_unit = (program.work.variable(program.any_ring_element) for _ in range(2))
-    with program.block("draw S and R_1"):
-        program.take(size, into=for_modulus)
-        program.take(size, into=for_unit)
-        if program.set.rings == 2:
-            program.take(size, SIDES[1], into=for_modulus)
+    program.take(size, into=for_modulus)
+    program.take(size, into=for_unit)
+    if program.set.rings == 2:
+        program.take(size, SIDES[1], into=for_modulus)
     return for_modulus, for_unit
 
 
@@ -113,9 +111,12 @@ def _move_up_unless(program: SetProgram, is_unit: Number, coins: tuple[Number, N
 
 def _barrett_ring(program: SetProgram, modulus: Number, largest: int) -> Modulus:
     quotient = Number.fresh(BASE - 1)
+    # The divider starts before the inverters, and with their turn would keep them waiting. So it
+    # has the wider turn of the whole core, unless two divisions would make that the slower one.
+    divider = barrett.DIVIDER._replace(turn=Turn.CORE if program.set.rings == 1 else Turn.ENGINE)
     for side in range(program.set.rings):
-        barrett.start_division(program, modulus, SIDE_LANE[side])
-        barrett.finish_division(program, quotient, SIDES[side] if side else ALL_LANES)
+        barrett.start_division(program, modulus, SIDE_LANE[side], divider)
+        barrett.finish_division(program, quotient, SIDES[side] if side else ALL_LANES, divider)
     ring = barrett.run_time_modulus(program, modulus, quotient, largest)
     assert ring.reciprocal
     return replace(ring, reciprocal=program.work.keep(ring.reciprocal))
@@ -135,8 +136,9 @@ def drawing(program: SetProgram) -> Iterator[Secrets]:
         program.any_ring_element,
     )
     polynomial = _draw_polynomials(program)
-    base = _draw_base(program)
-    for_modulus, for_unit = coins = _draw_ahead(program)
+    with program.block("draw c, S and R_1"):
+        base = _draw_base(program)
+        for_modulus, for_unit = coins = _draw_ahead(program)
     with program.block("draw R_2, and invert both R"):
         program.take(entry.r, SIDES[1], into=for_unit)
         half = top // 2 + 1
@@ -153,5 +155,5 @@ def drawing(program: SetProgram) -> Iterator[Secrets]:
         fractions = [field.fraction(field.over(x), program.any_element) for x in polynomial]
         inverse, is_unit = finish_inversion(program, modulus, SIDES)
         yield Secrets(program, polynomial, fractions, base, ring, mask, keep(inverse))
-        program.redraw_unless(is_unit)
+        program.redraw_unless(is_unit, Cause.DRAW_LIMIT)
         _move_up_unless(program, is_unit, coins)

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from api.protocol import Cause
-from rtl.hppk.assembler.isa import ALL_LANES
+from rtl.hppk.assembler.isa import ALL_LANES, PUBLIC_SLOT
 from rtl.hppk.assembler.program import Region
 from rtl.hppk.assembler.routines import at_least, start_powers
 from rtl.hppk.assembler.values import Number, total
 from rtl.hppk.microcode import quadratic
-from rtl.hppk.microcode.context import EACH_LANE, PUBLIC_SLOT, SIDES, SetProgram
+from rtl.hppk.microcode.context import EACH_LANE, SIDES, SetProgram
 from rtl.hppk.microcode.division import linear_roots
 from rtl.hppk.microcode.keygen import drawing, place_of
 from rtl.hppk.microcode.private_key import PrivateKey
@@ -87,33 +87,20 @@ def _segment(
 
 
 def encapsulate(program: SetProgram, key: PublicKey) -> None:
-    entry, keep = program.set, program.work.keep
-    lanes = range(len(EACH_LANE))
-    if entry.degree == 1:
-        with program.block("encapsulate", last=True):
-            x, *noise = program.take_each([entry.w] * (1 + entry.m), EACH_LANE)
-            program.send_secret([program.field.reduce(x)])
-            record = _segment(program, key, x, noise)
-            program.send_records([(lane, record) for lane in lanes])
-        return
-
-    # The fifth segment runs the code of the first four, so they share their places.
-    with program.block("draw four segments"):
-        x, *noise = map(keep, program.take_each([entry.w] * (1 + entry.m), EACH_LANE))
-        secret = keep(program.field.reduce(x))
-        quadratic.hash_secret(program, [secret] * len(lanes))
-    with program.block("make segments"):
-        record = [(keep(value), size) for value, size in _segment(program, key, x, noise)]
-    segments = program.blocks[-1]
-    with program.block("output four segments, and draw the fifth"):
-        quadratic.get_check(program, x, ALL_LANES)
-        program.send_records([(lane, record) for lane in lanes], last=False)
-        for u in noise:
-            program.take(entry.w, into=u)
-    program.blocks.append(segments)
-    with program.block("output the fifth segment and the secret", last=True):
-        program.send_records([(0, record)])
+    entry = program.set
+    with program.block("encapsulate", last=True):
+        x, *noise = program.take_each([entry.w] * (1 + entry.m), EACH_LANE)
+        secret = program.field.reduce(x)
+        record = _segment(program, key, x, noise)
+        records = [(lane, record) for lane in range(len(EACH_LANE))]
+        if entry.degree == 2:
+            noise = [program.take(entry.w) for _ in range(entry.m)]
+            check = Number.fresh(program.any_element)
+            quadratic.hash_secret(program, [secret] * len(EACH_LANE))
+            quadratic.get_check(program, check, ALL_LANES)
+            records.append((0, _segment(program, key, check, noise)))
         program.send_secret([secret])
+        program.send_records(records)
 
 
 def _ratio(program: SetProgram, key: PrivateKey, masks: tuple[int, ...]) -> tuple[Number, Number]:

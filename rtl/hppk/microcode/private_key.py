@@ -6,11 +6,14 @@ from api.protocol import Cause
 from api.schemes.hppk import HPPK_DS
 from rtl.hppk.assembler import barrett
 from rtl.hppk.assembler.barrett import Modulus
-from rtl.hppk.assembler.isa import ALL_LANES, BASE
+from rtl.hppk.assembler.isa import ALL_LANES, BASE, PRIVATE_SLOT
 from rtl.hppk.assembler.program import Program, Region
 from rtl.hppk.assembler.routines import at_least, is_nonzero
 from rtl.hppk.assembler.values import Number
-from rtl.hppk.microcode.context import PRIVATE_SLOT, SIDE_LANE, SIDES, SetProgram
+from rtl.hppk.microcode.context import SIDE_LANE, SIDES, SetProgram
+
+# The largest key leaves the rest of its slot unused.
+KEY_WORDS = PRIVATE_SLOT[:40]
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ def are_independent(program: SetProgram, polynomial: list[Number]) -> Number:
 
 def load_private(program: SetProgram) -> PrivateKey:
     entry, field, work = program.set, program.field, program.work
-    program.wipe("erase the old private key", PRIVATE_SLOT)
+    program.wipe("erase the old private key", KEY_WORDS)
 
     with program.block("read a private key"):
         sizes = [entry.w] * (entry.degree + 1)
@@ -80,7 +83,7 @@ def load_private(program: SetProgram) -> PrivateKey:
         unmask = work.keep(ring.fraction(ring.over(w), ring_gain))
 
     with program.block("store a private key", last=True):
-        slot = Region(PRIVATE_SLOT)
+        slot = Region(KEY_WORDS)
 
         def to_all_lanes(x: Number, lane: int) -> Number:
             return slot.keep(program.copy(x, {lane: ALL_LANES}))

@@ -4,7 +4,7 @@ An equation is its coefficients modulo p, constant term first.
 """
 
 from api.protocol import Cause
-from rtl.hppk.assembler.isa import ALL_LANES, HASH_UNITS, LANES, POWER_EXPONENT, Stream
+from rtl.hppk.assembler.isa import ALL_LANES, HASH_UNITS, LANES, POWER_EXPONENT
 from rtl.hppk.assembler.routines import finish_powers, is_equal, is_nonzero, is_zero
 from rtl.hppk.assembler.values import Number, ensure, total
 from rtl.hppk.microcode.context import EACH_LANE, SetProgram
@@ -15,12 +15,11 @@ HASH_CYCLES = 68
 
 def hash_secret(program: SetProgram, values: list[Number]) -> None:
     """Hash the secret whose segment k is lane k of values[k]."""
-    for lane, value in enumerate(values):
-        program.send(Stream.HASH, value, program.set.w, lane, last=lane == LANES - 1)
+    program.hash_secret([value.limbs[0] for value in values])
 
 
 def get_check(program: SetProgram, into: Number, lanes: int) -> None:
-    program.get_digest(into.limbs[0], lanes, 0, cycles=HASH_CYCLES, release=True)
+    program.get_secret_digest(into.limbs[0], lanes, HASH_CYCLES)
 
 
 def twice_discriminant(program: SetProgram, equation: list[Number]) -> Number:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from api.protocol import Cause
-from rtl.hppk.assembler.isa import LIMB_BITS, LIMB_BYTES
-from rtl.hppk.assembler.program import Region
+from rtl.hppk.assembler.isa import LIMB_BITS, LIMB_BYTES, PUBLIC_SLOT, Source, Turn
+from rtl.hppk.assembler.program import Read, Region, Unit
 from rtl.hppk.assembler.routines import at_least, is_equal, is_nonzero
 from rtl.hppk.assembler.values import Limb, Number, total
-from rtl.hppk.microcode.context import EACH_LANE, PUBLIC_SLOT, SIDE_LANE, SetProgram
+from rtl.hppk.microcode.context import EACH_LANE, SIDE_LANE, SetProgram
 from rtl.hppk.microcode.keygen import drawing, place_of
 from rtl.hppk.microcode.private_key import PrivateKey
 
@@ -25,6 +25,7 @@ class PublicSide:
 
 def generate_keys(program: SetProgram) -> None:
     entry, field, keep = program.set, program.field, program.work.keep
+    beta = program.work.variable(program.any_element)
     with drawing(program) as secrets:
         masked = [keep(secrets.masked(secrets.plain(0, i))) for i in ROWS]
         quotients = [keep(secrets.ring.scaled_quotient(x, entry.barrett_bits)) for x in masked]
@@ -33,8 +34,8 @@ def generate_keys(program: SetProgram) -> None:
             for x in (secrets.ring.value, *masked)
         ]
     with program.block("draw beta"):
-        beta = program.take(entry.w)
-        program.redraw_unless(is_nonzero(program, field.reduce(beta)))
+        program.take(entry.w, into=beta)
+        program.redraw_unless(is_nonzero(program, field.reduce(beta)), Cause.KEY_ELEMENT)
         s, *scaled = (keep(field.remainder(x * beta)) for x in factors)
     with program.block("output the keys", last=True):
         records = []
@@ -86,12 +87,11 @@ def _point(program: SetProgram) -> Number:
     w = program.set.w
     bits = 32 if w % 8 else 64  # the hash gives 32 bits, or an aligned 64
     pieces = [Number.fresh((1 << bits) - 1) for _ in range(8 * w // bits)]
-    reads = [(lanes, piece) for lanes in EACH_LANE for piece in pieces]
-    for position, (lanes, piece) in enumerate(reads):
-        cycles, last = 64 if w == 8 else 80, position == len(reads) - 1
-        program.get_digest(
-            piece.limbs[0], lanes, position * bits // 32, cycles=cycles, release=last
-        )
+    places = [(piece.limbs[0], lanes) for lanes in EACH_LANE for piece in pieces]
+    reads = [Read(*place, Source.MESSAGE_DIGEST, k * bits // 32) for k, place in enumerate(places)]
+    # There are four SHA-256 units, and one for the longer hashes.
+    turn, cycles = (Turn.PARITY, 58) if w == 8 else (Turn.CORE, 74)
+    program.get(Unit("message", turn), cycles, reads)
     if len(pieces) == 1:
         return pieces[0]
     return program.compute(total([piece * (1 << k * bits) for k, piece in enumerate(pieces)]))
