@@ -18,13 +18,14 @@ typedef struct {
     size_t stream_items; // the length of its streams
     bool has_tail;       // it takes a varying number of attempts: see attempts.h
 
-    bench_count single;       // with the key loaded; for one item of `batch`
-    bench_count cold;         // with the key in the request
-    bench_count stream;       // with one key, loaded
-    bench_count fresh_stream; // with a fresh key in each request
+    bench_count single;        // with the key loaded; for one item of `batch`
+    bench_count cold;          // with the key in the request
+    bench_count stream;        // with one key, loaded
+    bench_count fresh_stream;  // with a fresh key in each request
+    bool streams_with_one_key; // and its core takes no key with a request
 
     // Each is NULL if it was not timed.
-    const race_task *cpu, *cpu_cold, *cpu_fresh_stream, *golden;
+    const race_task *cpu, *cpu_cold, *cpu_stream, *cpu_fresh_stream, *golden;
 } bench_row;
 
 enum { BENCH_MOST_ROWS = 1024 };

@@ -44,12 +44,18 @@ static bool has_fresh_keys(const entrant *set, const bench_row *row) {
     return set->work.fresh_pk && row->core && row->operation & WITH_KEY_OPERATIONS;
 }
 
+// Whether a core that needs its key loaded overlaps every operation of the set, key generation too.
+static bool streams_with_one_key(const entrant *set, const pqa_set *about) {
+    return set->in_rtl && set->core->depth > 1 && !set->core->has_with_key &&
+           pqa_set_entry_of(about)->keygen_attempt.coin_bytes > 0;
+}
+
 // The report has a stream of every operation that the simulator has time for. The quick comparison
-// has those beside fresh keys.
+// has those beside fresh keys, and those of such a core.
 static bool has_stream(const entrant *set, const bench_row *row) {
     const bool is_beside_fresh = set->work.fresh_pk && row->operation != PQA_OP_SIGN;
     return row->core && !workload_is_slow(&set->work, row->operation) &&
-           (set->bench->is_for_report || is_beside_fresh);
+           (set->bench->is_for_report || is_beside_fresh || row->streams_with_one_key);
 }
 
 static workload_call call_of(const bench_row *row, size_t items, bool with_fresh_keys) {
@@ -150,7 +156,8 @@ static pqa_status enter_row(const entrant *set, bench_row *row) {
         {true, &row->cpu, tuned, single},
         {is_for_report && set->has_portable_code, NULL, &set->variants[PORTABLE], single},
         {keeps_key && (is_for_report || is_fresh), &row->cpu_cold, cold, call_of(row, 1, is_fresh)},
-        {keeps_key && is_for_report && row->core, NULL, tuned, stream},
+        {keeps_key && row->core && (is_for_report || row->streams_with_one_key), &row->cpu_stream,
+         tuned, stream},
         {is_keygen && has_stream(set, row), &row->cpu_fresh_stream, tuned, stream},
         {is_fresh, &row->cpu_fresh_stream, cold, call_of(row, row->stream_items, true)},
         {true, &row->golden, NULL, single},
@@ -176,6 +183,7 @@ static pqa_status add_row(const entrant *set, pqa_operation operation, size_t ba
                        .core = set->in_rtl & operation ? set->core->name : NULL,
                        .batch = batch,
                        .stream_items = bench_stream_items(set->work.set),
+                       .streams_with_one_key = streams_with_one_key(set, set->work.set),
                        .has_tail = operation == PQA_OP_SIGN && signs_in_attempts(set->work.set)};
     const pqa_status status = bench->counts_cycles && row->core ? count_row(set, row) : PQA_OK;
     return status == PQA_OK && bench->times_cpu ? enter_row(set, row) : status;
@@ -222,7 +230,8 @@ static pqa_status open_variants(entrant *set) {
 static bool prepare(entrant *set, const pqa_set *about) {
     benchmark *bench = set->bench;
     const bool is_fresh = set->in_rtl & WITH_KEY_OPERATIONS && set->core->has_with_key;
-    const bool streams = set->in_rtl && (is_fresh || bench->is_for_report);
+    const bool streams =
+        set->in_rtl && (is_fresh || bench->is_for_report || streams_with_one_key(set, about));
     const size_t items = streams ? bench_stream_items(about) : BENCH_OTHER_INPUTS;
     if (!workload_make(&set->work, about, items, is_fresh))
         return false;

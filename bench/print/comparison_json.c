@@ -58,9 +58,14 @@ static json_t *describe_contest(bench_cost fpga, bench_cost cpu) {
 }
 
 static json_t *add_streams(json_t *object, const bench_row *row, const bench_costs *costs) {
+    // clang-format off
+    if (row->streams_with_one_key)
+        return bench_json_merge(object, json_pack("{si so so}",
+            "stream_items", (int)row->stream_items,
+            "stream_cycles", bench_json_figure(costs->rtl_stream.count),
+            "stream", describe_contest(costs->rtl_stream, costs->cpu_stream)));
     if (costs->rtl_fresh_stream.count == 0)
         return object;
-    // clang-format off
     return bench_json_merge(object, json_pack("{so si so so}",
         "cold", describe_contest(costs->rtl_cold, costs->cpu_cold),
         "stream_items", (int)row->stream_items,

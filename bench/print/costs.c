@@ -15,9 +15,8 @@ static bench_cost timed(const benchmark *bench, const race_task *task) {
 }
 
 // The CPU may serve a stream by single calls.
-static const race_task *best_for_fresh_stream(const bench_row *row) {
-    const race_task *stream = row->cpu_fresh_stream;
-    return stream && row->cpu_cold->median_ticks < stream->median_ticks ? row->cpu_cold : stream;
+static const race_task *best_for_stream(const race_task *stream, const race_task *single) {
+    return stream && single->median_ticks < stream->median_ticks ? single : stream;
 }
 
 static void add_tail(bench_costs *costs, const benchmark *bench, const bench_row *row, double mhz) {
@@ -36,7 +35,9 @@ bench_costs bench_costs_of(const benchmark *bench, const bench_row *row) {
         bench_find_published(row->set->name, pqa_operation_name(row->operation));
     const double mhz = routed ? routed->fmax_mhz : 0;
     const double loading_first = row->single.cycles + row->single.key_load_cycles;
-    const bench_count *fresh = row->operation == PQA_OP_KEYGEN ? &row->stream : &row->fresh_stream;
+    const bool is_keygen = row->operation == PQA_OP_KEYGEN;
+    const race_task *cpu_stream = is_keygen ? row->cpu_fresh_stream : row->cpu_stream;
+    const bench_count *fresh = is_keygen ? &row->stream : &row->fresh_stream;
     bench_costs costs = {
         .rtl = cost(row->single.cycles, mhz),
         .rtl_cold = cost(row->cold.checked ? row->cold.cycles : loading_first, mhz),
@@ -44,7 +45,8 @@ bench_costs bench_costs_of(const benchmark *bench, const bench_row *row) {
         .rtl_fresh_stream = cost(fresh->cycles, mhz),
         .cpu = timed(bench, row->cpu),
         .cpu_cold = timed(bench, row->cpu_cold),
-        .cpu_fresh_stream = timed(bench, best_for_fresh_stream(row)),
+        .cpu_stream = timed(bench, best_for_stream(cpu_stream, row->cpu)),
+        .cpu_fresh_stream = timed(bench, best_for_stream(row->cpu_fresh_stream, row->cpu_cold)),
         .golden = timed(bench, row->golden),
         .paper = bench_quoted_cost(source),
         .source = source,

@@ -20,6 +20,7 @@ typedef struct {
     bench_cost rtl_mean, rtl_p99, rtl_cold_mean, rtl_cold_p99, cpu_mean, cpu_p99;
     bench_cost cpu;
     bench_cost cpu_cold;
+    bench_cost cpu_stream;
     bench_cost cpu_fresh_stream;
     bench_cost golden;
     bench_cost paper;

@@ -59,6 +59,14 @@ static void print_cpu_notes(const benchmark *bench) {
 
 static void print_stream_note(const benchmark *bench) {
     FOR_EACH_ROW (row, bench) {
+        if (row->streams_with_one_key) {
+            printf(
+                "        A stream of %s is one call on %zu items, with one key and fixed coins.\n",
+                row->set->scheme, row->stream_items);
+            break;
+        }
+    }
+    FOR_EACH_ROW (row, bench) {
         if (row->fresh_stream.checked) {
             printf("        A cold call starts from the key's bytes. A stream is one call on %zu "
                    "items, each\n"

@@ -129,6 +129,26 @@ static bool print_tails(const benchmark *bench) {
     return printed;
 }
 
+// Returns whether any row has one.
+static bool print_one_key_streams(const benchmark *bench) {
+    bool printed = false;
+    FOR_EACH_ROW (row, bench) {
+        if (!row->streams_with_one_key)
+            continue;
+        if (!printed)
+            bench_print_heading(bench, " | an item of a stream",
+                                " |   cycles       us |   CPU us      FPGA is");
+        printed = true;
+        const bench_costs costs = bench_costs_of(bench, row);
+        bench_print_name(bench, row);
+        print_cost("", costs.rtl_stream);
+        fputs(" |", stdout);
+        bench_print_number("", costs.cpu_stream.us, 2, COLUMN_WIDTH);
+        printf(" %12s\n", bench_time_ratio(costs.rtl_stream, costs.cpu_stream).text);
+    }
+    return printed;
+}
+
 static bool has_hardware_times(const benchmark *bench) {
     FOR_EACH_ROW (row, bench)
         if (bench_costs_of(bench, row).rtl.us > 0)
@@ -148,6 +168,8 @@ void bench_print_tables(const benchmark *bench) {
     if (print_tails(bench))
         putchar('\n');
     if (print_rivals(bench))
+        putchar('\n');
+    if (print_one_key_streams(bench))
         putchar('\n');
     if (bench_print_streams(bench))
         putchar('\n');

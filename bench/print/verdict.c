@@ -13,7 +13,7 @@ bool bench_print_streams(const benchmark *bench) {
     bool printed = false;
     FOR_EACH_ROW (row, bench) {
         const bench_costs costs = bench_costs_of(bench, row);
-        if (costs.rtl_fresh_stream.count == 0)
+        if (costs.rtl_fresh_stream.count == 0 || row->streams_with_one_key)
             continue;
         if (!printed)
             bench_print_heading(bench, " one cold call (times in us)   | an item of a stream",

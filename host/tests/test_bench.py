@@ -25,7 +25,10 @@ def test_each_quoted_figure_has_its_source():
 def test_json_report(cli):
     report = json.loads(cli.run(f"bench {KEM} {SIGNER} mppk-115 --runs 3 --json").stdout)
     rows = {(row["set"], row["op"]): row for row in report["rows"]}
-    assert len(rows) == 9 and report["rtl_outputs_checked"] == 3 * (51 + 16 + 16)
+    assert len(rows) == 9 and report["rtl_outputs_checked"] == 3 * (51 + 16 + 16 + 3 * 128)
+    for row in rows.values():
+        assert row["stream"]["cycles"] == row["stream_cycles"] and row["stream"]["cpu_us"] > 0
+        assert row["op"] == "keygen" or row["stream_cycles"] < row["cycles"] / 2
 
     single = json.loads(cli.run(f"decaps {KEM} --sk sk --ct ct --ss out --json").stdout)
     for count in ("cycles", "key_load_cycles"):
@@ -45,7 +48,13 @@ def test_json_report(cli):
 
 def test_tables_say_what_the_figures_are(cli):
     text = cli.run(f"bench {KEM} mppk-115 --runs 3").stdout.decode()
-    for words in ("nothing ran on a board", "ticks are not core cycles", " 16941 ", " ~34000 "):
+    for words in (
+        "nothing ran on a board",
+        "ticks are not core cycles",
+        " 16941 ",
+        " ~34000 ",
+        "an item of a stream",
+    ):
         assert words in text
     for name, label in (KEM, "broken"), ("mppk-115", "research"):
         assert text.count(name) == text.count(f"{name} ({label})") >= 6
