@@ -243,7 +243,7 @@ EMPTY_ROW_PERIODS = {
 SPREAD_CORES = ("hppk", "mlkem", "hqc", "mldsa", "ntru", "rainbow-i", "rainbow-17-12-12", "smes")
 # The router reaches the last of a net's many sinks by a detour: 2 ns for the 1,000 of a SHA-256's
 # wipe. For these cores the spreader allows for that, with so many ns a sink.
-SINK_DELAYS = {"rainbow-i": 0.0025, "smes": 0.0025, "hppk": 0.0015}
+SINK_DELAYS = {"rainbow-i": 0.0025, "hppk": 0.0015}
 # The Ethernet link needs the room of some empty rows: with a third empty, mlkem would fill 92 %.
 ETHERNET_LEAST_PERIOD = 4
 # Where the lanes leave room. Otherwise the link and the shell's outlet settle at opposite edges.
