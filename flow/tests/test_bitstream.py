@@ -63,6 +63,7 @@ def replace_the_tools(monkeypatch, constraint, achieved, phy=None):
 @pytest.mark.parametrize("device", bitstream.NEXTPNR_DEVICES)
 def test_a_floorplan_is_used_only_on_its_own_device(tmp_path, monkeypatch, device):
     cells = replace_the_tools(monkeypatch, 75, 1)
+    monkeypatch.setattr(floorplan, "PLANS", {})  # the core has no blocks to pin, only rows to keep
     core, target = ECHO._replace(name="hppk"), ULX3S._replace(device=device)
     clock = bitstream.choose_clock(target, "hppk", "75")
     with pytest.raises(job.FlowError, match="not met"):
