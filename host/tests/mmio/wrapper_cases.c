@@ -244,12 +244,14 @@ static int read_with_extra_word(void *context, uint32_t offset, uint32_t *value)
         return 0;
     }
     const int failed = read_register(context, offset, value);
-    if (offset == PQA_REG_WAITING && extra_word == ADDS_WORD) {
+    // The driver may take the packet in several runs, so the end must have come and gone.
+    const bool shows_end = *value & PQA_REG_WAITING_SDO_ENDS_MASK;
+    if (offset == PQA_REG_WAITING && extra_word == ADDS_WORD && !shows_end) {
         *value = 1u << PQA_REG_WAITING_SDO_LSB;
         extra_word = GIVES_WORD;
-    } else if (offset == PQA_REG_WAITING && extra_word == AWAITS_END) {
+    } else if (offset == PQA_REG_WAITING && extra_word != TRUTHFUL) {
         *value &= ~(uint32_t)PQA_REG_WAITING_PDO_MASK;
-        extra_word = *value & PQA_REG_WAITING_SDO_ENDS_MASK ? ADDS_WORD : AWAITS_END;
+        extra_word = shows_end ? ADDS_WORD : AWAITS_END;
     }
     return failed;
 }
