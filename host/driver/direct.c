@@ -77,7 +77,7 @@ static pqa_result add_coins(pqa_direct *direct, const pqa_request *request) {
         if (system->random && coins.len > 0 && coins.len <= PQA_RANDOM_BYTES)
             coins.data = system->random(system->context, coins.len);
         if (!coins.data)
-            return PQA_RESULT_NO_RANDOM;
+            return request->needs_no_coins ? PQA_RESULT_OK : PQA_RESULT_NO_RANDOM;
     }
     if (RARELY(coins.len < request->fixed_coin_bytes))
         return PQA_RESULT_FEW_COINS;
@@ -169,8 +169,7 @@ pqa_result pqa_direct_run(pqa_direct *direct, pqa_request *request) {
     direct->is_unfit = request->message_goes_on;
     if (!direct->has_dma)
         pqa_clear_pieces(direct);
-    pqa_result result =
-        pqa_request_takes_coins(request) ? add_coins(direct, request) : PQA_RESULT_OK;
+    pqa_result result = shape->takes_coins ? add_coins(direct, request) : PQA_RESULT_OK;
     if (RARELY(result != PQA_RESULT_OK))
         return result;
     add_inputs(direct, request, shape);
