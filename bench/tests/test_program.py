@@ -31,12 +31,10 @@ def test_cycles_are_the_commands():
         (h["core"], h["operation"], h["cycles"], h["key_load_cycles"]) for h in found["hardware"]
     ]
     assert counted == [("hppk", r["op"], r["cycles"], r["key_load_cycles"]) for r in rows]
-    # One request at a time, so a stream of a fixed-time operation saves nothing.
+    # Eight requests are in flight, so an item takes at least an eighth of a lone request's cycles.
     decaps = found["hardware"][2]
-    assert (decaps["batch"], decaps["batch_cycles"]) == (
-        128,
-        pytest.approx(decaps["cycles"], abs=1),
-    )
+    assert decaps["batch"] == 128
+    assert decaps["cycles"] / 8 < decaps["batch_cycles"] < decaps["cycles"] / 2
     assert decaps["cold_cycles"] == decaps["cycles"] + decaps["key_load_cycles"]
     second = records("--count-cycles", "--device=sim:hppk-hls", name)["hardware"]
     assert [(h["core"], h["operation"]) for h in second] == [("hppk-hls", "encaps")]
