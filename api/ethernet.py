@@ -10,7 +10,7 @@ from ipaddress import IPv4Address
 from pathlib import Path
 
 from api import link
-from api.generate import sv_struct
+from api.generate import c_fields, sv_struct
 from api.protocol import Field, Layout
 from api.render import BANNER, c_header, camel, sv_enum, write_whole
 
@@ -107,9 +107,7 @@ def c_datagrams() -> list[str]:
     lines += [f'#define PQA_UDP_ADDRESS_TEXT "{ADDRESS}"']
     lines += [f"#define PQA_UDP_SIGNAL_{signal.name} {signal.value}u" for signal in Signal]
     for name, layout in LAYOUTS.items():
-        for field_name, field in layout.fields.items():
-            prefix = f"#define PQA_{name.upper()}_{field_name.upper()}"
-            lines += [f"{prefix}_LSB {field.lsb}u", f"{prefix}_WIDTH {field.width}u"]
+        lines += c_fields(name, layout)
     return c_header("PQA_DATAGRAMS_H", [*lines, ""])
 
 

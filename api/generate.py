@@ -29,6 +29,15 @@ LAYOUTS = {
 }
 
 
+def c_fields(name: str, layout: protocol.Layout) -> list[str]:
+    """Each field's place in its word, as macros."""
+    lines = []
+    for field_name, field in layout.fields.items():
+        prefix = f"#define PQA_{name.upper()}_{field_name.upper()}"
+        lines += [f"{prefix}_LSB {field.lsb}u", f"{prefix}_WIDTH {field.width}u"]
+    return lines
+
+
 def sv_struct(name: str, layout: protocol.Layout) -> list[str]:
     lines = ["  typedef struct packed {"]
     top = 8 * protocol.WORD_BYTES
@@ -77,11 +86,7 @@ def c_protocol() -> list[str]:
         lines += [f"    PQA_{kind.upper()}_{m.name} = {m.value}," for m in members]
         lines += [f"}} pqa_wire_{kind.lower()};", ""]
     for name, layout in LAYOUTS.items():
-        for field_name, field in layout.fields.items():
-            prefix = f"PQA_{name}_{field_name}".upper()
-            lines.append(f"#define {prefix}_LSB {field.lsb}u")
-            lines.append(f"#define {prefix}_WIDTH {field.width}u")
-        lines.append("")
+        lines += [*c_fields(name, layout), ""]
     lines += c_rows(
         "PQA_SHAPES",
         "opcode, key, has a message, draws coins, runs alone, other field of pdi, sdi, pdo, sdo",

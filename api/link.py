@@ -8,7 +8,7 @@ import argparse
 from enum import IntEnum
 from pathlib import Path
 
-from api.generate import sv_struct
+from api.generate import c_fields, sv_struct
 from api.protocol import WORD_BYTES, Field, Layout
 from api.render import BANNER, c_header, camel, sv_enum, write_whole
 
@@ -95,9 +95,7 @@ def c_frames() -> list[str]:
     lines += [f'#define PQA_FRAME_BAUDS_TEXT "{", ".join(map(str, BAUDS))}"']
     lines += [f"#define PQA_REQUEST_{kind.name} {kind.value}u" for kind in Request]
     for name, layout in LAYOUTS.items():
-        for field_name, field in layout.fields.items():
-            prefix = f"#define PQA_{name.upper()}_{field_name.upper()}"
-            lines += [f"{prefix}_LSB {field.lsb}u", f"{prefix}_WIDTH {field.width}u"]
+        lines += c_fields(name, layout)
     return c_header("PQA_FRAMES_H", [*lines, ""])
 
 
