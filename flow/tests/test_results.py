@@ -41,6 +41,15 @@ def test_a_unit_gets_what_it_names_in_compile_order(root):
     assert files == ["pqa_z_pkg", "pqa_rom", "pqa_b", "pqa_a"]
 
 
+def test_a_fresh_clone_has_each_cores_files_in_the_same_order(tmp_path):
+    """make lists them before it generates any, so it cannot see what a generated file names."""
+    for folder in sources.WRITTEN:
+        (tmp_path / folder).symlink_to(sources.ROOT / folder)
+    for name in sources.core_names():
+        fresh = [path.name for path in sources._core_files(name, tmp_path)]
+        assert fresh == [path.name for path in sources.core(name).files], name
+
+
 def test_an_unknown_design_lists_the_known(root):
     with pytest.raises(sources.SourceError, match="no unit 'z_pkg'. The units are: a, b, c$"):
         sources.unit("z_pkg", root)
