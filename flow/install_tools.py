@@ -46,7 +46,12 @@ GROUPS = {
     "build": Group(
         "Verilator, a C and C++ compiler, GMP, OpenSSL and Python",
         1600,
-        conda=("python=3.12", "pip", "verilator=5.052", "gmp=6.3.0", "openssl=3.6", "pkg-config"),
+        conda=(
+            *("python=3.12", "pip", "verilator=5.052", "gmp=6.3.0", "openssl=3.6", "pkg-config"),
+            # Verilator would take any compiler, but constant time is checked for this one's code.
+            *("gcc_impl_linux-64=16.2.0", "gxx_impl_linux-64=16.2.0"),
+            *("binutils_impl_linux-64=2.46.1", "sysroot_linux-64=2.34"),
+        ),
     ),
     "json": Group("Jansson, which writes the command's JSON", 10, conda=("jansson=2.15.0",)),
     "test": Group(
