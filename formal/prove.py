@@ -95,7 +95,8 @@ def prove(job: Path, work: Path, files: list[Path] | None = None) -> None:
     work.mkdir(parents=True, exist_ok=True)
     listing = work / "sources.f"
     listing.write_text("".join(f'"{path}"\n' for path in files))
-    done = _sby(["--sequential", "-f", "--prefix", work / job.stem, job], listing)
+    # A task that fails may keep a job slot. With one for each CPU, the next could wait for ever.
+    done = _sby(["--sequential", "-j", "8", "-f", "--prefix", work / job.stem, job], listing)
     log = work / "sby.log"
     log.write_text(done.stdout)
     if done.returncode != 0 or "DONE (PASS" not in done.stdout:
