@@ -29,7 +29,8 @@ async def check(dut, value, modulus):
     await begin(dut, value, modulus, steps)
     began = cycle()
     await FallingEdge(dut.busy_o)
-    assert cycle() - began == steps + int(dut.ShrinkSteps.value) + int(dut.Limbs.value) + 2
+    stages = int(dut.Limbs.value) * int(dut.StagesPerLimb.value)
+    assert cycle() - began == steps + int(dut.ShrinkSteps.value) + stages + 2
     await FallingEdge(dut.clk_i)
     expected = model.inverse(value, modulus)
     assert bool(dut.is_unit_o.value) == (expected is not None), (value, modulus)
@@ -52,7 +53,7 @@ async def wide_edges_and_random_values(dut):
 @cocotb.test(timeout_time=1, timeout_unit="ms")
 async def wide_common_factors_that_differ_from_one_only_in_a_high_limb(dut):
     await start(dut)
-    for bits in (71, 72, 143, 144, 216, 260):
+    for bits in (35, 36, 71, 72, 143, 144, 216, 260):
         for factor in ((1 << bits) + 1, (1 << bits) - 1):
             await check(dut, factor * 4, factor * 7)
 
@@ -85,7 +86,7 @@ async def narrow_every_value_of_small_moduli(dut):
 
 
 def test_modinv():
-    run_bench(__file__, unit="modinv", tests="wide_")
+    run_bench(__file__, unit="modinv", parameters={"StagesPerLimb": 2}, tests="wide_")
 
 
 def test_modinv_with_narrow_limbs():

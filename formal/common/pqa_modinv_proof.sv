@@ -1,7 +1,8 @@
-// pqa_modinv with 4-bit limbs, for every odd 6-bit modulus M and every x <= M: it is busy for a
+// pqa_modinv with 4-bit stages, for every odd 6-bit modulus M and every x <= M: it is busy for a
 // fixed time, and then gives an inverse below 3M, or rightly says that there is none.
 module pqa_modinv_proof #(
-    localparam int unsigned Limbs = 4,
+    localparam int unsigned Limbs = 2,
+    localparam int unsigned StagesPerLimb = 2,
     localparam int unsigned StepsWidth = 5,
     localparam int unsigned Steps = 14  // ceil((9437 * 6 + 1) / 4096)
 ) (
@@ -11,7 +12,8 @@ module pqa_modinv_proof #(
     input logic [5:0] guess_i  // any number that might be an inverse after all
 );
 
-  localparam int unsigned Start = 5, Done = Start + 1 + Steps + (StepsWidth + 1) + Limbs + 2;
+  localparam int unsigned Start = 3;
+  localparam int unsigned Done = Start + 1 + Steps + (StepsWidth - 1) + Limbs * StagesPerLimb + 2;
 
   logic [5:0] cycle_q = '0;
   logic [7:0] modulus_q, x_q;
@@ -23,18 +25,19 @@ module pqa_modinv_proof #(
     if (cycle_q == 0) {modulus_q, x_q} <= {3'b001, modulus_i, 1'b1, 8'(x_i)};
   end
 
-  // Cycles 1 to 4 write the two limbs of each operand.
+  // Cycles 1 and 2 write the operands, of one limb each.
   pqa_modinv #(
-      .LimbWidth (4),
-      .Limbs     (Limbs),
-      .StepsWidth(StepsWidth)
+      .LimbWidth    (8),
+      .Limbs        (Limbs),
+      .StepsWidth   (StepsWidth),
+      .StagesPerLimb(StagesPerLimb)
   ) u_dut (
       .clk_i,
       .rst_i(cycle_q == 0),
       .clear_i(1'b0),
-      .write_modulus_i({2'b00, cycle_q == 2, cycle_q == 1}),
-      .write_value_i({2'b00, cycle_q == 4, cycle_q == 3}),
-      .limb_i(4'({x_q, modulus_q} >> 4 * (cycle_q - 1))),
+      .write_modulus_i({1'b0, cycle_q == 1}),
+      .write_value_i({1'b0, cycle_q == 2}),
+      .limb_i(cycle_q == 1 ? modulus_q : x_q),
       .start_i(cycle_q == Start),
       .steps_i(StepsWidth'(Steps)),
       .busy_o(busy),

@@ -9,7 +9,9 @@ module pqa_modinv_time_proof
     input logic [1:0][LimbBits-1:0] limb_i
 );
 
-  logic [1:0][InverterStepsBits+2*InverterLimbs+5:0] control;
+  localparam int unsigned StagesPerLimb = 2;
+
+  logic [1:0][InverterStepsBits+2*InverterLimbs*StagesPerLimb+5:0] control;
   logic [1:0] busy;
   logic booted, busy_q;
 
@@ -17,7 +19,8 @@ module pqa_modinv_time_proof
 
   for (genvar i = 0; i < 2; i++) begin : g_copy
     pqa_modinv #(
-        .LimbWidth(LimbBits), .Limbs(InverterLimbs), .StepsWidth(InverterStepsBits)
+        .LimbWidth(LimbBits), .Limbs(InverterLimbs), .StepsWidth(InverterStepsBits),
+        .StagesPerLimb(StagesPerLimb)
     ) u_dut (
         .*, .limb_i(limb_i[i]), .busy_o(busy[i]), .is_unit_o(), .inverse_o()
     );

@@ -1,9 +1,10 @@
 // A pair of signed integers (a, b) that takes one step of pqa_divstep_pkg a cycle, at any length.
 //
-// The row is systolic, so that no carry chain or control net is longer than a limb: limb k takes
-// each step k cycles after limb 0, with the carries that limb k - 1 left for it. The halving sends
-// one bit the other way. A limb's top bit is the lowest sum bit of the limb above, which is formed
-// in the very cycle that needs it, and at the far end of the carry chain.
+// The row is systolic, so that no carry chain or control net is longer than a stage, which is a
+// limb or an equal part of one. Stage k takes each step k cycles after stage 0, with the carries
+// that stage k - 1 left for it. The halving sends one bit the other way. A stage's top bit is the
+// lowest sum bit of the stage above, which is formed in the very cycle that needs it, and at the
+// far end of the carry chain.
 //
 // `a_o` and `b_o` are whole once `busy_o` has fallen. The sum must fit the row, with its sign.
 module pqa_divstep_row
@@ -13,7 +14,8 @@ module pqa_divstep_row
     parameter int unsigned Limbs = 4,
     parameter bit HasModulus = 1'b1,
     // What `clear_i` leaves in b. It leaves 0 in a.
-    parameter logic [Limbs-1:0][LimbWidth-1:0] ClearedB = '0
+    parameter logic [Limbs-1:0][LimbWidth-1:0] ClearedB = '0,
+    parameter int unsigned StagesPerLimb = 1
 ) (
     input  logic                                clk_i,
     input  logic                                clear_i,
@@ -30,60 +32,71 @@ module pqa_divstep_row
     output logic     [Limbs-1:0][LimbWidth-1:0] b_o
 );
 
-  localparam int unsigned Top = LimbWidth - 1;
-  typedef logic [LimbWidth-1:0] limb_t;
+  localparam int unsigned Stages = Limbs * StagesPerLimb, Width = LimbWidth / StagesPerLimb;
+  localparam int unsigned Top = Width - 1;
+  typedef logic [Width-1:0] part_t;
+  localparam part_t [Stages-1:0] ClearedParts = ClearedB;
 
-  divstep_t [Limbs-1:0] step_q;
-  logic [Limbs-1:0][1:0] carries_q;  // two bits of weight 1 into each limb
-  logic [Limbs-1:0] active, sum_odd;
-  logic [Limbs-1:0][LimbWidth-1:0] twice_modulus;
+  if (Width * StagesPerLimb != LimbWidth || Width < 3) begin : gen_bad_stages
+    $error("pqa_divstep_row needs a limb that divides into equal stages of 3 bits or more");
+  end
 
+  divstep_t [Stages-1:0] step_q;
+  logic [Stages-1:0][1:0] carries_q;  // two bits of weight 1 into each stage
+  logic [Stages-1:0] active, sum_odd;
+  part_t [Stages-1:0] modulus, twice_modulus, a_parts, b_parts;
+
+  assign modulus = modulus_i;
   assign twice_modulus = modulus_i << 1;
+  assign a_o = a_parts;
+  assign b_o = b_parts;
   assign busy_o = active != '0;
 
-  for (genvar k = 0; k < Limbs; k++) begin : gen_limb
-    localparam bit IsTop = k == Limbs - 1;
+  for (genvar k = 0; k < Stages; k++) begin : gen_stage
+    localparam bit IsTop = k == Stages - 1;
     localparam int Above = IsTop ? k : k + 1;
+    localparam int Limb = k / StagesPerLimb;
 
     divstep_t step;
-    limb_t a_q, b_q, a_d, b_d, b, b_term, a_term, modulus_term, sum;
+    part_t written, a_q, b_q, a_d, b_d, b, b_term, a_term, modulus_term, sum;
     logic [1:0] carries;
 
     assign step = step_q[k];
+    assign written = limb_i[k%StagesPerLimb*Width+:Width];
     assign active[k] = step.active;
     assign b = {!IsTop && active[Above] ? sum_odd[Above] : b_q[Top], b_q[Top-1:0]};
     assign b_term = step.drop_b ? '0 : b;
-    assign a_term = step.add_a ? a_q ^ {LimbWidth{step.negate_a}} : '0;
-    assign modulus_term = {LimbWidth{step.add_modulus}} & modulus_i[k] |
-        {LimbWidth{step.add_twice_modulus}} & twice_modulus[k];
+    assign a_term = step.add_a ? a_q ^ {Width{step.negate_a}} : '0;
+    assign modulus_term = {Width{step.add_modulus}} & modulus[k] |
+        {Width{step.add_twice_modulus}} & twice_modulus[k];
     assign sum_odd[k] = ^{b_q[0] && !step.drop_b, a_term[0], modulus_term[0], carries_q[k]};
 
     if (HasModulus) begin : gen_three_terms
-      limb_t parity, majority;
+      part_t parity, majority;
       assign parity = b_term ^ a_term ^ modulus_term;
       assign majority = b_term & a_term | b_term & modulus_term | a_term & modulus_term;
       assign carries[1] = majority[Top];
       assign {carries[0], sum} = {1'b0, parity} + {1'b0, majority[Top-1:0], carries_q[k][1]} +
-          (LimbWidth + 1)'(carries_q[k][0]);
+          (Width + 1)'(carries_q[k][0]);
     end else begin : gen_two_terms
       logic unused_modulus;
       assign unused_modulus = ^modulus_term;
       assign carries[1] = 1'b0;
       assign {carries[0], sum} = {1'b0, b_term} + {1'b0, a_term} +
-          (LimbWidth + 1)'(carries_q[k][0]);
+          (Width + 1)'(carries_q[k][0]);
     end
 
-    // Below the top limb, the sign shifted in is a placeholder for the bit from above.
-    assign a_d = write_a_i[k] ? limb_i : step.swap ? b : a_q;
-    assign b_d = write_b_i[k] ? limb_i : step.active ? limb_t'($signed(sum) >>> 1) : b;
+    // Below the top stage, the sign shifted in is a placeholder for the bit from above.
+    assign a_d = write_a_i[Limb] ? written : step.swap ? b : a_q;
+    assign b_d = write_b_i[Limb] ? written : step.active ? part_t'($signed(sum) >>> 1) : b;
 
     always_ff @(posedge clk_i) begin
       a_q <= clear_i ? '0 : a_d;
-      b_q <= clear_i ? ClearedB[k] : b_d;
+      b_q <= clear_i ? ClearedParts[k] : b_d;
     end
 
-    assign a_o[k] = a_q;
-    assign b_o[k] = b_q;
+    assign a_parts[k] = a_q;
+    assign b_parts[k] = b_q;
 
     if (k == 0) begin : gen_first
       assign next_a_odd_o = a_d[0];

@@ -39,16 +39,16 @@ module pqa_mac
 
   // The operation follows its product, and arrives decoded.
   mac_op_e op1_q, op2_q, op3_q;
-  logic keep_q, shift_q, subtract_q, bias_q;
+  logic low_keep_q, low_shift_q, low_subtract_q, high_keep_q, high_shift_q, high_subtract_q, bias_q;
 
   always_ff @(posedge clk_i) {op3_q, op2_q, op1_q} <= {op2_q, op1_q, op_i};
 
-  // Each drives a limb of logic, so synthesis must not merge it with another instance's.
+  // Each drives a limb of logic, so synthesis must not merge it with a twin, here or elsewhere.
   (* keep *) always_ff @(posedge clk_i) begin
-    keep_q     <= op3_q == MacAdd || op3_q == MacSubtract;
-    shift_q    <= op3_q == MacShift;
-    subtract_q <= op3_q == MacSubtract;
-    bias_q     <= op3_q == MacBias;
+    {high_keep_q, low_keep_q}         <= {2{op3_q == MacAdd || op3_q == MacSubtract}};
+    {high_shift_q, low_shift_q}       <= {2{op3_q == MacShift}};
+    {high_subtract_q, low_subtract_q} <= {2{op3_q == MacSubtract}};
+    bias_q                            <= op3_q == MacBias;
   end
 
   // sum = low + (high + carry) * B. Deferring that one carry halves the longest chain, and the low
@@ -60,13 +60,14 @@ module pqa_mac
   logic [Width+HighWidth-1:0] addend;
 
   always_comb begin
-    addend = (Width + HighWidth)'(product) ^ {(Width + HighWidth) {subtract_q}};
-    low_base = {Width{keep_q}} & low_q | {Width{shift_q}} & high_q[Width-1:0];
-    high_base = {HighWidth{keep_q}} & high_q |
-        {HighWidth{shift_q}} & HighWidth'($signed(high_q[HighWidth-1:Width])) |
+    addend = (Width + HighWidth)'(product) ^
+        {{HighWidth{high_subtract_q}}, {Width{low_subtract_q}}};
+    low_base = {Width{low_keep_q}} & low_q | {Width{low_shift_q}} & high_q[Width-1:0];
+    high_base = {HighWidth{high_keep_q}} & high_q |
+        {HighWidth{high_shift_q}} & HighWidth'($signed(high_q[HighWidth-1:Width])) |
         HighWidth'(bias_q) << BiasLog2;
-    low_carry = subtract_q || shift_q && carry_q;
-    high_carry = keep_q && carry_q;
+    low_carry = low_subtract_q || low_shift_q && carry_q;
+    high_carry = high_keep_q && carry_q;
   end
 
   always_ff @(posedge clk_i) begin

@@ -1,13 +1,15 @@
 // Constant-time inversion modulo an odd number, by Bernstein and Yang's divsteps, one a cycle.
 //
 // Pulse `clear_i`, write the limbs of the modulus M and of a value x <= M, and pulse `start_i` in a
-// later cycle. `busy_o` is then high for steps_i + ShrinkSteps + Limbs + 2 cycles, whatever M and x
-// are. `is_unit_o` says whether gcd(x, M) = 1, and if so inverse_o * x = 1 mod M, with
-// 0 < inverse_o < 3M: the caller's next reduction absorbs the excess. Every register is secret.
-// Limb k of the inverse is whole Limbs - 1 - k cycles before `busy_o` falls, and the flag sooner.
+// later cycle. `busy_o` is then high for steps_i + ShrinkSteps + Limbs * StagesPerLimb + 2 cycles,
+// whatever M and x are. `is_unit_o` says whether gcd(x, M) = 1, and if so inverse_o * x = 1 mod M,
+// with 0 < inverse_o < 3M: the caller's next reduction absorbs the excess. Limb k of the inverse is
+// whole (Limbs - 1 - k) * StagesPerLimb cycles before `busy_o` falls, and the flag ShrinkSteps
+// cycles before. Every register is secret.
 //
 // For 32 < M < 2^b, steps_i >= (9437 * b + 1) / 4096 suffices: the bound proved for the recurrence
-// that starts at delta = 1/2. M must be below 2^(Limbs * LimbWidth - StepsWidth - 2).
+// that starts at delta = 1/2. M must be below 2^(Limbs * LimbWidth - StepsWidth - 2), and steps_i
+// at most 7/8 of 2^StepsWidth.
 //
 // (f, g) starts at (M, x) and ends at (+-gcd, 0). (d, e) takes the same steps modulo M, so that
 // d * x = f * 2^ShrinkSteps throughout. A carry chain never tells the sign of d or e in time, so
@@ -16,9 +18,10 @@
 module pqa_modinv
   import pqa_divstep_pkg::*;
 #(
-    parameter int unsigned LimbWidth  = 72,
-    parameter int unsigned Limbs      = 4,
-    parameter int unsigned StepsWidth = 10
+    parameter int unsigned LimbWidth     = 72,
+    parameter int unsigned Limbs         = 4,
+    parameter int unsigned StepsWidth    = 10,
+    parameter int unsigned StagesPerLimb = 1    // more shorten the carry chains
 ) (
     input  logic                            clk_i,
     input  logic                            rst_i,
@@ -33,12 +36,13 @@ module pqa_modinv
     output logic [Limbs-1:0][LimbWidth-1:0] inverse_o
 );
 
-  // |d| <= 2^ShrinkSteps + steps * M / 2, which these halvings bring below M / 2.
-  localparam int unsigned ShrinkSteps = StepsWidth + 1;
+  // |d| <= 2^ShrinkSteps + steps * M / 2, which these halvings bring to 1 + 7M / 8 at most. What
+  // they add comes to between 15M / 16 and 2M.
+  localparam int unsigned ShrinkSteps = StepsWidth - 1;
   typedef logic [Limbs-1:0][LimbWidth-1:0] row_t;
 
-  if (LimbWidth < 3 || StepsWidth < 3 || Limbs * LimbWidth < StepsWidth + 8) begin : gen_too_narrow
-    $error("pqa_modinv needs room for a 6-bit modulus, in limbs and a step count of 3 bits or more");
+  if (StepsWidth < 5 || Limbs * LimbWidth < StepsWidth + 8) begin : gen_too_narrow
+    $error("pqa_modinv needs room for a 6-bit modulus, and a step count of 5 bits or more");
   end
 
   typedef enum logic [2:0] {
@@ -128,9 +132,10 @@ module pqa_modinv
   row_t unused_g, unused_d;
 
   pqa_divstep_row #(
-      .LimbWidth (LimbWidth),
-      .Limbs     (Limbs),
-      .HasModulus(1'b0)
+      .LimbWidth    (LimbWidth),
+      .Limbs        (Limbs),
+      .HasModulus   (1'b0),
+      .StagesPerLimb(StagesPerLimb)
   ) u_gcd (
       .clk_i,
       .clear_i     (clear),
@@ -147,9 +152,10 @@ module pqa_modinv
   );
 
   pqa_divstep_row #(
-      .LimbWidth(LimbWidth),
-      .Limbs    (Limbs),
-      .ClearedB (row_t'(1) << ShrinkSteps)
+      .LimbWidth    (LimbWidth),
+      .Limbs        (Limbs),
+      .ClearedB     (row_t'(1) << ShrinkSteps),
+      .StagesPerLimb(StagesPerLimb)
   ) u_bezout (
       .clk_i,
       .clear_i     (clear),

@@ -45,14 +45,29 @@ module pqa_multiplier #(
   logic [6*D:0] sum1_q;
   logic [4*D+1:0] sum2_q;
 
+  // Their total, from digit 1 up. A carry through all seven digits would take most of a cycle, so
+  // the top three are added both with and without the carry from below.
+  logic [7*D-1:0] x, y, z, parity, carries;
+  logic [4*D-1:0] low;
+  logic [3*D-1:0] high, high_with_carry;
+  logic low_carry;
+
+  always_comb begin
+    {x, y, z} = {sum0_q[8*D-1:D], (7 * D)'(sum1_q), (7 * D)'({sum2_q, D'(0)})};
+    parity = x ^ y ^ z;
+    carries = (x & y | x & z | y & z) << 1;
+    {low_carry, low} = {1'b0, parity[4*D-1:0]} + {1'b0, carries[4*D-1:0]};
+    high = parity[4*D+:3*D] + carries[4*D+:3*D];
+    // A difference, or synthesis would add the 1 to `high` in a second chain.
+    high_with_carry = parity[4*D+:3*D] - ~carries[4*D+:3*D];
+  end
+
   always_ff @(posedge clk_i) begin
     sum0_q <= {row0[8*D-1:3*D] + (5 * D)'(digits_q[0][3]), row0[3*D-1:0]};
     sum1_q <= (6 * D + 1)'(row1_above) + (6 * D + 1)'(row1_below);
     sum2_q <= (4 * D + 2)'(row2_above) + (4 * D + 2)'(row2_below) +
         (4 * D + 2)'({digits_q[3][0], D'(0)});
-    product_o <= {
-      sum0_q[8*D-1:D] + (7 * D)'(sum1_q) + (7 * D)'({sum2_q, D'(0)}), sum0_q[D-1:0]
-    };
+    product_o <= {low_carry ? high_with_carry : high, low, sum0_q[D-1:0]};
   end
 
 endmodule

@@ -82,6 +82,8 @@ def finish_inversion(
     cycles = divsteps_for(modulus.bound.bit_length())
     cycles += isa.INVERTER_STEPS_BITS + isa.INVERTER_LIMBS
     unit, firsts = _inverters(len(masks))
+    # An inverter's limbs become whole two cycles apart, and only the other's reads fill the gaps.
+    ensure(len(masks) > 1 or len(inverse.limbs) == 1, "a lone inverter gives only one limb")
     reads = [
         Read(limb, lanes, source, first + k)
         for source, number in ((Source.IS_UNIT, is_unit), (Source.INVERSE, inverse))

@@ -21,10 +21,12 @@ module pqa_engine_inverter
     output limb_t                     limb4_o          // zero unless one of those asked
 );
 
-  // The flag is read first, and then the limbs from the lowest, as they become whole. So the reads
-  // may begin InverterLimbs cycles before pqa_modinv rests, and 6 cycles after this timer runs out.
-  localparam int unsigned ShrinkSteps = InverterStepsBits + 1;
-  localparam int unsigned Extra = ShrinkSteps + 2 - 6;
+  // A limb has two stages, so limbs become whole two cycles apart. They are read no faster: a
+  // result of several limbs comes from both inverters in turn.
+  localparam int unsigned StagesPerLimb = 2;
+  // The flag is read first, 6 cycles after this timer runs out, and then the limbs from the lowest.
+  localparam int unsigned ShrinkSteps = InverterStepsBits - 1;
+  localparam int unsigned Extra = ShrinkSteps + StagesPerLimb + 1 - 6;
 
   logic [InverterLimbs-1:0] write_modulus_q, write_value_q, get_inverse_q;
   logic [InverterStepsBits-1:0] left_q;
@@ -57,9 +59,10 @@ module pqa_engine_inverter
   end
 
   pqa_modinv #(
-      .LimbWidth (LimbBits),
-      .Limbs     (InverterLimbs),
-      .StepsWidth(InverterStepsBits)
+      .LimbWidth    (LimbBits),
+      .Limbs        (InverterLimbs),
+      .StepsWidth   (InverterStepsBits),
+      .StagesPerLimb(StagesPerLimb)
   ) u_modinv (
       .clk_i,
       .rst_i          (1'b0),
@@ -74,17 +77,21 @@ module pqa_engine_inverter
       .inverse_o      (inverse)
   );
 
-  // Bit k: by the reads so far, the inverter must rest within InverterLimbs - 1 - k cycles.
-  logic [InverterLimbs-1:0] due, due_q;
+  // Bit n: by the reads so far, the inverter must rest within Lead - n cycles.
+  localparam int unsigned Lead = (InverterLimbs - 1) * StagesPerLimb;
+  logic [Lead:0] due, due_q;
 
-  assign due = get_inverse_q | due_q;
+  always_comb begin
+    due = due_q;
+    for (int k = 0; k < InverterLimbs; k++) due[k*StagesPerLimb] |= get_inverse_q[k];
+  end
 
   always_ff @(posedge clk_i) due_q <= due << 1;
 
   pqa_assert u_read_only_when_whole (
       .clk_i,
       .rst_i  (flush_i),
-      .holds_i(!busy || !due[InverterLimbs-1])
+      .holds_i(!busy || !due[Lead])
   );
   pqa_assert u_written_only_at_rest (
       .clk_i,
