@@ -130,9 +130,7 @@ def _decryptions(entry: ParameterSet, case: Case, sk: bytes) -> Iterator[str]:
 def _with_messages(entry: ParameterSet) -> Iterator[str]:
     """The cases share one key pair. The core takes a private key only in its list form."""
     cases = known_answers.cases(entry.name)
-    coins = cases[0].keygen_coins
-    assert coins is not None
-    yield from _instruction(cases[0], Opcode.KEYGEN, model.keygen(entry.name, coins), coins=coins)
+    yield from keygen_lines(entry.name)
     for case in cases:
         if case.pk is not None and (case.encaps_coins or case.encrypt_coins):
             loaded = model.check_public(entry.name, case.pk)
@@ -146,6 +144,14 @@ def _with_messages(entry: ParameterSet) -> Iterator[str]:
                 yield from _decryptions(entry, case, case.sk)
 
 
+def keygen_lines(set_name: str) -> Iterator[str]:
+    """The first case's key generation. `lines` leaves it out for a key too large to load."""
+    case = known_answers.cases(set_name)[0]
+    coins = case.keygen_coins
+    assert coins is not None
+    yield from _instruction(case, Opcode.KEYGEN, model.keygen(set_name, coins), coins=coins)
+
+
 def public_lines(set_name: str) -> Iterator[str]:
     """As `lines`, for a core that has only the operations of a public key."""
     for case in known_answers.cases(set_name):
@@ -154,7 +160,7 @@ def public_lines(set_name: str) -> Iterator[str]:
 
 
 def lines(set_name: str) -> Iterator[str]:
-    """Every operation of every case of a set, in the format that pqa_replay_tb.sv reads."""
+    """Each case's operations that a core has, in the format that pqa_replay_tb.sv reads."""
     entry = BY_NAME[set_name]
     if Operation.ENCRYPT in entry.scheme.operations:
         yield from _with_messages(entry)
@@ -163,7 +169,7 @@ def lines(set_name: str) -> Iterator[str]:
         yield from _with_streamed_key(known_answers.cases(set_name))
         return
     for case in known_answers.cases(set_name):
-        if case.keygen_coins is not None:
+        if case.keygen_coins is not None and Operation.KEYGEN in entry.scheme.rtl_operations:
             result = model.keygen(set_name, case.keygen_coins)
             yield from _instruction(case, Opcode.KEYGEN, result, coins=case.keygen_coins)
         if case.pk is not None:

@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from api.sets import SETS
+from api.sets import CORES, SETS
 from flow import export, floorplan, job, soc, sources
 from flow.sources import ROOT
 
@@ -144,6 +144,14 @@ def test_a_core_with_a_key_port_passes(tmp_path):
     folder = export.export(sources.core("smes"), tmp_path)
     build(folder, "-f", "sources.f")
     check_passes(folder, "+stalls", names=["smes-80"])
+
+
+@pytest.mark.parametrize("core", ["rainbow-17-12-12", "ntru"])
+def test_the_vectors_ask_for_the_operations_that_the_core_has(core, tmp_path):
+    vectors = export.write_vectors(core, tmp_path)[0].read_text()
+    asked = set(re.findall(r"^name .*-(\w+)$", vectors, re.MULTILINE))
+    has = {operation.name.lower() for operation in CORES[core].operations}
+    assert asked == has | {"load_public", "load_private"}
 
 
 def test_the_core_from_hls_passes(tmp_path):
