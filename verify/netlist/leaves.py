@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import argparse
-import subprocess
 from pathlib import Path
 
 from flow import job, synth
 from flow.job import FlowError
 from flow.sources import ROOT, Design
-from verify.netlist import model
+from verify.netlist import cells, model
 
 TOP = "pqa_leaves"
 FILES = (
@@ -24,10 +23,13 @@ def main() -> None:
     design, folder = job.snapshot(Design("leaves", TOP, FILES), parser.parse_args().work)
     netlist = synth.synthesise(design, folder, "ecp5")
     print(synth.describe(synth.area(netlist, TOP, "ecp5")))
-    renamed = {"modules": {f"{TOP}_netlist": netlist["modules"][TOP]}}
+    module = netlist["modules"][TOP]
     bench = [*design.files, model.HERE / f"{TOP}_tb.sv"]
-    program = model.build(renamed, f"{TOP}_netlist", bench, folder / "netlist-test")
-    if subprocess.run([program], cwd=program.parent, check=False).returncode != 0:
+    program = model.build(module, f"{TOP}_netlist", bench, folder / "netlist-test")
+    model.save(cells.to_circuit(module), program)
+    done = model.run(program)
+    print(done.stdout, done.stderr, sep="", end="")
+    if done.returncode != 0:
         raise FlowError("a model in verify/netlist/ differs from the RTL that its block stands for")
 
 

@@ -1,60 +1,76 @@
-"""Build a Verilator model of a synthesised ECP5 netlist, under a testbench."""
+"""Build a program that runs a synthesised ECP5 netlist under a SystemVerilog testbench."""
 
 from __future__ import annotations
 
 import hashlib
-import json
-import os
+import subprocess
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from flow import job, synth
-from flow.synth import Netlist
-from verify.netlist import blocks
+from flow import job
+from verify.netlist import cells
+from verify.netlist.circuit import Circuit
 
 HERE = Path(__file__).resolve().parent
-# These two are all of Yosys's cells_sim_ecp5.v but its empty DP16KD.
-CELLS = [synth.YOSYS_SHARE / "lattice" / name for name in ("common_sim.vh", "ccu2c_sim.vh")]
-FRAGILE_LUTS = 8
+STAND_IN = """\
+module {top} (input logic clk_i, {ports});
+  import "DPI-C" function void pqa_circuit_load(string path);
+  import "DPI-C" function void pqa_circuit_step(
+      input bit [{inputs}-1:0] inputs, output bit [{outputs}-1:0] outputs);
+
+  string path;
+  bit [{outputs}-1:0] outputs;
+
+  initial begin
+    if ($value$plusargs("circuit=%s", path) == 0) $fatal(1, "give +circuit=PATH");
+    pqa_circuit_load(path);
+  end
+
+  always @(posedge clk_i) begin
+    pqa_circuit_step({{{input_names}}}, outputs);
+    {{{output_names}}} <= outputs;
+  end
+endmodule
+"""
 
 
-def make_fragile(cells: dict[str, blocks.Cell]) -> None:
-    """Let a run damage one of a few LUTs, which are spread evenly through the netlist."""
-    # A LUT that only feeds a constant to a wider one may never be selected.
-    luts = [c for c in cells.values() if c["type"] == "LUT4" and "1" in c["parameters"]["INIT"]]
-    for number in range(FRAGILE_LUTS):
-        lut = luts[(2 * number + 1) * len(luts) // (2 * FRAGILE_LUTS)]
-        lut["type"] = "pqa_model_fragile_lut"
-        lut["parameters"]["Number"] = f"{number:032b}"
+def _stand_in(top: str, module: dict[str, Any]) -> str:
+    """A module with the netlist's ports, which hands each cycle to circuit.cpp."""
+    ports = {name: port for name, port in module["ports"].items() if name != cells.CLOCK}
+    declared = (f"{p['direction']} logic [{len(p['bits']) - 1}:0] {n}" for n, p in ports.items())
+    fields: dict[str, object] = {"top": top, "ports": ", ".join(declared)}
+    for direction in ("input", "output"):
+        names = [name for name, port in ports.items() if port["direction"] == direction]
+        fields[f"{direction}_names"] = ", ".join(reversed(names))
+        fields[f"{direction}s"] = len(cells.port_nets(module, direction))
+    return STAND_IN.format(**fields)
 
 
-def _write_verilog(netlist: Netlist, top: str, folder: Path) -> None:
-    module = netlist["modules"][top]
-    blocks.substitute_models(module["cells"])
-    # The RTL's names join unrelated nets into vectors, which Verilator takes for loops.
-    module["netnames"] = {port: module["netnames"][port] for port in module["ports"]}
-    (folder / "netlist.json").write_text(json.dumps({"modules": {top: module}}))
-    script = "read_json netlist.json; rename -hide c:*; write_verilog -noattr netlist.v"
-    job.run("writing the netlist", ["yosys", "-p", script], folder / "write.log")
-
-
-def build(netlist: Netlist, top: str, bench: Sequence[Path], folder: Path) -> Path:
+def build(module: dict[str, Any], top: str, bench: Sequence[Path], folder: Path) -> Path:
     """Return the program. The last file of `bench` is named after its top module."""
     folder.mkdir(exist_ok=True)
-    _write_verilog(netlist, top, folder)
-    files = [*CELLS, *sorted(HERE.glob("pqa_model_*.sv")), folder / "netlist.v", *bench]
+    (folder / "stand_in.sv").write_text(_stand_in(top, module))
+    files = [HERE / "circuit.cpp", folder / "stand_in.sv", *bench]
     command = [
         *("verilator", "--binary", "--top-module", bench[-1].stem, f"-DPQA_CORE={top}"),
-        "-DNO_INCLUDES",  # of the I/O cells, which a core does not have
-        *("-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-SPECIFYIGN", "-Wno-INITIALDLY"),
-        # Higher levels take the compiler far longer than they save.
-        *("-MAKEFLAGS", "OPT_FAST=-Og OPT_GLOBAL=-O0", "-o", "simulate"),
+        *("-Wno-fatal", "-Wno-lint", "-Wno-style", "-o", "simulate"),
+        *("-MAKEFLAGS", "OPT_FAST=-O2 OPT_GLOBAL=-O0"),
         *map(str, files),
     ]
     inputs = hashlib.sha256(b"".join([*map(str.encode, command), *map(Path.read_bytes, files)]))
     program = folder / f"simulate-{inputs.hexdigest()[:10]}"
     if not program.exists():
-        jobs = f"MAKEFLAGS=-j{len(os.sched_getaffinity(0))}"
-        job.run("compiling the netlist", ["env", jobs, *command], folder / "compile.log")
+        job.run("compiling the testbench", command, folder / "compile.log")
         (folder / "obj_dir" / "simulate").rename(program)
     return program
+
+
+def save(circuit: Circuit, program: Path) -> None:
+    """Make this the circuit that the program runs."""
+    program.with_name("circuit.txt").write_text(circuit.text())
+
+
+def run(program: Path, *options: str) -> subprocess.CompletedProcess[str]:
+    command = [str(program), "+circuit=circuit.txt", *options]
+    return subprocess.run(command, cwd=program.parent, capture_output=True, text=True, check=False)
