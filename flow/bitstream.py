@@ -23,6 +23,8 @@ from flow.synth import Netlist
 RECORDS = Path("flow/bitstreams.json")
 # Speed grade 6 runs at about 0.77 of grade 8, which leaves a tenth for the luck of a placement.
 SHARE_OF_CORE_CLOCK = Fraction(70, 100)
+SLOWEST_GRADE_MHZ = 77  # what 100 MHz at grade 8 comes to
+RECORD_ROUNDING = Fraction(1, 200)  # a record gives its clock to a hundredth of a MHz
 # How much faster than its clock a bitstream must route, for the PLL's jitter and the model's error.
 LEAST_SLACK = Fraction(3, 100)
 # With fewer, a cycle's doubt about where a bit starts leaves a real line too little margin.
@@ -45,7 +47,13 @@ def with_pins(target: Board) -> Design:
     return around._replace(files=(*around.files, target.pins))
 
 
+def _recorded(target: str, core: str, root: Path) -> results.Entry:
+    entry: results.Entry = results.read(root / RECORDS).get(target, {}).get(core, {})
+    return entry
+
+
 def choose_clock(target: Board, core: str, asked_mhz: str, root: Path = ROOT) -> Clock:
+    """The clock asked for, or that of the last good build, or else a share of the core's own."""
     if asked_mhz:
         if not re.fullmatch(r"[1-9]\d*(\.\d+)?", asked_mhz):
             raise job.FlowError(f"MHZ must be a number such as 62.5, not '{asked_mhz}'")
@@ -58,6 +66,9 @@ def choose_clock(target: Board, core: str, asked_mhz: str, root: Path = ROOT) ->
     if not results.is_current(core, root):
         print(f"the clock follows from a route of older sources of {core}")
     least = SHARE_OF_CORE_CLOCK * Fraction(str(routed["fmax_mhz"]))
+    built = _recorded(target.name, core, root)
+    if built.get("core_fmax_mhz") == routed["fmax_mhz"]:
+        least = Fraction(str(built["clock_mhz"])) - RECORD_ROUNDING
     return board.slowest_clock(target.reference_mhz, least)
 
 
@@ -100,14 +111,17 @@ def insert_core(whole: Netlist, top: str, netlist: Netlist, core: Design) -> Non
     whole["modules"][core.top] = module
 
 
-def check_timing(report: timing.Report, mhz: Fraction, of_phy: bool = False) -> float:
+def check_timing(
+    report: timing.Report, mhz: Fraction, margin: float, of_phy: bool = False
+) -> float:
     """Return the fastest that the core's clock or the PHY's could run, if that is enough."""
     (timed,) = (row for net, row in report["fmax"].items() if (board.PHY_CLOCK in net) == of_phy)
     achieved: float = math.floor(timed["achieved"] * 100) / 100
     # nextpnr works the clock out from the PLL's settings by itself, so this checks ours.
-    if not math.isclose(timed["constraint"], mhz, rel_tol=1e-3):
+    found = timed["constraint"] / (1 + margin)
+    if not math.isclose(found, mhz, rel_tol=1e-3):
         raise job.FlowError(
-            f"nextpnr finds a clock of {timed['constraint']:.2f} MHz, not {float(mhz):.2f}. "
+            f"nextpnr finds a clock of {found:.2f} MHz, not {float(mhz):.2f}. "
             "Do the board's top and its constraints agree on the reference?"
         )
     needed = mhz * (1 + LEAST_SLACK)
@@ -120,20 +134,45 @@ def check_timing(report: timing.Report, mhz: Fraction, of_phy: bool = False) -> 
     return achieved
 
 
+def apply_floorplan(whole: Netlist, top: str, core: Design, target: Board, is_large: bool) -> None:
+    """`is_large` says that far more than a serial link lies around the core."""
+    if target.device not in floorplan.DEVICES:
+        return
+    least_period = floorplan.LEAST_PERIOD_WITH_NEIGHBOUR if is_large else 1
+    floorplan.apply(whole["modules"][core.top], core.name, least_period)
+    pin = floorplan.pin_neighbour if is_large else floorplan.pin_link
+    pin(whole["modules"][top], core.name)
+
+
+def _effort(core: str, target: Board, clock: Clock, is_large: bool) -> floorplan.Effort:
+    effort = floorplan.EFFORTS.get(core, floorplan.NO_EFFORT)._replace(recalls_strays=is_large)
+    # To repair paths that a slow clock allows, such as a CPU's, would take the spreader hours.
+    if clock.mhz < SLOWEST_GRADE_MHZ and not target.phy_mhz:
+        effort = effort._replace(goal=effort.goal * SLOWEST_GRADE_MHZ / float(clock.mhz))
+    # Those cores have little to spare. Nor has the PHY's clock, which no MHZ= can lower.
+    if core in floorplan.EFFORTS or target.phy_mhz:
+        return effort._replace(reroutes=True, margin=float(LEAST_SLACK))
+    return effort
+
+
 def route_and_pack(
-    whole: Netlist, core: Design, target: Board, pins: str, clock: Clock, seed: int, folder: Path
+    whole: Netlist,
+    core: Design,
+    target: Board,
+    pins: str,
+    clock: Clock,
+    seed: int,
+    folder: Path,
+    is_large: bool,
 ) -> results.Entry:
     """Write packed.bit in `folder`, which holds the file `pins`, only if timing is met."""
-    has_floorplan = target.device in floorplan.DEVICES
-    if has_floorplan:
-        least = floorplan.ETHERNET_LEAST_PERIOD if target.phy_mhz else 1
-        floorplan.apply(whole["modules"][core.top], core.name, least_period=least)
     options = [
         *(f"--{NEXTPNR_DEVICES[target.device]}", "--package", target.package),
         *("--speed", str(target.speed_grade), "--lpf", pins),
     ]
     outputs = ["--textcfg", "routed.config"]
-    spreads = has_floorplan and core.name in floorplan.SPREAD_CORES
+    spreads = target.device in floorplan.DEVICES and core.name in floorplan.SPREAD_CORES
+    effort = _effort(core.name, target, clock, is_large) if spreads else floorplan.NO_EFFORT
     lut4, report = pnr.run_nextpnr(
         whole,
         folder,
@@ -141,14 +180,15 @@ def route_and_pack(
         options,
         spreads=spreads,
         outputs=outputs,
+        effort=effort,
         clocks=2 if target.phy_mhz else 1,
     )
     paths = timing.describe(report, whole, core.top)
     (folder / "timing.txt").write_text(paths)
     print(paths)
-    achieved = {"fmax_mhz": check_timing(report, clock.mhz)}
+    achieved = {"fmax_mhz": check_timing(report, clock.mhz, effort.margin)}
     if target.phy_mhz:
-        achieved["phy_fmax_mhz"] = check_timing(report, target.phy_mhz, of_phy=True)
+        achieved["phy_fmax_mhz"] = check_timing(report, target.phy_mhz, effort.margin, of_phy=True)
     pack = ["yowasp-ecppack", "--compress", "routed.config", "packed.bit"]
     job.run("packing", pack, folder / "ecppack.log")
     return {
@@ -212,6 +252,7 @@ def build(
     else:
         parameters["Baud"] = check_baud(baud, clock)
     setting = {"address": address} if target.phy_mhz else {"baud": baud}
+    is_large = bool(target.phy_mhz)
     core, core_folder = job.snapshot(core, work)
     netlist = synth.synthesise(core, core_folder, "ecp5")
     variant = " ".join(map(str, (core_folder.name, *parameters.values(), seed)))
@@ -219,11 +260,12 @@ def build(
 
     with job.locked(folder / "lock"):
         # The UDP stack has a few deep paths, and the PHY's must not grow as deep as those.
-        whole = surround(netlist, core, around, folder, parameters, bool(target.phy_mhz))
-        if target.device in floorplan.DEVICES and not target.phy_mhz:
-            floorplan.pin_link(whole["modules"][around.top], core.name)
+        whole = surround(netlist, core, around, folder, parameters, is_large)
+        apply_floorplan(whole, around.top, core, target, is_large)
         shutil.copy(around.files[-1], folder)
-        figures = route_and_pack(whole, core, target, target.pins.name, clock, seed, folder)
+        figures = route_and_pack(
+            whole, core, target, target.pins.name, clock, seed, folder, is_large
+        )
         entry = {**figures, **setting, "source_hash": source_hash(core, around)}
         output.parent.mkdir(parents=True, exist_ok=True)
         output.with_suffix(".json").unlink(missing_ok=True)
@@ -234,7 +276,7 @@ def build(
 
 def recorded_seed(target: str, core: str, root: Path = ROOT) -> int:
     """The seed that last met timing. On the same sources and tools, it does so again."""
-    seed: int = results.read(root / RECORDS).get(target, {}).get(core, {}).get("seed", 1)
+    seed: int = _recorded(target, core, root).get("seed", 1)
     return seed
 
 
@@ -273,7 +315,7 @@ def main() -> None:
     parser.add_argument("--core", required=True)
     parser.add_argument("--board", required=True)
     parser.add_argument("--build", type=Path, required=True, help="make's BUILD")
-    parser.add_argument("--mhz", default="", help="the least clock, if not 70 %% of the core's")
+    parser.add_argument("--mhz", default="", help="the least clock, if not the recorded one")
     parser.add_argument("--baud", type=int, help="for a board with a serial link")
     parser.add_argument("--address", help="for a board with Ethernet: its own, in IPv4")
     parser.add_argument("--seed", type=int, help="the placer's, if not the recorded one")

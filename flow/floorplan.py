@@ -11,7 +11,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 from flow.job import FlowError
 
@@ -30,6 +30,22 @@ EMPTY_SITE_PREFIX = "$empty/"
 
 # The start of some cells' names, and a site for each of those cells in the order of their names.
 Plan = Iterator[tuple[str, list[str]]]
+
+
+class Effort(NamedTuple):
+    """What a route adds for a design that misses its clock without."""
+
+    goal: float = 8.6  # the spreader repairs longer paths, in ns. It leaves the router a tenth
+    # The router reaches the last of a net's many sinks by a detour: 2 ns for the 1,000 of a
+    # SHA-256's wipe. The spreader allows for that, with so many ns a sink.
+    sink_delay: float = 0
+    moves_chains: bool = False  # the spreader also moves carry chains, each as a whole
+    recalls_strays: bool = False  # it brings back flip-flops that lie far from their logic
+    reroutes: bool = False  # the router tries again on each connection that is too slow
+    margin: float = 0  # after the spreader, the router aims this share above each clock
+
+
+NO_EFFORT = Effort()
 
 
 def dsp_group(row: int, group: int) -> list[str]:
@@ -241,11 +257,17 @@ EMPTY_ROW_PERIODS = {
 }
 # These are too dense to route as nextpnr places them, so flow/spread moves their cells afterwards.
 SPREAD_CORES = ("hppk", "mlkem", "hqc", "mldsa", "ntru", "rainbow-i", "rainbow-17-12-12", "smes")
-# The router reaches the last of a net's many sinks by a detour: 2 ns for the 1,000 of a SHA-256's
-# wipe. For these cores the spreader allows for that, with so many ns a sink.
-SINK_DELAYS = {"rainbow-i": 0.0025, "hppk": 0.0015}
-# The Ethernet link needs the room of some empty rows: with a third empty, mlkem would fill 92 %.
-ETHERNET_LEAST_PERIOD = 4
+EFFORTS = {
+    "rainbow-i": Effort(sink_delay=0.0025),
+    "smes": Effort(reroutes=True),
+    "hppk": Effort(sink_delay=0.0015, moves_chains=True, reroutes=True),
+}
+# A large neighbour, the Ethernet link or a SoC, needs the room of some empty rows: with a third
+# empty, mlkem and that link would fill 92 %.
+LEAST_PERIOD_WITH_NEIGHBOUR = 4
+# Where its block RAMs go. Left free, they settle inside the absorber's sponge, which has no wires
+# to spare, and draw the link away from the PHY's pins.
+NEIGHBOUR_RAMS = {"mlkem": rams(0, 0, 24) + rams(0, 28, 24) + rams(2, 41, 11) + rams(3, 41, 11)}
 # Where the lanes leave room. Otherwise the link and the shell's outlet settle at opposite edges.
 LINK_PLACES = {"smes": (range(44, 76), range(74, 94))}
 LINK_WORDS = re.compile(r"\.u_server\.(g_port\[\d\]\.u_port\.data_o|u_collector\.word_q)$")
@@ -299,6 +321,13 @@ def describe(core: str) -> dict[str, Any]:
         "empty_rows": empty_rows(period) if period else (),
         "spread": core in SPREAD_CORES,
     }
+
+
+def pin_neighbour(around: dict[str, Any], core: str) -> None:
+    """Pin the block RAMs of a large design around a core, as far as there are sites for them."""
+    blocks = sorted(name for name, cell in around["cells"].items() if cell["type"] == "DP16KD")
+    for name, site in zip(blocks, NEIGHBOUR_RAMS.get(core, ()), strict=False):
+        around["cells"][name]["attributes"]["BEL"] = site
 
 
 def pin_link(board: dict[str, Any], core: str) -> None:

@@ -88,10 +88,11 @@ def check_hold(log: Path) -> None:
         raise job.FlowError(f"the routed design has a hold violation. Try another SEED=. See {log}")
 
 
-def clock_constraints(log: str) -> str:
-    """Return the clocks at which a run of nextpnr aimed, as a file of constraints."""
+def clock_constraints(log: str, margin: float) -> str:
+    """Return the clocks at which a run of nextpnr aimed, plus a share, as a file of constraints."""
     clocks = dict(re.findall(r"Max frequency for clock +'(.+)': .* at ([\d.]+) MHz\)", log))
-    return "".join(f'FREQUENCY NET "{net}" {mhz} MHZ;\n' for net, mhz in clocks.items())
+    aims = {net: float(mhz) * (1 + margin) for net, mhz in clocks.items()}
+    return "".join(f'FREQUENCY NET "{net}" {mhz:.2f} MHZ;\n' for net, mhz in aims.items())
 
 
 def _place(netlist: str, folder: Path, arguments: list[str]) -> tuple[Netlist, str]:
@@ -114,7 +115,7 @@ def run_nextpnr(
     placer: str = PLACERS[0],
     spreads: bool = False,
     outputs: Sequence[str] = (),
-    sink_delay: float = 0,
+    effort: floorplan.Effort = floorplan.NO_EFFORT,
     clocks: int = 1,
 ) -> tuple[int, dict[str, Any]]:
     """Return nextpnr's count of LUT4s and its report. `outputs` are the router's options."""
@@ -123,14 +124,18 @@ def run_nextpnr(
     given = [*options, "--seed", str(seed), "--json", source.name]
     placing = [*given, "--placer", placer]
     routing = [*outputs, "--report", "report.json", "--detailed-timing-report"]
+    if effort.reroutes:
+        routing.append("--tmg-ripup")
     log = folder / "nextpnr.log"
     if spreads:
         placed, packing_log = _place(text, folder, placing)
         (module,) = placed["modules"].values()
-        print(f"spreading\n{spread.spread(module, seed, sink_delay)}", end="", flush=True)
+        print(
+            f"spreading\n{spread.spread(module, seed, folder.parent, effort)}", end="", flush=True
+        )
         source.write_text(json.dumps(placed))
         # A written placement forgets its clocks, and a PLL's is derived only while packing.
-        (folder / "clocks.lpf").write_text(clock_constraints(packing_log))
+        (folder / "clocks.lpf").write_text(clock_constraints(packing_log, effort.margin))
         placed_as_is = ["--no-pack", "--no-place", "--lpf", "clocks.lpf"]
         _nextpnr("routing", [*given, *placed_as_is, *routing], log)
     else:
@@ -150,8 +155,11 @@ def route(
     shutil.copy(PINS, folder)
     part = ["--85k", "--package", PACKAGE, "--speed", str(SPEED_GRADE)]
     options = [*part, "--freq", str(TARGET_MHZ), "--lpf", PINS.name]
-    spreads, sink_delay = core in floorplan.SPREAD_CORES, floorplan.SINK_DELAYS.get(core, 0)
-    return run_nextpnr(netlist, folder, seed, options, placer, spreads, sink_delay=sink_delay)
+    spreads, effort = (
+        core in floorplan.SPREAD_CORES,
+        floorplan.EFFORTS.get(core, floorplan.NO_EFFORT),
+    )
+    return run_nextpnr(netlist, folder, seed, options, placer, spreads, effort=effort)
 
 
 def conditions(design: Design) -> results.Entry:

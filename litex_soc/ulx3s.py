@@ -116,8 +116,10 @@ def main() -> None:
         whole = surround(netlist, core, given.link, given.firmware, given.mhz, folder)
         print(f"around the core: {synth.describe(synth.area(whole, TOP, 'ecp5'))}", flush=True)
         clock = board.Clock(Fraction(given.mhz), 0, 0)  # LiteX has set the PLL
+        target = board.find(BOARD)
+        bitstream.apply_floorplan(whole, TOP, core, target, is_large=True)
         entry = bitstream.route_and_pack(
-            whole, core, board.find(BOARD), f"{TOP}.lpf", clock, given.seed, folder
+            whole, core, target, f"{TOP}.lpf", clock, given.seed, folder, is_large=True
         )
         (folder / "packed.bit").replace(output)
     with job.locked(given.work / "lock"):

@@ -1,19 +1,23 @@
 """Spread a placed design where nextpnr has packed it too tightly to route.
 
-main.cpp does the work. This module tells it the ECP5's rules, and which cells may move.
+annealer.h describes the method. This module tells it the ECP5's rules, and which cells may move.
 """
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
 import subprocess
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import product
+from pathlib import Path
 from typing import Any
 
+from api.render import write_whole
 from flow import floorplan
+from flow.floorplan import Effort
 from flow.job import FlowError
 from flow.sources import ROOT
 
@@ -28,6 +32,8 @@ KINDS = {"TRELLIS_COMB": LUT, "TRELLIS_FF": FLIP_FLOP}
 # In ns at speed grade 8: through a cell of logic, or from the clock to any other cell's output.
 DELAYS = {"TRELLIS_COMB": 0.18, "TRELLIS_FF": 0.4, "DP16KD": 4.3, "MULT18X18D": 2.9}
 CARRY_DELAY = 0.05
+# Where chains move, a path's count of them matters, so entering and leaving one has its price.
+MOVING_CARRY_DELAY, CHAIN_ENTRY_DELAY = 0.056, 0.57
 # The spreader knows one clock. A board's only other is its PHY's, whose period is about this much
 # shorter, so that clock's paths start so much later.
 OTHER_CLOCK_DELAY = 4.5
@@ -100,7 +106,7 @@ def _closes_its_tile(cell: Cell) -> bool:
 
 
 def _cell_lines(
-    cells: list[Cell], tiles: dict[tuple[int, int], int], fanouts: Counter[int], sink_delay: float
+    cells: list[Cell], tiles: dict[tuple[int, int], int], fanouts: Counter[int], effort: Effort
 ) -> Iterator[str]:
     luts = {place_of(cell): n for n, cell in enumerate(cells) if cell["type"] == "TRELLIS_COMB"}
     partners: dict[int, int] = {}
@@ -129,11 +135,30 @@ def _cell_lines(
         controls = (
             (class_of(cell, *RESET), class_of(cell, *ENABLE)) if kind == FLIP_FLOP else (0, 0)
         )
-        delay = CARRY_DELAY if _is_carry(cell) else DELAYS.get(cell["type"], 0)
-        delay += sink_delay * fanouts[number]
+        delay, entry = DELAYS.get(cell["type"], 0), 0.0
+        if _is_carry(cell):
+            delay, entry = (
+                (MOVING_CARRY_DELAY, CHAIN_ENTRY_DELAY) if effort.moves_chains else (CARRY_DELAY, 0)
+            )
+        delay += effort.sink_delay * fanouts[number]
         if kind == FLIP_FLOP and _clock_of(cell) in other_clocks:
             delay += OTHER_CLOCK_DELAY
-        yield " ".join(map(str, (kind, x, y, site, int(movable), partner, *controls, delay)))
+        yield " ".join(map(str, (kind, x, y, site, int(movable), partner, *controls, delay, entry)))
+
+
+def _chain_lines(cells: list[Cell]) -> Iterator[str]:
+    """Yield each carry chain's first cell, and the count of tiles in the row that it takes."""
+    carries = {n: cell for n, cell in enumerate(cells) if _is_carry(cell)}
+    takers = {
+        cell["connections"]["FCI"][0]: cell for cell in carries.values() if _uses(cell, "FCI")
+    }
+    for number, first in carries.items():
+        if _uses(first, "FCI"):
+            continue
+        last = first
+        while _uses(last, "FCO") and last["connections"]["FCO"][0] in takers:
+            last = takers[last["connections"]["FCO"][0]]
+        yield f"{number} {place_of(last)[0] - place_of(first)[0] + 1}"
 
 
 def _nets(cells: list[Cell]) -> Iterator[tuple[int, list[str]]]:
@@ -152,8 +177,8 @@ def _nets(cells: list[Cell]) -> Iterator[tuple[int, list[str]]]:
             yield driver, sinks[bit]
 
 
-def describe(cells: list[Cell], sink_delay: float) -> str:
-    """Return the spreader's input: the tiles, the cells, and each net's driver and sinks."""
+def describe(cells: list[Cell], effort: Effort) -> str:
+    """Return the spreader's input: the tiles, the cells, the nets, and the chains that may move."""
     closed = {place_of(cell)[:2] for cell in cells if _closes_its_tile(cell)}
     logic = set(product(floorplan.LOGIC_COLUMNS, floorplan.LOGIC_ROWS)) - closed
     tiles = dict.fromkeys(logic, LOGIC_TILE)
@@ -164,27 +189,39 @@ def describe(cells: list[Cell], sink_delay: float) -> str:
     for driver, sinks in _nets(cells):
         nets.append(f"{driver} {len(sinks)} {' '.join(sinks)}")
         fanouts[driver] = max(fanouts[driver], len(sinks))
-    lines = [f"{WIDTH} {HEIGHT}", " ".join(grid), str(len(cells))]
-    lines += _cell_lines(cells, tiles, fanouts, sink_delay)
-    return "\n".join([*lines, str(len(nets)), *nets]) + "\n"
+    lines = [f"{WIDTH} {HEIGHT} {effort.goal}", " ".join(grid), str(len(cells))]
+    lines += _cell_lines(cells, tiles, fanouts, effort)
+    chains = list(_chain_lines(cells)) if effort.moves_chains else []
+    return "\n".join([*lines, str(len(nets)), *nets, str(len(chains)), *chains]) + "\n"
 
 
-def spread(module: dict[str, Any], seed: int, sink_delay: float = 0) -> str:
-    """Free a placed module's empty rows, and move its cells. Returns the program's summary.
+def _run(design: str, arguments: list[str], folder: Path) -> tuple[str, str]:
+    """Return the program's places and summary. Both are kept in `folder`, for a like run."""
+    asked = hashlib.sha256(PROGRAM.read_bytes() + f"{arguments}\n{design}".encode())
+    places = folder / f"spread-{asked.hexdigest()[:10]}.txt"
+    summary = places.with_suffix(".log")
+    if not places.exists():
+        command = [str(PROGRAM), *arguments]
+        done = subprocess.run(command, input=design, capture_output=True, text=True, check=False)
+        if done.returncode != 0:
+            raise FlowError(f"{PROGRAM} failed: {done.stderr}")
+        summary.write_text(done.stderr)
+        write_whole(places, done.stdout.splitlines())
+    return places.read_text(), summary.read_text()
 
-    A net counts as slower by `sink_delay` ns for each of its sinks."""
+
+def spread(
+    module: dict[str, Any], seed: int, folder: Path, effort: Effort = floorplan.NO_EFFORT
+) -> str:
+    """Free a placed module's empty rows, and move its cells. Returns the program's summary."""
     module["cells"] = {
         name: cell
         for name, cell in module["cells"].items()
         if floorplan.EMPTY_SITE_PREFIX not in name
     }
     cells = list(module["cells"].values())
-    design = describe(cells, sink_delay)
-    done = subprocess.run(
-        [PROGRAM, str(seed)], input=design, capture_output=True, text=True, check=False
-    )
-    if done.returncode != 0:
-        raise FlowError(f"{PROGRAM} failed: {done.stderr}")
-    for cell, line in zip(cells, done.stdout.splitlines(), strict=True):
+    arguments = [str(seed), *(["recall"] if effort.recalls_strays else [])]
+    places, summary = _run(describe(cells, effort), arguments, folder)
+    for cell, line in zip(cells, places.splitlines(), strict=True):
         move(cell, *map(int, line.split()))
-    return done.stderr
+    return summary

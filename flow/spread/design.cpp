@@ -14,7 +14,7 @@ int read_number(std::istream &input) {
 void read_cell(std::istream &input, Cell &cell) {
     cell.kind = static_cast<Kind>(read_number(input));
     input >> cell.x >> cell.y >> cell.site >> cell.movable >> cell.partner;
-    input >> cell.reset >> cell.enable >> cell.delay;
+    input >> cell.reset >> cell.enable >> cell.delay >> cell.entry;
 }
 
 void read_net(std::istream &input, Design &design) {
@@ -45,7 +45,7 @@ void read_net(std::istream &input, Design &design) {
 Design read_design(std::istream &input) {
     input.exceptions(std::ios_base::failbit);
     Design design;
-    input >> design.width >> design.height;
+    input >> design.width >> design.height >> design.goal;
     for (int tile = 0; tile < design.width * design.height; tile++)
         design.tiles.push_back(static_cast<TileKind>(read_number(input)));
     design.cells.resize(read_number(input));
@@ -53,6 +53,9 @@ Design read_design(std::istream &input) {
         read_cell(input, cell);
     for (int nets = read_number(input); nets > 0; nets--)
         read_net(input, design);
+    design.chains.resize(read_number(input));
+    for (Chain &chain : design.chains)
+        input >> chain.first >> chain.tiles;
     return design;
 }
 

@@ -24,6 +24,7 @@ struct Cell {
     // A tile's flip-flops must have the same clock and reset, and a slice's the same enable.
     int reset = 0, enable = 0;
     float delay = 0;          // in ns: through a LUT, or from the clock to any other cell's output
+    float entry = 0;          // in ns: added at each input that is not direct
     std::vector<int> nets;    // each once
     std::vector<int> inputs;  // connections
     std::vector<int> outputs; // likewise
@@ -35,12 +36,19 @@ struct Connection {
     bool direct = false;
 };
 
+// A carry chain runs along a row from the first site of a tile, so no tile has two.
+struct Chain {
+    int first = 0, tiles = 0;
+};
+
 struct Design {
     int width = 0, height = 0;
+    float goal = 0;              // the longest path that needs no repair, in ns
     std::vector<TileKind> tiles; // by rows
     std::vector<Cell> cells;
     std::vector<std::vector<int>> nets; // their cells, each once
     std::vector<Connection> connections;
+    std::vector<Chain> chains; // those that may move
 };
 
 // Throws std::ios_base::failure if the input ends early.

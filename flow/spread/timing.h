@@ -20,7 +20,7 @@ inline float wire_delay(const Design &design, const Connection &connection) {
     const int across = std::abs(from.x - to.x);
     const int down = std::abs(from.y - to.y);
     const int steps = across + down + std::min(across, kShortWire) + std::min(down, kShortWire);
-    return kStep * static_cast<float>(kEntry + steps);
+    return kStep * static_cast<float>(kEntry + steps) + to.entry;
 }
 
 class Timing {

@@ -45,17 +45,22 @@ def test_the_links_words_are_found_and_pinned_to_a_tile_each(tmp_path):
 
 def replace_the_tools(monkeypatch, constraint, achieved, phy=None):
     """Returns the core's cells, of which there are none but what a floorplan adds."""
-    cells, report = {}, {"fmax": {"clk": {"constraint": constraint, "achieved": achieved}}}
+    cells, clocks = {}, {"clk": (constraint, achieved)}
     if phy:
-        report["fmax"]["$glbnet$phy_clk_i$TRELLIS_IO_IN"] = {
-            "constraint": phy[0],
-            "achieved": phy[1],
+        clocks["$glbnet$phy_clk_i$TRELLIS_IO_IN"] = phy
+
+    def run_nextpnr(*_, effort, **__):
+        fmax = {
+            net: {"constraint": aim * (1 + effort.margin), "achieved": reached}
+            for net, (aim, reached) in clocks.items()
         }
+        return 0, {"fmax": fmax}
+
     netlist = {"modules": {ECHO.top: {"cells": cells}}}
     monkeypatch.setattr(bitstream.synth, "synthesise", lambda *_: netlist)
-    whole = {"modules": {"pqa_ulx3s": {}, **netlist["modules"]}}
+    whole = {"modules": {"pqa_ulx3s": {}, "pqa_ecpix5": {"cells": {}}, **netlist["modules"]}}
     monkeypatch.setattr(bitstream, "surround", lambda *_: whole)
-    monkeypatch.setattr(bitstream.pnr, "run_nextpnr", lambda *_, **__: (0, report))
+    monkeypatch.setattr(bitstream.pnr, "run_nextpnr", run_nextpnr)
     monkeypatch.setattr(bitstream.timing, "describe", lambda *_: "")
     return cells
 
@@ -146,6 +151,15 @@ def test_the_clock_is_the_slowest_at_seven_tenths_of_the_cores(root):
     for core, mhz, words in ("c", "", "make pnr"), ("a", "fast", "number"), ("a", "401", "cannot"):
         with pytest.raises(job.FlowError, match=words):
             bitstream.choose_clock(ULX3S, core, mhz, root)
+
+
+@pytest.mark.parametrize("mhz", [Fraction(200, 3), Fraction(500, 7), Fraction(65)])
+def test_the_clock_is_that_of_the_last_good_build_until_the_cores_own_changes(root, mhz):
+    bitstream.record("ulx3s", "a", {"clock_mhz": round(float(mhz), 2)}, root)
+    assert bitstream.choose_clock(ULX3S, "a", "", root).mhz == mhz
+    assert bitstream.choose_clock(ECPIX5, "a", "", root).mhz == 70
+    (root / "flow/results.json").write_text('{"a": {"fmax_mhz": 107.15}}')
+    assert bitstream.choose_clock(ULX3S, "a", "", root).mhz == Fraction(775, 10)
 
 
 def test_the_seed_is_the_one_that_last_met_timing(root):

@@ -25,6 +25,17 @@ def test_no_site_is_given_twice(core):
     assert len({cell["attributes"]["BEL"] for cell in cells.values()}) == len(cells)
 
 
+@pytest.mark.parametrize("core", floorplan.NEIGHBOUR_RAMS)
+def test_a_neighbours_rams_take_free_sites_until_those_run_out(core):
+    cells = blocks_for(core)
+    floorplan.apply({"cells": cells}, core)
+    around = {str(n): {"type": "DP16KD", "attributes": {}} for n in range(100)}
+    floorplan.pin_neighbour({"cells": around}, core)
+    sites = [cell["attributes"].get("BEL") for cell in (*cells.values(), *around.values())]
+    pinned = list(filter(None, sites))
+    assert len(set(pinned)) == len(pinned) == len(cells) + len(floorplan.NEIGHBOUR_RAMS[core])
+
+
 def test_a_missing_block_is_named():
     cells = blocks_for("smes")
     del cells["u_array.g_lane[3].u_lane.g_key[0"]

@@ -42,7 +42,7 @@ def routed(tmp_path_factory):
     (kept,) = folder.glob("placed-*.json")
     (before,) = json.loads(kept.read_text())["modules"].values()
     after = copy.deepcopy(before)
-    spread.spread(after, seed=1)
+    spread.spread(after, 1, folder)
     return run, before, after
 
 
@@ -67,8 +67,7 @@ def test_it_routes_and_fewer_nets_crowd_its_tiles(routed):
     assert crowding(after) < 0.8 * crowding(before)
 
 
-def test_the_placement_stays_legal(routed):
-    _, before, after = routed
+def check_legal(after):
     sites = Counter(cell["attributes"]["NEXTPNR_BEL"] for cell in after["cells"].values())
     assert set(sites.values()) == {1}
     for cells in by_tile(after):
@@ -79,6 +78,11 @@ def test_the_placement_stays_legal(routed):
         for site, nets in ports.items():
             assert (nets.get("CE") or None) == (ports.get(site ^ 1, nets).get("CE") or None)
             assert not nets.get("DI") or nets["DI"] == luts[site]["connections"]["F"]
+
+
+def test_the_placement_stays_legal(routed):
+    _, before, after = routed
+    check_legal(after)
     fixed = [
         name
         for name, cell in before["cells"].items()
@@ -88,20 +92,68 @@ def test_the_placement_stays_legal(routed):
     assert all(before["cells"][name] == after["cells"][name] for name in fixed)
 
 
-def test_a_delay_for_each_sink_lengthens_the_estimated_paths(routed):
+def test_a_delay_for_each_sink_lengthens_the_estimated_paths(routed, tmp_path):
     _, before, _ = routed
 
     def first_estimate(sink_delay):
-        summary = spread.spread(copy.deepcopy(before), 1, sink_delay)
+        summary = spread.spread(
+            copy.deepcopy(before), 1, tmp_path, floorplan.Effort(sink_delay=sink_delay)
+        )
         return float(re.search(r"longest path (\S+) ns", summary)[1])
 
     # Each of the three resets has 32 sinks.
     assert first_estimate(1) > 32 > first_estimate(0)
 
 
-def test_only_the_seed_changes_the_result(routed):
+def test_a_slow_carry_chain_moves_whole(routed, tmp_path):
+    _, before, _ = routed
+    chain = [name for name, cell in before["cells"].items() if spread._is_carry(cell)]
+    tiles = {spread.place_of(before["cells"][name])[:2] for name in chain}
+    (row,) = {y for _, y in tiles}
+    stranded = copy.deepcopy(before)
+    for cell in stranded["cells"].values():
+        x, y, site = spread.place_of(cell) if cell["type"] in spread.KINDS else (0, 0, 0)
+        if (x, y) in tiles:
+            spread.move(cell, x, 2 if row > 48 else 93, site)
+
+    def places(module):
+        return [spread.place_of(module["cells"][name]) for name in chain]
+
+    def shifts(effort):
+        after = copy.deepcopy(stranded)
+        spread.spread(after, 1, tmp_path, effort)
+        check_legal(after)
+        pairs = zip(places(stranded), places(after), strict=True)
+        return {tuple(b - a for a, b in zip(*pair, strict=True)) for pair in pairs}
+
+    # The sinks' delay makes its paths slow wherever it lies.
+    assert shifts(floorplan.Effort(sink_delay=3)) == {(0, 0, 0)}
+    ((_, rows, sites),) = shifts(floorplan.Effort(sink_delay=3, moves_chains=True))
+    assert rows != 0 and sites == 0
+
+
+def test_strays_are_recalled_to_legal_sites(routed, tmp_path):
+    _, before, _ = routed
+    stranded = copy.deepcopy(before)
+    lone = [
+        cell
+        for cell in stranded["cells"].values()
+        if cell["type"] == "TRELLIS_FF" and not cell["connections"].get("DI")
+    ]
+    row = 2 if spread.place_of(lone[0])[1] > 48 else 93
+    for column, cell in enumerate(lone[:100], 2):
+        spread.move(cell, column, row, 0)
+    summaries = []
+    for effort in (floorplan.NO_EFFORT, floorplan.Effort(recalls_strays=True)):
+        after = copy.deepcopy(stranded)
+        summaries.append(spread.spread(after, 1, tmp_path, effort))
+        check_legal(after)
+    assert summaries[0] != summaries[1]
+
+
+def test_only_the_seed_changes_the_result(routed, tmp_path):
     _, before, after = routed
     for seed in (1, 2):
         again = copy.deepcopy(before)
-        spread.spread(again, seed)
+        spread.spread(again, seed, tmp_path)
         assert (again == after) == (seed == 1)
