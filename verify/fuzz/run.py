@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import math
 import os
 import re
 import subprocess
@@ -47,22 +48,36 @@ def fuzz(built: Path, target: str, work: Path, *options: str) -> Outcome:
     )
 
 
+def campaign(built: Path, target: str, seconds: int) -> Outcome:
+    """Fuzz until `seconds` of CPU time are spent. libFuzzer's own limit is by the wall clock."""
+    # An input that keeps a parser busy for long is a fault too.
+    options = "-timeout=30", "-entropic_scale_per_exec_time=1"
+    end, inputs = _cpu_seconds() + seconds, 0
+    while True:
+        left = max(1, math.ceil(end - _cpu_seconds()))  # 0 would mean no limit
+        outcome = fuzz(built, target, built, f"-max_total_time={left}", *options)
+        inputs += outcome.inputs
+        if not outcome.passed or _cpu_seconds() >= end:
+            return outcome._replace(inputs=inputs)
+
+
+def _cpu_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("built", type=Path, help="the folder with bin/ and seeds/")
     parser.add_argument("targets", nargs="*")
-    parser.add_argument("--seconds", type=int, required=True, help="for each target")
+    parser.add_argument("--seconds", type=int, required=True, help="of CPU time, for each target")
     arguments = parser.parse_intermixed_args()
     if arguments.seconds < 1:
         sys.exit("SECONDS must be at least 1")
     if unknown := [target for target in arguments.targets if target not in TARGETS]:
         sys.exit(f"there is no target '{unknown[0]}'. The targets are: {', '.join(TARGETS)}")
-    # An input that keeps a parser busy for long is a fault too.
-    options = f"-max_total_time={arguments.seconds}", "-timeout=30"
     for target in arguments.targets or TARGETS:
-        outcome = fuzz(
-            arguments.built, target, arguments.built, *options, "-entropic_scale_per_exec_time=1"
-        )
+        outcome = campaign(arguments.built, target, arguments.seconds)
         if not outcome.passed:
             program = arguments.built / "bin" / target
             sys.exit(f"{outcome.log}\n{target}: failed. To repeat it, give {program} the input")
