@@ -14,15 +14,25 @@
 
 enum { EDGE_EIGHTHS = 4 };
 
-// A core whose keys take many times as long to load as to use changes them less often.
+// A core with an operation of over 10,000 cycles makes fewer. One whose keys take many times as long
+// to load as to use changes them less often.
 static pace usual_pace(const char *core) {
-    if (strcmp(core, "smes") == 0)
-        return (pace){.operations = 300, .key_period = 4, .power_period = 40};
-    if (strcmp(core, "rainbow-i") == 0)
-        return (pace){.operations = 10000, .key_period = 128, .power_period = 500};
-    if (strcmp(core, "rainbow-17-12-12") == 0)
-        return (pace){.operations = 10000, .key_period = 32, .power_period = 200};
-    return (pace){.operations = 10000, .key_period = 4, .power_period = 200};
+    static const struct {
+        const char *core;
+        pace usual;
+    } exceptions[] = {
+        {"hqc", {.operations = 20000, .key_period = 4, .power_period = 200}},
+        {"mldsa", {.operations = 10000, .key_period = 4, .power_period = 200}},
+        {"ntru", {.operations = 20000, .key_period = 4, .power_period = 200}},
+        {"rainbow-17-12-12", {.operations = 100000, .key_period = 32, .power_period = 200}},
+        {"rainbow-i", {.operations = 20000, .key_period = 128, .power_period = 500}},
+        {"smes", {.operations = 300, .key_period = 4, .power_period = 40}},
+    };
+    for (size_t n = 0; n < sizeof exceptions / sizeof *exceptions; n++) {
+        if (strcmp(core, exceptions[n].core) == 0)
+            return exceptions[n].usual;
+    }
+    return (pace){.operations = 100000, .key_period = 4, .power_period = 200};
 }
 
 static _Noreturn void fail_usage(void) {
