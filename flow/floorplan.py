@@ -168,7 +168,7 @@ def mlkem() -> Plan:
 
 def mldsa() -> Plan:
     """The transform's layers cross the top of the chip. Below them the product has the left, and
-    what follows the inverse has the right. That leaves most of the bottom to the three sponges."""
+    what follows the inverse has the right. That leaves most of the bottom to the four sponges."""
     frames = "u_engine.u_frames"
     for step in range(8):
         layer = f"{frames}.u_transform.g_step[{step}].g_layer"

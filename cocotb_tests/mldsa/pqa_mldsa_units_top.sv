@@ -56,6 +56,7 @@ module pqa_mldsa_units_top
     output logic  sampled_valid_o,
     output quad_t sampled_o,
     output logic  done_o,
+    output secret_field_t [Lanes-1:0] fields_o,
 
     input  logic              clear_i,
     input  logic              write_i,

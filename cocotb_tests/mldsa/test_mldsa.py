@@ -1,5 +1,6 @@
 """The whole mldsa core against the golden model, through its ports."""
 
+import math
 import random
 import re
 from dataclasses import replace
@@ -29,9 +30,9 @@ from rtl.mldsa.microcode.programs import BLOCKS
 SMALL, MEDIUM, LARGE = MLDSA_SETS
 # The most cycles to make keys, to sign on average, to verify, and to verify with a fresh key.
 TARGETS = {
-    "ml-dsa-44": (2500, 8900, 1900, 1890),
-    "ml-dsa-65": (4250, 14500, 2300, 3410),
-    "ml-dsa-87": (6200, 14700, 2900, 4720),
+    "ml-dsa-44": (1893, 8900, 1900, 1890),
+    "ml-dsa-65": (3138, 14500, 2300, 3410),
+    "ml-dsa-87": (4272, 14700, 2900, 4720),
 }
 MEAN_ATTEMPTS = {"ml-dsa-44": 4.36, "ml-dsa-65": 5.14, "ml-dsa-87": 3.91}
 SHAKE256_RATE = 136
@@ -100,7 +101,7 @@ async def an_entry_of_the_matrix_that_falls_short_is_made_again(dut):
     """No known seed needs a sixth block, so this gives one pass only four, which never suffice."""
     bench = await Bench.start(dut)
     control = dut.u_engine.u_matrix.u_control
-    passes = SMALL.k * SMALL.l // 2
+    passes = math.ceil(SMALL.k * SMALL.l / len(dut.u_engine.u_matrix.g_sponge))
     for starved in (0, random.randrange(1, passes - 1), passes - 1):
         made = cocotb.start_soon(bench.keygen(SMALL, random.randbytes(SMALL.key_seed_bytes)))
         for _ in range(starved + 1):
@@ -350,7 +351,7 @@ def working_requests(keys):
     """Each operation that has secrets, and a number of cycles that it surely lasts."""
     return (
         (signing(SMALL, field_taking(SMALL, keys.sk, 2)), 4000),
-        (request(Opcode.KEYGEN, SMALL.id, coins=random.randbytes(SMALL.key_seed_bytes)), 1800),
+        (request(Opcode.KEYGEN, SMALL.id, coins=random.randbytes(SMALL.key_seed_bytes)), 1500),
     )
 
 

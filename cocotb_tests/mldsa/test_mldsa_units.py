@@ -257,9 +257,9 @@ async def every_format_packs(dut):
         await choose(dut, entry)
         for form, (bits, top, _) in layouts(entry).items():
             strings = [mldsa.pack(random_fields(bits), bits) for _ in range(2)]
-            beats = []
+            beats, offset = [], top if form in (T0, Z) else None
             for string, gaps in zip(strings, (0, 0.2), strict=True):
-                for n, quad in enumerate(frame(mldsa.unpack(string, bits, top))):
+                for n, quad in enumerate(frame(mldsa.unpack(string, bits, offset))):
                     rests = form == Z and beats and n % 4 == 0
                     beats += [{}] * (rests or random.random() < gaps)
                     beats.append({"pack_i": 1, "format_i": form, "quad_i": quad})
@@ -329,6 +329,10 @@ async def sample(dut, strobe, stream, gaps):
         done = cycles if dut.done_o.value else done
         assert dut.sampled_valid_o.value or dut.sampled_o.value == 0
         quads += [int(dut.sampled_o.value)] * int(dut.sampled_valid_o.value)
+        if strobe == "eta_i" and dut.sampled_valid_o.value:
+            eta = MLDSA_SETS[int(dut.set_i.value).bit_length() - 1].eta
+            fields = (int(dut.fields_o.value) >> 4 * lane & 15 for lane in range(4))
+            assert joined((eta - field) % Q for field in fields) == quads[-1]
     assert done is not None
     dut.word_valid_i.value = dut.word_i.value = 0
     return quads, done
@@ -352,6 +356,10 @@ async def secrets_are_sampled_in_a_time_that_only_rejections_change(dut):
             assert quads == frame([value] * 256)
             times.add(cycles)
         assert len(times) == 1
+        # With no rejection, the most coefficients have to wait.
+        nibbles = random.choices(range(2 * entry.eta + 1), k=400)
+        quads, _ = await sample(dut, "eta_i", joined(nibbles, 4).to_bytes(200, "little"), 0)
+        assert quads == frame([entry.eta - nibble for nibble in nibbles])
 
 
 def shuffled_in(signs, places):

@@ -1,5 +1,6 @@
 // Unpacks polynomials from the inbox into X, and packs them from X into the outbox, one at a time.
-// The frames' high bits pass through the same packer. This thread also starts the scrubs.
+// Packing erases what it reads. The frames' high bits and the sampler's secrets pass through the
+// same packer. This thread also starts the scrubs.
 module pqa_mldsa_codec
   import pqa_mldsa_pkg::*;
   import pqa_mldsa_transform_pkg::*;
@@ -19,28 +20,33 @@ module pqa_mldsa_codec
     output x_write_t   x_write_o,
     output logic       too_large_o,   // a coefficient of z is beyond its bound
 
-    output x_read_t     x_read_o,
-    input  quad_t       x_i,
-    input  high_bits_t  high_i,
-    output word_write_t outbox_write_o,
+    output x_read_t      x_read_o,
+    input  quad_t        x_i,
+    input  high_bits_t   high_i,
+    input  secret_bits_t secret_i,
+    output word_write_t  outbox_write_o,
 
     output scrub_t scrub_o,
     input  logic   scrubbed_i
 );
 
   coding_t coding_q;
-  logic halt_q, busy_q, started_q, unpacked, packed_all;
+  logic [PackerLatency:1] secrets_q;  // the sampler's quads in the packer, by their age
+  logic halt_q, busy_q, packs_secrets_q, starts, started_q, unpacked, packed_all;
 
-  assign ready_o = !busy_q;
+  assign ready_o = !busy_q && !packs_secrets_q;
+  assign starts  = valid_i && ready_o;
 
   (* keep *)
   always_ff @(posedge clk_i) halt_q <= halt_i;
 
   always_ff @(posedge clk_i) begin
     if (halt_q) coding_q <= '0;
-    else if (valid_i && !busy_q) coding_q <= coding_i;
-    started_q <= valid_i && !busy_q && !halt_q;
-    busy_q <= !halt_q && (busy_q ? !completes_o : valid_i);
+    else if (starts) coding_q <= coding_i;
+    started_q <= starts && !halt_q;
+    busy_q <= !halt_q && (busy_q ? !completes_o : starts);
+    secrets_q <= {secrets_q[PackerLatency-1:1], secret_i.valid};
+    packs_secrets_q <= secret_i.valid || secrets_q != '0;
     completes_o <= unpacked || packed_all || scrubbed_i || (started_q && coding_q.seeks);
     scrub_o <= '{
         starts: started_q && coding_q.scrubs,
@@ -114,10 +120,12 @@ module pqa_mldsa_codec
     reading_q <= {reading_q[ReadLatency-1:1], x_read_o.valid};
     ending_q <= {ending_q[PackLatency-1:1], x_read_o.position == '1};
 
-    quad_valid_q <= reading_q[ReadLatency] || high_i.valid;
+    quad_valid_q <= reading_q[ReadLatency] || high_i.valid || secret_i.valid;
     format_q <= !high_i.valid ? coding_q.format : high_i.is_t1 ? FormatT1 : FormatW1;
+    if (secret_i.valid) format_q <= FormatS1;
     for (int unsigned lane = 0; lane < Lanes; lane++) begin
-      quad_q[lane] <= (reading_q[ReadLatency] ? x_i[lane] : '0) | 23'(high_i.bits[lane]);
+      quad_q[lane] <= (reading_q[ReadLatency] ? x_i[lane] : '0) | 23'(high_i.bits[lane]) |
+          23'(secret_i.fields[lane]);
     end
 
     if (started_q && (coding_q.packs || coding_q.seeks)) target_q <= coding_q.address;

@@ -7,6 +7,7 @@ package pqa_mldsa_control_pkg;
   // verilator lint_off UNUSEDPARAM
   localparam int unsigned Threads = 4;
   localparam int unsigned Counters = 7;
+  localparam int unsigned MatrixSponges = 3;
   // From a read's request to its data, in every memory.
   localparam int unsigned ReadLatency = 3;
   // From a beat of an inverse frame's result to its quad: time to fetch its addends.
@@ -56,7 +57,7 @@ package pqa_mldsa_control_pkg;
     CountCodec,
     CountFrames,
     CountOperands,  // frames whose operands have been read
-    CountMatrix,    // pairs of rows that have been expanded
+    CountMatrix,    // rows that have been expanded
     CountHints      // hints that have been decoded
   } counter_e;
 
@@ -192,12 +193,14 @@ package pqa_mldsa_control_pkg;
     position_t position;
   } matrix_read_t;
 
-  // Two entries of the matrix that are made together: one in each row of a pair.
   typedef struct packed {
-    logic            valid;
-    logic [1:0]      pair;
-    logic [1:0][2:0] columns;
-  } pass_t;
+    logic       valid;
+    row_t       row;
+    logic [2:0] column;
+  } entry_t;
+
+  // The entries of the matrix that are made together. If any is valid, the first is.
+  typedef entry_t [MatrixSponges-1:0] pass_t;
 
   // A quad of t1 or w1, on its way to the packer. Its bits are zero unless it is valid.
   typedef struct packed {
@@ -205,6 +208,12 @@ package pqa_mldsa_control_pkg;
     logic                  is_t1;
     logic [Lanes-1:0][9:0] bits;
   } high_bits_t;
+
+  // A quad of s1 or s2, likewise.
+  typedef struct packed {
+    logic                      valid;
+    secret_field_t [Lanes-1:0] fields;
+  } secret_bits_t;
 
   // A beat of a frame, and the operation that it belongs to.
   typedef struct packed {

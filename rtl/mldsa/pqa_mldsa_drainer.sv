@@ -1,11 +1,12 @@
 // Takes the hash's output, a message at a time: words for a memory, or a polynomial through one of
-// the two samplers.
+// the two samplers. One of s1 or s2 goes both to X and to the packer.
 module pqa_mldsa_drainer
   import pqa_mldsa_pkg::*;
   import pqa_mldsa_control_pkg::*;
 (
     input logic clk_i,
     input logic halt_i,
+    input logic park_i,
     input set_t set_i,
     input logic is_external_i,  // the request brought its own mu
 
@@ -21,6 +22,7 @@ module pqa_mldsa_drainer
 
     output digest_write_t    write_o,
     output x_write_t         x_write_o,
+    output secret_bits_t     secret_o,
     output challenge_write_t challenge_o
 );
 
@@ -30,11 +32,13 @@ module pqa_mldsa_drainer
   drain_t drain_q;
   position_t position_q;
   quad_t eta_quad;
+  secret_field_t [Lanes-1:0] eta_fields;
   // verilator lint_off UNUSEDSIGNAL
   quad_t ball_quad;
   // verilator lint_on UNUSEDSIGNAL
   logic [StopLatency:1] stopped_q;
-  logic halt_q, busy_q, copies_q, at_end_q, reads_q, fills_q, started_q, starts, takes, writes;
+  logic halt_q, park_q, busy_q, copies_q, at_end_q, reads_q, fills_q, started_q;
+  logic starts, takes, writes;
   logic eta_ready, eta_valid, eta_done, ball_ready, ball_valid, ball_done;
 
   assign ready_o = !busy_q;
@@ -44,7 +48,7 @@ module pqa_mldsa_drainer
   assign writes = takes && !(drain_q.is_mu && is_external_i);
 
   (* keep *)
-  always_ff @(posedge clk_i) halt_q <= halt_i;
+  always_ff @(posedge clk_i) {halt_q, park_q} <= {halt_i, park_i};
 
   always_ff @(posedge clk_i) begin
     if (!busy_q) begin
@@ -80,6 +84,7 @@ module pqa_mldsa_drainer
     if (eta_valid) begin
       {x_write_o.valid, x_write_o.slot, x_write_o.position} <= {1'b1, drain_q.slot, position_q};
     end
+    secret_o <= '{valid: eta_valid, fields: eta_fields};
     challenge_o.valid <= ball_valid;
     challenge_o.position <= position_q;
     for (int lane = 0; lane < Lanes; lane++) begin
@@ -94,14 +99,16 @@ module pqa_mldsa_drainer
   pqa_mldsa_eta_sampler u_eta (
       .clk_i,
       .halt_i      (halt_q),
+      .park_i      (park_q),
       .set_i,
       .start_i     (started_q && drain_q.to_eta),
       .word_i,
       .word_valid_i,
       .word_ready_o(eta_ready),
+      .done_o      (eta_done),
       .valid_o     (eta_valid),
       .quad_o      (eta_quad),
-      .done_o      (eta_done)
+      .fields_o    (eta_fields)
   );
 
   pqa_mldsa_ball u_ball (

@@ -1,7 +1,7 @@
 // The ML-DSA core's units and memories, and the four threads of microcode that drive them.
 //
 //   mover     words: the ports, the store and the outbox -> the hash, the matrix, the inbox, ...
-//   drainer   the hash's output -> words, or a sampler -> X or c
+//   drainer   the hash's output -> words, or a sampler -> X and the outbox, or c
 //   codec     inbox -> X, and X -> outbox
 //   frames    X -> transform -> vector; matrix times vector -> transform -> finisher
 module pqa_mldsa_engine
@@ -144,6 +144,7 @@ module pqa_mldsa_engine
   quad_t x, result_quad;
   challenge_write_t challenge;
   high_bits_t high;
+  secret_bits_t secret;
   beat_t result;
 
   assign x_read  = codec_read | frames_read | finisher_read;
@@ -160,7 +161,7 @@ module pqa_mldsa_engine
       .write_address_i({x_write.slot, x_write.position}),
       .write_data_i   (x_write.quad),
       .read_i         (x_read.valid),
-      .erase_i        (1'b0),
+      .erase_i        (codec_read.valid),
       .read_address_i ({x_read.slot, x_read.position}),
       .data_o         (x)
   );
@@ -175,6 +176,7 @@ module pqa_mldsa_engine
   pqa_mldsa_drainer u_drainer (
       .clk_i,
       .halt_i,
+      .park_i,
       .set_i,
       .is_external_i,
       .drain_i     (drain),
@@ -187,6 +189,7 @@ module pqa_mldsa_engine
       .stop_o      (stop),
       .write_o     (digest_write),
       .x_write_o   (drainer_write),
+      .secret_o    (secret),
       .challenge_o (challenge)
   );
 
@@ -205,6 +208,7 @@ module pqa_mldsa_engine
       .x_read_o      (codec_read),
       .x_i           (x),
       .high_i        (high),
+      .secret_i      (secret),
       .outbox_write_o(packed_write),
       .scrub_o,
       .scrubbed_i

@@ -1,52 +1,62 @@
-// RejBoundedPoly (FIPS 204, algorithm 31): a polynomial of s1 or s2 from SHAKE256's words, at four
+// RejBoundedPoly (FIPS 204, algorithm 31): a polynomial of s1 or s2 from SHAKE256's words, at eight
 // nibbles a cycle. The time depends on which nibbles are rejected, and not on those that are kept.
 //
-// done_o comes with the last quad. No word is taken from then until the next start.
+// Only four coefficients leave in a cycle, so the rest wait in a FIFO, and leave while the hash
+// works on its next message. No word is taken from done_o until the next start, which must follow
+// the last quad.
 module pqa_mldsa_eta_sampler
   import pqa_mldsa_field_pkg::*;
   import pqa_mldsa_pkg::*;
 (
     input logic clk_i,
     input logic halt_i,
+    input logic park_i,
     input set_t set_i,
     input logic start_i,
 
     input  word_t word_i,
     input  logic  word_valid_i,
     output logic  word_ready_o,
+    output logic  done_o,        // it has words enough
 
-    output logic  valid_o,
-    output quad_t quad_o,
-    output logic  done_o
+    output logic                      valid_o,
+    output quad_t                     quad_o,
+    output secret_field_t [Lanes-1:0] fields_o  // the same coefficients
 );
 
-  typedef logic [3:0] small_t;  // from -4 to 4, in two's complement
+  localparam int unsigned Octet = 2 * Lanes;
+  localparam int unsigned Octets = 256 / Octet;
+
+  typedef secret_field_t [Octet-1:0] octet_t;
 
   // These are tables, so they take no adder. The first is algorithm 15.
-  function automatic small_t value_of(logic [3:0] nibble, logic eta_is_4);
-    small_t value = '0;
-    for (int n = 0; n < 16; n++) begin
-      if (nibble == 4'(n)) value = small_t'(eta_is_4 ? 4 - n : 2 - n % 5);
-    end
-    return value;
+  function automatic secret_field_t field_of(logic [3:0] nibble, logic eta_is_4);
+    secret_field_t field = '0;
+    for (int n = 0; n < 16; n++) if (nibble == 4'(n)) field = 4'(eta_is_4 ? n : n % 5);
+    return field;
   endfunction
 
-  function automatic coefficient_t mod_q(small_t value);
+  function automatic coefficient_t mod_q(secret_field_t field, logic eta_is_4);
     coefficient_t coefficient = '0;
-    for (int n = -8; n < 8; n++) if (value == 4'(n)) coefficient = 23'(n < 0 ? Q + n : n);
+    for (int n = 0; n <= 8; n++) begin
+      if (field == 4'(n)) coefficient = eta_is_4 ? 23'((Q + 4 - n) % Q) : 23'((Q + 2 - n) % Q);
+    end
     return coefficient;
   endfunction
 
   word_t word;
-  logic running_q, eta_is_4_q, valid, unused;
+  logic running_q, eta_is_4_q, valid, ends, unused;
 
-  assign unused = ^{set_i, word[63:16]};
+  assign unused = ^{set_i, word[63:4*Octet]};
+
+  (* keep *)
+  always_ff @(posedge clk_i) eta_is_4_q <= set_i.is_65;
 
   pqa_mldsa_slicer #(
-      .Width(4 * Lanes)
+      .Width(4 * Octet)
   ) u_slicer (
       .clk_i,
-      .run_i  (running_q),
+      .run_i  (running_q && !ends),
       .whole_i(1'b0),
       .word_i,
       .word_valid_i,
@@ -55,58 +65,95 @@ module pqa_mldsa_eta_sampler
       .word_o (word)
   );
 
-  // Cycle 1 judges the nibbles, and cycle 2 closes the gaps between those that are kept.
-  small_t [Lanes-1:0] values_q, kept, kept_q;
-  logic [Lanes-1:0] accepted_q;
-  logic [2:0] count, count_q;
+  // Cycle 1 judges the nibbles. Cycle 2 closes the gaps in each half, and cycle 3 joins the halves.
+  secret_field_t [1:0][Lanes-1:0] fields_q, halves, halves_q;
+  logic [1:0][Lanes-1:0] accepted_q;
+  logic [1:0][2:0] counts, counts_q;
+  octet_t kept_q;
+  logic [3:0] count_q;
 
   always_comb begin
-    {kept, count} = '0;
-    for (int i = Lanes - 1; i >= 0; i--) if (accepted_q[i]) kept = {kept[Lanes-2:0], values_q[i]};
-    for (int n = 0; n < 16; n++) if (accepted_q == 4'(n)) count = 3'($countones(n));
+    {halves, counts} = '0;
+    for (int half = 0; half < 2; half++) begin
+      for (int i = Lanes - 1; i >= 0; i--) begin
+        if (accepted_q[half][i]) halves[half] = {halves[half][Lanes-2:0], fields_q[half][i]};
+      end
+      for (int n = 0; n < 16; n++) if (accepted_q[half] == 4'(n)) counts[half] = 3'($countones(n));
+    end
   end
 
-  // Cycle 3 puts them behind the three or fewer that wait.
-  small_t [Lanes-2:0] waiting_q;
-  small_t [2*Lanes-2:0] merged;
-  small_t [Lanes-1:0] whole_q;
-  logic [1:0] level_q;
-  logic [2:0] reach;
-  position_t quads_q;
-  logic whole_valid_q, last_q, ends;
+  always_ff @(posedge clk_i) begin
+    for (int i = 0; i < Octet; i++) begin
+      automatic logic [3:0] nibble = word[4*i+:4];
 
-  assign merged = 28'(waiting_q) | (28'(kept_q) << {level_q, 2'b0});
-  assign reach  = 3'(level_q) + count_q;
-  assign ends   = running_q && reach[2] && quads_q == '1;
+      fields_q[i/Lanes][i%Lanes] <= field_of(nibble, eta_is_4_q);
+      accepted_q[i/Lanes][i%Lanes] <= valid &&
+          (eta_is_4_q ? !nibble[3] || nibble[2:0] == '0 : nibble != '1);
+    end
+    {halves_q, counts_q} <= {halves, counts};
+    kept_q <= 32'(halves_q[0]) | (32'(halves_q[1]) << {counts_q[0], 2'b0});
+    count_q <= 4'(counts_q[0]) + 4'(counts_q[1]);
+    if (!running_q) {accepted_q, halves_q, counts_q, kept_q, count_q} <= '0;
+  end
 
-  (* keep *)
-  always_ff @(posedge clk_i) eta_is_4_q <= set_i.is_65;
+  // Cycle 4 moves them behind the seven or fewer that wait, and cycle 5 adds those.
+  octet_t [1:0] placed_q;
+  octet_t waiting_q, whole_q;
+  logic [2:0] level_q;
+  logic [3:0] reach;
+  logic [$clog2(Octets)-1:0] octets_q;
+  logic fills_q, pushes_q;
+
+  assign reach = 4'(level_q) + count_q;
+  assign ends  = running_q && fills_q && octets_q == '1;
 
   always_ff @(posedge clk_i) begin
-    for (int i = 0; i < Lanes; i++) begin
-      values_q[i] <= value_of(word[4*i+:4], eta_is_4_q);
-      accepted_q[i] <= valid &&
-          (eta_is_4_q ? !word[4*i+3] || word[4*i+:3] == '0 : word[4*i+:4] != '1);
-      quad_o[i] <= whole_valid_q ? mod_q(whole_q[i]) : '0;
-    end
-    {kept_q, count_q} <= {kept, count};
+    placed_q <= 64'(kept_q) << {level_q, 2'b0};
+    {fills_q, level_q} <= reach;
 
-    whole_q <= merged[Lanes-1:0];
-    whole_valid_q <= reach[2];
-    waiting_q <= reach[2] ? merged[2*Lanes-2:Lanes] : merged[Lanes-2:0];
-    level_q <= reach[1:0];
-    if (reach[2]) quads_q <= quads_q + 1'b1;
-    if (!running_q) {accepted_q, kept_q, count_q, whole_valid_q, waiting_q, level_q, quads_q} <= '0;
+    whole_q <= waiting_q | placed_q[0];
+    waiting_q <= fills_q ? placed_q[1] : waiting_q | placed_q[0];
+    pushes_q <= fills_q;
+    if (fills_q) octets_q <= octets_q + 1'b1;
+    if (!running_q) {fills_q, level_q, waiting_q, pushes_q, octets_q} <= '0;
 
     running_q <= (running_q || start_i) && !ends && !halt_i;
-    last_q <= ends;
-    {valid_o, done_o} <= {whole_valid_q, last_q};
+    done_o <= ends;
+  end
+
+  // ---- Out, half an octet at a time. The FIFO could hold the whole polynomial ----
+
+  secret_field_t [1:0][Lanes-1:0] oldest;
+  secret_field_t [Lanes-1:0] leaving_q;
+  logic [$clog2(Octets):0] unused_level;
+  logic any_waits, is_upper_q, leaves_q;
+
+  pqa_fifo #(
+      .Width($bits(octet_t)),
+      .Depth(Octets)
+  ) u_octets (
+      .clk_i,
+      .rst_i  (park_i),
+      .clear_i(1'b0),
+      .push_i (pushes_q),
+      .data_i (whole_q),
+      .level_o(unused_level),
+      .data_o (oldest),
+      .valid_o(any_waits),
+      .ready_i(is_upper_q)
+  );
+
+  always_ff @(posedge clk_i) begin
+    is_upper_q <= any_waits && !is_upper_q;
+    {leaves_q, leaving_q} <= {any_waits, oldest[is_upper_q]};
+    {valid_o, fields_o} <= {leaves_q, leaving_q};
+    for (int i = 0; i < Lanes; i++) quad_o[i] <= leaves_q ? mod_q(leaving_q[i], eta_is_4_q) : '0;
   end
 
   pqa_assert u_starts_when_idle (
       .clk_i,
       .rst_i  (halt_i),
-      .holds_i(!running_q || !start_i)
+      .holds_i(!(running_q || any_waits) || !start_i)
   );
 
 endmodule

@@ -16,7 +16,7 @@ module pqa_mldsa_matrix
     input  sweep_t sweep_i,
     input  bus_t   bus_i,        // rho's fourth word starts the expansion
     // verilator lint_on UNUSEDSIGNAL
-    output logic   completes_o,  // a pair of rows
+    output logic   completes_o,  // a row
 
     input  matrix_read_t             read_i,
     output quad_t        [Banks-1:0] quads_o
@@ -47,9 +47,9 @@ module pqa_mldsa_matrix
   pass_t loading;
   // verilator lint_on UNUSEDSIGNAL
   pass_t writing;
-  logic [1:0] valid, filled;
-  position_t [1:0] positions;
-  quad_t [1:0] quads;
+  logic [MatrixSponges-1:0] valid, filled;
+  position_t [MatrixSponges-1:0] positions;
+  quad_t [MatrixSponges-1:0] quads;
   logic second, third, ends;
 
   pqa_mldsa_matrix_control #(
@@ -69,14 +69,14 @@ module pqa_mldsa_matrix
       .completes_o
   );
 
-  for (genvar n = 0; n < 2; n++) begin : g_sponge
+  for (genvar n = 0; n < MatrixSponges; n++) begin : g_sponge
     keccak_lane_t [RateLanes-1:0] block;
     word_t word;
 
     always_comb begin
       block = '0;
       block[SeedWords-1:0] = rho_q;
-      block[SeedWords][23:0] = {ShakePadding, 8'({loading.pair, 1'(n)}), 8'(loading.columns[n])};
+      block[SeedWords][23:0] = {ShakePadding, 8'(loading[n].row), 8'(loading[n].column)};
       block[RateLanes-1][63] = 1'b1;
     end
 
@@ -103,14 +103,17 @@ module pqa_mldsa_matrix
   for (genvar bank = 0; bank < Banks; bank++) begin : g_bank
     // Each bank has its own copy of the pass, which changes only between two entries' quads.
     logic [4:0] entry_q;
-    logic is_used_q, row_q;
+    logic [1:0] sponge_q;
+    logic is_used_q;
 
     always_ff @(posedge clk_i) begin
-      automatic logic row = writing.columns[1][1:0] == 2'(bank);
-
-      row_q <= row;
-      is_used_q <= writing.valid && writing.columns[row][1:0] == 2'(bank);
-      entry_q <= {is_private_q, writing.pair, row, writing.columns[row][2]};
+      {is_used_q, sponge_q, entry_q} <= '0;
+      for (int unsigned n = 0; n < MatrixSponges; n++) begin
+        if (writing[n].valid && writing[n].column[1:0] == 2'(bank)) begin
+          {is_used_q, sponge_q} <= {1'b1, 2'(n)};
+          entry_q <= {is_private_q, writing[n].row, writing[n].column[2]};
+        end
+      end
     end
 
     pqa_mldsa_memory #(
@@ -119,9 +122,9 @@ module pqa_mldsa_matrix
         .clk_i,
         .sweeps_i       (sweep_i.others),
         .swept_i        (sweep_i.address),
-        .write_i        (is_used_q && valid[row_q]),
-        .write_address_i({entry_q, positions[row_q]}),
-        .write_data_i   (quads[row_q]),
+        .write_i        (is_used_q && valid[sponge_q]),
+        .write_address_i({entry_q, positions[sponge_q]}),
+        .write_data_i   (quads[sponge_q]),
         .read_i         (read_i.banks[bank]),
         .erase_i        (1'b0),
         .read_address_i ({read_i.is_private, read_i.row, read_i.upper, read_i.position}),

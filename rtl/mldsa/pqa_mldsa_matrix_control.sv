@@ -1,8 +1,10 @@
-// The one controller of the matrix's two sponges and samplers, which work in step.
+// The one controller of the matrix's three sponges and samplers, which work in step.
 //
-// A pass makes one entry in each row of a pair, two columns apart, so that they never share a bank.
-// It takes 24 cycles for each block and 2 more. Five blocks hold 280 candidates, and fall short of
-// 256 coefficients for one entry in 2^130. That pass is then run again, with a block more.
+// A pass makes the next three entries, row by row, and no two of them may share a bank. Column 4
+// and the next row's column 0 would, so a row of five gets a sixth entry, which nothing reads.
+//
+// A pass takes 24 cycles for each block and 2 more. Five blocks hold 280 candidates, and fall short
+// of 256 coefficients for one entry in 2^132. That pass is then run again, with a block more.
 module pqa_mldsa_matrix_control
   import pqa_sponge_pkg::*;
   import pqa_mldsa_microcode_pkg::*;
@@ -25,32 +27,30 @@ module pqa_mldsa_matrix_control
     output logic  ends_o,
     input  logic  filled_i,
     output pass_t writing_o,   // whose quads leave the samplers; not valid if they are of no use
-    output logic  completes_o  // a pair of rows
+    output logic  completes_o  // a row
 );
 
   localparam int unsigned RateWords = 21;
   localparam int unsigned VerdictLatency = 6;
 
   logic [2:0] last_column_q;
-  logic [1:0] last_pair_q;
+  logic [2:0] wrap_q;  // from this column on, a sponge's next entry is in the next row
+  row_t last_row_q;
 
   always_ff @(posedge clk_i) begin
-    {last_column_q, last_pair_q} <= '0;
+    {last_column_q, wrap_q, last_row_q} <= '0;
     for (int unsigned n = 0; n < Sets; n++) begin
-      if (set_i[n]) {last_column_q, last_pair_q} <= {3'(SetColumns[n] - 1), 2'(SetRows[n] / 2 - 1)};
+      if (set_i[n]) begin
+        last_column_q <= 3'(SetColumns[n] - 1);
+        wrap_q <= 3'(SetColumns[n] + int'(SetColumns[n] % Banks == 1) - MatrixSponges);
+        last_row_q <= row_t'(SetRows[n] - 1);
+      end
     end
   end
 
-  function automatic pass_t after(pass_t pass);
-    pass_t next = pass;
-    for (int n = 0; n < 2; n++) begin
-      next.columns[n] = pass.columns[n] == last_column_q ? '0 : pass.columns[n] + 1'b1;
-    end
-    if (pass.columns[0] == last_column_q) begin
-      next.pair  = pass.pair + 1'b1;
-      next.valid = pass.pair != last_pair_q;
-    end
-    return next;
+  function automatic entry_t after(entry_t entry);
+    if (entry.column < wrap_q) return '{entry.valid, entry.row, entry.column + 3'(MatrixSponges)};
+    return '{entry.row != last_row_q && entry.valid, entry.row + 1'b1, entry.column - wrap_q};
   endfunction
 
   // ---- The sponges: load, and then rounds and a copy for each block ----
@@ -60,7 +60,7 @@ module pqa_mldsa_matrix_control
   logic [2:0] blocks_q, blocks_left_q;
   logic idle_q, rounds_q, copies_q, is_last_q, loads, ends_rounds, falls_short, judges;
 
-  assign loads = idle_q && next_q.valid;
+  assign loads = idle_q && next_q[0].valid;
   assign ends_rounds = round_q == LastRound;
 
   always_ff @(posedge clk_i) begin
@@ -73,7 +73,7 @@ module pqa_mldsa_matrix_control
     if (loads) begin
       blocks_left_q <= blocks_q;
       loading_o <= next_q;
-      next_q <= after(next_q);
+      for (int unsigned n = 0; n < MatrixSponges; n++) next_q[n] <= after(next_q[n]);
     end
 
     order_o.zero <= (copies_q && is_last_q) || halt_i;
@@ -88,7 +88,7 @@ module pqa_mldsa_matrix_control
       blocks_q <= blocks_q + 1'b1;
     end
     if (start_i) begin
-      next_q   <= '{valid: 1'b1, pair: '0, columns: {3'd2, 3'd0}};
+      for (int unsigned n = 0; n < MatrixSponges; n++) next_q[n] <= '{1'b1, '0, 3'(n)};
       blocks_q <= 3'(Blocks);
     end
     if (halt_i) begin
@@ -115,7 +115,7 @@ module pqa_mldsa_matrix_control
     end
   end
 
-  assign judges = ended_q[VerdictLatency] && writing_o.valid;
+  assign judges = ended_q[VerdictLatency] && writing_o[0].valid;
   assign falls_short = judges && !filled_i;
   // After the verdict on the pass before, and ahead of this block's first quad.
   assign turns = copied_q[FirstWord+5];
@@ -132,9 +132,14 @@ module pqa_mldsa_matrix_control
     // A pass that began before the verdict on one that fell short will be run again too.
     if (loads) is_void_q <= 1'b0;
     if (falls_short) is_void_q <= 1'b1;
-    if (ended_q[VerdictLatency]) writing_o.valid <= 1'b0;
-    if (turns && !writing_o.valid && !is_void_q && !copied_last_q) writing_o <= loading_o;
-    completes_o <= judges && filled_i && writing_o.columns[0] == last_column_q;
+    if (ended_q[VerdictLatency]) writing_o <= '0;
+    if (turns && !writing_o[0].valid && !is_void_q && !copied_last_q) writing_o <= loading_o;
+    completes_o <= 1'b0;
+    for (int unsigned n = 0; n < MatrixSponges; n++) begin
+      if (writing_o[n].valid && writing_o[n].column == last_column_q) begin
+        completes_o <= judges && filled_i;
+      end
+    end
     if (halt_i) {writing_o, is_void_q, copied_last_q} <= '0;
   end
 

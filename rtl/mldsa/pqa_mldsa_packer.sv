@@ -1,8 +1,8 @@
 // SimpleBitPack and BitPack (FIPS 204, algorithms 16 and 17): a frame to 64-bit words.
 //
-// t1 and w1 come in their lanes' low bits, and the others mod q. Quads may have gaps between them.
-// Those of z are longer than a word, so a gap must follow every fourth. A frame ends on a word's
-// edge, and so leaves nothing behind.
+// t0 and z come mod q, and the others as fields in their lanes' low bits. Quads may have gaps
+// between them. Those of z are longer than a word, so a gap must follow every fourth. A frame ends
+// on a word's edge, and so leaves nothing behind.
 module pqa_mldsa_packer
   import pqa_mldsa_field_pkg::*;
   import pqa_mldsa_pkg::*;
@@ -36,12 +36,11 @@ module pqa_mldsa_packer
     return {20'(offset + Q), 20'(offset)};
   endfunction
 
-  assign plain = format_i inside {FormatT1, FormatW1};
+  assign plain = !(format_i inside {FormatT0, FormatZ});
   assign unused = ^quad_i;
 
   always_comb begin
     unique case (format_i)
-      FormatS1, FormatS2: offsets = set_q.is_65 ? both(4) : both(2);
       FormatT0: offsets = both(2 ** 12);
       FormatZ: offsets = set_q.is_44 ? both(Gamma1Of44) : both(Gamma1);
       default: offsets = '1;

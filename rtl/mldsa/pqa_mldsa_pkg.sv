@@ -17,6 +17,7 @@ package pqa_mldsa_pkg;
   typedef logic [5:0] position_t;
   typedef logic [2:0] row_t;
   typedef coefficient_t [Lanes-1:0] quad_t;
+  typedef logic [3:0] secret_field_t;  // a coefficient s of s1 or s2 as a key holds it: eta - s
 
   // One-hot, and steady throughout a request.
   typedef struct packed {logic is_87, is_65, is_44;} set_t;

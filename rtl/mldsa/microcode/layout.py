@@ -14,7 +14,8 @@ PRIVATE_SLOT = Words("store", SEEDS.end, 640)
 
 LOADED_TR = PUBLIC_SLOT.rest(PUBLIC_SLOT.length - DIGEST)
 KEY_SEEDS = SEEDS.part(0, 16)
-RHO, SECRET_SEED, SIGNING_SEED = KEY_SEEDS.part(0, 4), KEY_SEEDS.part(4, 8), KEY_SEEDS.part(12, 4)
+RHO, SECRET_SEED = KEY_SEEDS.part(0, SEED), KEY_SEEDS.part(SEED, DIGEST)
+SIGNING_SEED_AND_TR = SEEDS.part(SEED + DIGEST, SEED + DIGEST)
 TR, MU, MASK_SEED, GIVEN_COMMITMENT = (SEEDS.item(n, DIGEST) for n in range(2, 6))
 
 # X has two halves of this many polynomials.
@@ -46,6 +47,7 @@ class Layout:
         self.commitment = Words("outbox", GIVEN_COMMITMENT.start, self.given_commitment.length)
         self.z_out = Words("outbox", GIVEN_COMMITMENT.end, s.l * self.z)
         self.vectors_out = Words("outbox", GIVEN_COMMITMENT.end, self.vectors_in.length)
+        self.t0_out = self.vectors_out.rest((s.l + s.k) * self.s)
 
         # A scrub of so many slots reaches all that the programs write to X, Y, V and the inbox.
         inbox_slots = -(-max(self.vectors_in.end, self.y_in.end) // 64)

@@ -109,8 +109,8 @@ class Machine:
 
         effects = [Effect(Counter.MOVER, reads, writes)]
         if "matrix" in sinks:
-            pairs = range(self.set.k // 2)
-            effects += [Effect(Counter.MATRIX, writes=[("matrix", pair)]) for pair in pairs]
+            rows = range(self.set.k)
+            effects += [Effect(Counter.MATRIX, writes=[("matrix", row)]) for row in rows]
         if "hints" in sinks:
             effects.append(Effect(Counter.HINTS, writes=["hints"]))
         self.schedule.issue(Counter.MOVER, fields, *effects)
@@ -148,7 +148,8 @@ class Machine:
         self.schedule.issue(Counter.DRAINER, {"to_ball": True}, Effect(Counter.DRAINER, (), ["c"]))
 
     def sample_secret(self, slot: int) -> None:
-        effect = Effect(Counter.DRAINER, writes=[("x", slot), X_WRITE_PORT])
+        """It also goes to the packer. Its words are written once the next seek has ended."""
+        effect = Effect(Counter.DRAINER, writes=[("x", slot), X_WRITE_PORT, PACKER])
         self.schedule.issue(Counter.DRAINER, {"to_eta": True, "slot": slot}, effect)
 
     # ---- The codec ----
@@ -159,12 +160,14 @@ class Machine:
         self.schedule.issue(Counter.CODEC, {**fields, "slot": slot}, effect)
 
     def pack(self, slot: int, form: Format, words: Words) -> None:
+        """Pack t0 or z, and erase its slot."""
         fields: Fields = {"packs": True, "format": form.value, "address": words.start}
-        effect = Effect(Counter.CODEC, [("x", slot)], [*words.places_and_port, X_READ_PORT])
+        writes = [("x", slot), X_READ_PORT, *words.places_and_port]
+        effect = Effect(Counter.CODEC, [("x", slot)], writes)
         self.schedule.issue(Counter.CODEC, {**fields, "slot": slot}, effect)
 
     def seek(self, words: Words) -> None:
-        """The high bits of the rows that follow go to `words`, one row after another."""
+        """The secrets or the rows' high bits that follow go to `words`, one after another."""
         effect = Effect(Counter.CODEC, writes=[PACKER])
         self.schedule.issue(Counter.CODEC, {"seeks": True, "address": words.start}, effect)
 
@@ -221,7 +224,7 @@ class Machine:
         wide = self.set.l > BANKS or with_t1
         banks = range(self.set.l - BANKS * wide)
         fields = {**fields, "row": row, "wide": wide, "vector_slot": wide}
-        reads: list[Hashable] = [("matrix", row // 2), ("key", T1_BANK, row)]
+        reads: list[Hashable] = [("matrix", row), ("key", T1_BANK, row)]
         reads += [("vector", bank, slot) for bank in range(BANKS) for slot in range(1 + wide)]
         masks = {"matrix_banks": _mask(banks), "key_banks": with_t1 << T1_BANK}
         self._frame({**fields, **masks}, Effect(Counter.OPERANDS, reads), results)

@@ -21,11 +21,12 @@ from rtl.mldsa.microcode.layout import (
     SECRET_SEED,
     SEED,
     SEEDS,
-    SIGNING_SEED,
+    SIGNING_SEED_AND_TR,
     TR,
     Layout,
 )
 from rtl.mldsa.microcode.machine import (
+    BANKS,
     END,
     NONCE,
     S1_BANK,
@@ -43,6 +44,8 @@ COINS = Stream("coins", SEED)
 # Of each attempt's y, so many polynomials are hashed two attempts ahead, and the rest one ahead.
 # The sponge is then at work while the transform is, and free when the commitment is due.
 EARLY_MASKS = 2
+# So many rows of t0 are packed while tr is hashed, and the rest while the private key leaves.
+EARLY_T0 = 2
 
 
 def port(length: int) -> Stream:
@@ -69,48 +72,52 @@ class Program(Machine):
     # ---- Key generation (algorithm 6) ----
 
     def generate(self) -> None:
-        """Send the public key, and leave the private one among the seeds and in the outbox."""
+        """Send the public key. Leave the private one among the seeds, in the outbox and in X."""
         at = self.at
-        packed = {
-            (form, row): words for form, _, row, words in self._private_vectors(at.vectors_out)
-        }
         self.absorb(COINS, SHAPE)
         self.squeeze(KEY_SEEDS)
-        self.move(RHO, "matrix")
 
-        for column in self.columns:
+        # s2 takes the slots of s1, and t0 those of s2, so packing t0 leaves X zero.
+        self.seek(at.vectors_out)
+        for n, slot in enumerate((*self.columns, *self.rows)):
             self.absorb(SECRET_SEED, NONCE)
-            self.sample_secret(column)
-            self.pack(column, Format.S1, packed[Format.S1, column])
-            self.transform_column(column, column)
-        for row in self.rows:
-            self.absorb(SECRET_SEED, NONCE)
-            self.sample_secret(HALF + row)
-            self.pack(HALF + row, Format.S2, packed[Format.S2, row])
+            self.sample_secret(slot)
+            if n == 0:  # the samplers are the slower in the smallest set, so they start first
+                self.move(RHO, "matrix")
+            if n in self.columns:
+                self.transform_column(slot, n)
 
         self.seek(at.t1_out)
         self.move(RHO, "hash", "public")
         for row in self.rows:
-            self.key_row(row, HALF + row, at.t1_out.item(row, at.t1))
+            self.key_row(row, row, at.t1_out.item(row, at.t1))
             self.move(at.t1_out.item(row, at.t1), "hash", "public", erases=True)
         self.absorb(END)
         self.squeeze(TR)
-        for row in self.rows:
-            self.pack(HALF + row, Format.T0, packed[Format.T0, row])
+        self._pack_t0(self.rows[:EARLY_T0])
+
+    def _pack_t0(self, rows: range) -> None:
+        for row in rows:
+            self.pack(row, Format.T0, self.at.t0_out.item(row, self.at.t0))
 
     def send_private_key(self) -> None:
-        self.scrub(self.at.scratch_slots)
-        for seed in (RHO, SIGNING_SEED, TR):
-            self.move(seed, "secret")
+        at = self.at
+        self._pack_t0(self.rows[EARLY_T0:])
+        self.scrub(-(-self.set.l // BANKS))  # for the transform of s1
+        self.move(RHO, "secret")
+        self.move(SIGNING_SEED_AND_TR, "secret")
         self.erase(SEEDS.part(0, TR.end - SEEDS.start))
-        self.move(self.at.vectors_out, "secret", erases=True)
+        packed = at.t0_out.item(EARLY_T0, at.t0).start - at.vectors_out.start
+        self.move(at.vectors_out.part(0, packed), "secret", erases=True)
+        for row in self.rows[EARLY_T0:]:
+            self.move(at.t0_out.item(row, at.t0), "secret", erases=True)
 
     def keep_private_key(self) -> None:
         key = self.at.private_key
+        self._pack_t0(self.rows[EARLY_T0:])
         self._forget_private_key()
         self.move(RHO, key.item(0, SEED))
-        self.move(SIGNING_SEED, key.item(1, SEED))
-        self.move(TR, key.item(1, DIGEST))
+        self.move(SIGNING_SEED_AND_TR, key.part(SEED, SEED + DIGEST))
         self.move(self.at.vectors_out, key.rest(HEAD), erases=True)
         self.erase(SEEDS)
 

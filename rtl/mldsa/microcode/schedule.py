@@ -24,7 +24,7 @@ class Counter(Enum):
     CODEC = auto()
     FRAMES = auto()
     OPERANDS = auto()  # frames whose operands have been read
-    MATRIX = auto()  # pairs of rows that have been expanded
+    MATRIX = auto()  # rows that have been expanded
     HINTS = auto()  # hints that have been decoded
 
 
