@@ -4,6 +4,9 @@ A catch is always a failure with that one fault on, of a check that passes with 
 have passed some check are likely to pass the next, so they are tried all at once, and singly only
 if that fails. Two of them could hide each other, and the `sim` device's random power-up can hide
 one that failed a moment before. Either would count against the tests.
+
+To run out of time is no catch. A fault that hangs a program goes on to the benches, which assert
+that each answer comes within so many simulated cycles.
 """
 
 from __future__ import annotations
@@ -11,6 +14,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
 import resource
 import sys
 import traceback
@@ -24,18 +28,24 @@ from verify.mutate.checks import Check
 from verify.mutate.faults import Fault
 
 # What a check made of a fault. An idle fault was never activated, so the check could not see it.
-IDLE, PASSED, FAILED, HUNG = "idle", "passed", "failed", "hung"
+# A late one broke a bench's bound on cycles, and a hung one used up the time of the real clock.
+IDLE, PASSED, FAILED, LATE, HUNG = "idle", "passed", "failed", "late", "hung"
 CLEAN = "clean"  # beside a check's verdicts: the CPU seconds of its run without faults
 RESULTS = "results.json"
 
 # A run has hung when it has used this much CPU time more than HANG_FACTOR clean runs.
 HANG_FACTOR, HANG_SECONDS = 5, 2
+# A bench gets this much more, to reach its own bound on cycles.
+BOUND_SECONDS = 120
 # Until a check's clean run is needed and timed, it is taken to last this long.
 GUESSED_SECONDS = 6
 # With fewer new faults than this, a clean run that finds the idle ones saves nothing.
 FEWEST_TRIED_SINGLY = 3
 _STATUSES = {0: PASSED, 1: FAILED}
 _BROKEN = 2
+# How the library and the benches say that no answer came.
+_TIMED_OUT = re.compile(r"timed out")
+_TOO_MANY_CYCLES = re.compile(r"SimTimeoutError|AssertionError: (no status came|still busy)")
 
 
 class Run(NamedTuple):
@@ -61,7 +71,7 @@ class Campaign:
         return {name: str(found[fault.name]) for name, found in results if fault.name in found}
 
     def catcher(self, fault: Fault) -> str | None:
-        return next((n for n, v in self.verdicts(fault).items() if v in (FAILED, HUNG)), None)
+        return next((n for n, v in self.verdicts(fault).items() if v in (FAILED, LATE)), None)
 
     def pending(self, check: Check) -> list[Fault]:
         return [
@@ -70,6 +80,7 @@ class Campaign:
             if ROOT / fault.file in check.files
             and fault.name not in self._results[check.name]
             and not self.catcher(fault)
+            and (check.bounds_cycles or HUNG not in self.verdicts(fault).values())
         ]
 
     def apply(self, check: Check) -> None:
@@ -102,7 +113,8 @@ class Campaign:
         if not (faults := [fault for fault in faults if fault.name not in results]):
             return
         clean_seconds = float(results.get(CLEAN, GUESSED_SECONDS))
-        run = self._run(check, faults, round(HANG_FACTOR * clean_seconds) + HANG_SECONDS)
+        spare_seconds = BOUND_SECONDS if check.bounds_cycles else HANG_SECONDS
+        run = self._run(check, faults, round(HANG_FACTOR * clean_seconds) + spare_seconds)
         suspects = [f for f in faults if f.name in run.activated or not check.simulated]
         if run.verdict == PASSED:
             self._note(check, {f.name: PASSED if f in suspects else IDLE for f in faults})
@@ -139,9 +151,9 @@ class Campaign:
         if (child := os.fork()) == 0:
             status = _BROKEN
             try:
-                with log.open("w") as output:
-                    os.dup2(output.fileno(), 1)
-                    os.dup2(output.fileno(), 2)
+                with log.open("w") as sink:
+                    os.dup2(sink.fileno(), 1)
+                    os.dup2(sink.fileno(), 2)
                 os.environ["PQA_FAULTS"] = ",".join(fault.name for fault in faults)
                 os.environ["PQA_ACTIVATED"] = str(activated)
                 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
@@ -156,8 +168,12 @@ class Campaign:
         used = usage.ru_utime + usage.ru_stime
         status = os.waitstatus_to_exitcode(ending)
         verdict = _STATUSES.get(status)
+        output = log.read_text(errors="replace")
         # The kernel checks the limit against sampled ticks, which overcount on a busy machine.
-        if status not in (0, _BROKEN) and seconds and check.simulated and used > seconds / 2:
+        overran = seconds and check.simulated and used > seconds / 2
+        if verdict == FAILED and _TOO_MANY_CYCLES.search(output):
+            verdict = LATE
+        elif status not in (0, _BROKEN) and (overran or _TIMED_OUT.search(output)):
             verdict = HUNG
         if verdict is None:
             raise FlowError(f"{check.name} could not run. See {log}")

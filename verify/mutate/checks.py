@@ -42,6 +42,8 @@ class Check(NamedTuple):
     build: Callable[[], None] = lambda: None
     # Whether it has the switches, and so reports which faults were activated.
     simulated: bool = True
+    # Whether it fails by itself when the design stops answering.
+    bounds_cycles: bool = False
 
 
 def _command_check(name: str, core: str, text: str, *command: str | Path) -> Check:
@@ -128,6 +130,7 @@ def _benches() -> Iterator[Check]:
                     inspect.getsource(test.func) + repr(options.get("parameters")),
                     partial(_bench_passes, bench_file, options, test.name),
                     build,
+                    bounds_cycles=True,
                 )
 
 
@@ -153,7 +156,8 @@ def _proofs(work: Path) -> Iterator[Check]:
         if harness.exists():
             files = tuple(prove.harness_sources(harness))
             passes = partial(_proof_passes, job, files, work / "formal" / job.stem)
-            yield Check(f"proof {job.stem}", files, job.read_text(), passes, simulated=False)
+            title, text = f"proof {job.stem}", job.read_text()
+            yield Check(title, files, text, passes, simulated=False, bounds_cycles=True)
 
 
 def _size(check: Check) -> int:

@@ -1,7 +1,7 @@
 """Plant seeded single faults in the RTL, and report how many the tests catch.
 
 `plant` writes the copy of rtl/ that has the faults. Once make has built the programs from it, `run`
-tries them. It fails if a fault survives that survivors.toml does not explain.
+tries them. It fails if too few are caught, or if survivors.toml does not explain one that is not.
 """
 
 from __future__ import annotations
@@ -19,11 +19,12 @@ from cocotb_tests.support.runner import BenchError
 from flow import job
 from flow.sources import ROOT, handwritten
 from verify.mutate import plant
-from verify.mutate.campaign import HUNG, PASSED, RESULTS, Campaign
+from verify.mutate.campaign import LATE, PASSED, RESULTS, Campaign
 from verify.mutate.checks import all_checks
 from verify.mutate.faults import Fault, draw, find
 
 SURVIVORS = Path(__file__).with_name("survivors.toml")
+LEAST_PERCENT = 97
 
 
 def rtl_sources() -> dict[str, bytes]:
@@ -48,14 +49,16 @@ def report(campaign: Campaign, faults: Sequence[Fault], reasons: Mapping[str, st
         print(f"  passed {len(verdicts)} checks, and was activated in {verdicts.count(PASSED)}")
         print(f"  {' '.join(reasons.get(fault.name, 'NOT EXPLAINED').split())}")
     kinds = Counter(catcher.split()[0] for catcher in catchers.values() if catcher)
-    hangs = sum(HUNG in campaign.verdicts(fault).values() for fault in faults)
+    late = sum(LATE in campaign.verdicts(fault).values() for fault in faults)
     print(f"\nfirst caught by: {', '.join(f'{kind} {n}' for kind, n in kinds.most_common())}")
-    print(f"stopped at the CPU limit: {hangs}")
+    print(f"of those, by a bench's bound on simulated cycles: {late}")
     print(f"caught {kinds.total()} of {len(faults)}: {100 * kinds.total() / len(faults):.1f} %")
     if unexplained := [fault.name for fault in survivors if fault.name not in reasons]:
         raise job.FlowError(
             f"add a test, or a reason in {SURVIVORS.relative_to(ROOT)}, for {' '.join(unexplained)}"
         )
+    if 100 * kinds.total() < LEAST_PERCENT * len(faults):
+        raise job.FlowError(f"the tests catch under {LEAST_PERCENT} % of the faults")
 
 
 def _positive(text: str) -> int:

@@ -9,7 +9,7 @@ import tomllib
 from flow.job import FlowError
 from flow.sources import ROOT
 from verify.mutate import campaign, plant
-from verify.mutate.campaign import FAILED, HUNG, IDLE, PASSED, Campaign
+from verify.mutate.campaign import FAILED, HUNG, IDLE, LATE, PASSED, Campaign
 from verify.mutate.checks import Check
 from verify.mutate.faults import draw, find
 from verify.mutate.mutate import SURVIVORS, report, rtl_sources
@@ -128,10 +128,30 @@ def test_each_catch_goes_to_its_own_fault_and_is_kept(tmp_path, faults, monkeypa
     resumed = run(tmp_path, [c._replace(passes=broken) for c in (first, second)], faults)
     with pytest.raises(FlowError, match=f"for {faults[7].name}$"):
         report(resumed, faults, {f.name: "a reason" for f in faults[:7]})
-    assert "caught 4 of 8: 50.0 %" in capsys.readouterr().out
+    assert "caught 3 of 8: 37.5 %" in capsys.readouterr().out
+    with pytest.raises(FlowError, match="under 97 %"):
+        report(resumed, faults, {f.name: "a reason" for f in faults})
 
     changed = run(tmp_path, [check("first", faults, text="weaker"), second], faults[:1])
     assert changed.catcher(faults[0]) is None
+
+
+def test_only_a_bound_on_cycles_catches_a_fault_that_stops_the_design(tmp_path, faults):
+    def stopped(name, message, **fields):
+        def passes(on):
+            check(name, faults).passes(on)
+            os.write(1, message if on else b"")
+            return not on
+
+        return check(name, faults, passes=passes, **fields)
+
+    program = stopped("program", b"pqaccel: timed out")
+    bench = stopped("bench", b"AssertionError: no status came within 9 cycles", bounds_cycles=True)
+    done = run(tmp_path, [program, check("next", faults, passes=broken)], faults[:1])
+    assert done.catcher(faults[0]) is None
+    done = run(tmp_path, [program, bench], faults[:1])
+    assert done.verdicts(faults[0]) == {"program": HUNG, "bench": LATE}
+    assert done.catcher(faults[0]) == "bench"
 
 
 @pytest.mark.parametrize("count", [1, 8])
