@@ -220,9 +220,7 @@ class Bench(CoreBench):
             self.dut[f"{stream}_data_i"].value = 0
         await ClockCycles(self.dut.clk_i, settling_cycles)
         parts = (part for part in self.dut if part._name != "u_rom")
-        state = {name: value for part in parts for name, value in dump_state(part).items()}
-        # The monitor that CONTRACT=1 adds is no part of the core, and remembers old requests.
-        return {name: value for name, value in state.items() if ".u_contract." not in name}
+        return {name: value for part in parts for name, value in dump_state(part).items()}
 
 
 def opcodes_of(entry: HiddenRingSet) -> list[Opcode]:

@@ -20,7 +20,7 @@ from cocotb_tests.mldsa.mldsa_bench import (
 )
 from cocotb_tests.support.api_driver import STOPS, span
 from cocotb_tests.support.helpers import cycle, state_differences
-from cocotb_tests.support.runner import CONTRACT_MONITOR, run_bench
+from cocotb_tests.support.runner import run_bench
 from golden import known_answers, mldsa, model
 from golden.known_answers import flipped
 from golden.mldsa import rare_cases
@@ -427,4 +427,4 @@ async def secrets_leave_no_trace_after_zeroise_or_reset(dut):
 
 
 def test_mldsa():
-    run_bench(__file__, core="mldsa", extra_sources=CONTRACT_MONITOR)
+    run_bench(__file__, core="mldsa")

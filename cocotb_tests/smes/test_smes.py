@@ -4,7 +4,6 @@ An encapsulation takes 32,000 cycles or more, so most tests use the smallest set
 run every known answer of every set, and whole key generations, which are too long for cocotb.
 """
 
-import os
 import random
 import re
 from collections import Counter
@@ -397,6 +396,4 @@ async def secrets_leave_no_trace_after_zeroise(dut):
 
 def test_smes():
     binding = ["cocotb_tests/smes/pqa_smes_contract_binding.sv"]
-    run_bench(
-        __file__, core="smes", extra_sources=binding if os.environ.get("CONTRACT") == "1" else []
-    )
+    run_bench(__file__, core="smes", extra_sources=binding)

@@ -14,7 +14,7 @@ from cocotb.triggers import ClockCycles
 from api.packets import Request, Split, fewest_segments, random_segments
 from api.protocol import Cause, Opcode
 from cocotb_tests.support.api_driver import ApiDriver, Reply, Stop
-from cocotb_tests.support.helpers import Handle, dump_state, state_differences
+from cocotb_tests.support.helpers import MONITOR, Handle, dump_state, state_differences
 
 
 class CoreBench:
@@ -26,6 +26,7 @@ class CoreBench:
     STALLS: ClassVar[tuple[float, ...]] = (0.1, 0.8)
 
     def __init__(self, dut: Handle) -> None:
+        assert hasattr(dut.u_shell, MONITOR), "nothing checks the core's contract with its shell"
         self.dut = dut
         self.driver = ApiDriver(dut, limit=self.CYCLE_LIMIT)
         self.cycles: defaultdict[Hashable, set[int]] = defaultdict(set)

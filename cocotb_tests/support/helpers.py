@@ -15,6 +15,8 @@ from cocotb.simtime import get_sim_time
 from cocotb.triggers import ClockCycles, RisingEdge
 
 CLOCK_NS = 10
+# The monitor of a core's contract is no part of the design, and remembers old requests.
+MONITOR = "u_contract"
 
 Handle = Any  # cocotb resolves a handle's children only at run time
 Beat = Mapping[str, int]
@@ -129,7 +131,8 @@ def dump_state(handle: Handle) -> dict[str, str]:
         return {handle._path: str(handle.value)}
     state: dict[str, str] = {}
     for child in handle:
-        state.update(dump_state(child))
+        if not child._path.endswith(f".{MONITOR}"):
+            state.update(dump_state(child))
     return state
 
 

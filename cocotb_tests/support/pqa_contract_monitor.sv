@@ -1,6 +1,6 @@
 // Stops a bench in which a core breaks the contract that the shell's proofs rely on.
 //
-// With CONTRACT=1, runner.py adds this file to a core's model, and it binds itself into the shell.
+// runner.py adds this file to every core's model, and it binds itself into the shell.
 module pqa_contract_monitor
   import pqa_protocol_pkg::*;
   import pqa_shell_pkg::*;

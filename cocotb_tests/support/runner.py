@@ -146,7 +146,8 @@ def bench_design(
     extra_sources: Sequence[str | Path], *, core: str = "", unit: str = "", top: str = ""
 ) -> Design:
     design = Design(top, top, ()) if top and not (core or unit) else sources.choose(core, unit)
-    extra = sources.with_dependencies(map(Path, extra_sources))
+    monitor = CONTRACT_MONITOR if core else ()
+    extra = sources.with_dependencies(map(Path, (*extra_sources, *monitor)))
     files = tuple(dict.fromkeys(design.files + extra))
     return design._replace(top=top or design.top, files=files)
 
@@ -171,10 +172,8 @@ def run_bench(
     run, and `env` is added to their environment. Registers, memories and undriven inputs start
     with random values unless `random_power_up` is false. A core's model is compiled with
     optimisation unless `optimise` is false, which suits a large core with short operations.
-    With CONTRACT=1, a core that breaks its contract with the shell stops the bench.
+    A core that breaks its contract with the shell stops the bench.
     """
-    if core and os.environ.get("CONTRACT") == "1":
-        extra_sources = (*extra_sources, *CONTRACT_MONITOR)
     __tracebackhide__ = True
     design = bench_design(extra_sources, core=core, unit=unit, top=top)
 

@@ -1,6 +1,6 @@
 // The core's side of the contract in pqa_shell.sv, as rules on the ports between shell and core.
 //
-// The shell's proof makes most of its claims only while kept_o is high. With CONTRACT=1, a real
+// The shell's proof makes most of its claims only while kept_o is high. Every
 // core's bench asserts kept_o, through cocotb_tests/support/pqa_contract_monitor.sv.
 module pqa_contract_checker
   import pqa_protocol_pkg::*;

@@ -1,7 +1,7 @@
 // The core's side of the Duplex contract in pqa_shell.sv, as rules on the ports between the two.
 //
 // It keeps the started requests in order, with the result words that each still owes. The proof of
-// the queue makes most of its claims only while kept_o is high. With CONTRACT=1, a real core's bench
+// the queue makes most of its claims only while kept_o is high. Every core's bench
 // asserts kept_o, through cocotb_tests/support/pqa_contract_monitor.sv.
 module pqa_duplex_contract_checker
   import pqa_protocol_pkg::*;
