@@ -24,7 +24,7 @@
 extern "C" {
 #endif
 
-#define PQA_VERSION "0.1.0"
+#define PQA_VERSION "0.2.0"
 
 #ifdef __GNUC__
 #define PQA_API __attribute__((visibility("default")))

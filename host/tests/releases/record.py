@@ -3,7 +3,7 @@
     python -m host.tests.releases.record PATH/TO/pqaccel SET...
 
 writes a folder for each set, under the version of that command. Run it once, at a release. Sealing
-takes fresh coins, so a second run gives other files.
+takes fresh coins, so a second run gives other files. Copy that release's pqaccel.h beside them.
 """
 
 import argparse
@@ -43,6 +43,7 @@ def record(command: Path, set_name: str, folder: Path) -> None:
     # Large keys are made again from their coins, and their digests show that they are the same.
     keys = [folder / "pk", folder / "sk"]
     if any(key.stat().st_size > LARGEST_STORED_KEY for key in keys):
+        run("keygen --pk pk --sk sk --coins - --format raw --force", keygen_coins(set_name))
         for key in keys:
             digest = hashlib.sha256(key.read_bytes()).hexdigest()
             key.with_suffix(".sha256").write_text(f"{digest}\n")

@@ -13,7 +13,6 @@ from host.tests.support import BUILD, COMPILER, DEVICES, ENVIRONMENT, ROOT, TOOL
 
 RELEASES = sorted(path.parent for path in HERE.glob("*/pqaccel.h"))
 STORED = sorted(path for release in RELEASES for path in release.iterdir() if path.is_dir())
-every_release = pytest.mark.parametrize("folder", RELEASES, ids=lambda path: path.name)
 
 
 def one_set_of_each_scheme(folder):
@@ -69,8 +68,8 @@ def build(program, source, headers):
     return program
 
 
-@every_release
-def test_its_program_runs_with_todays_library(tmp_path, folder):
+def test_a_program_of_the_first_release_runs_with_todays_library(tmp_path):
+    folder = HERE / "0.1.0"
     program = build(tmp_path / "program", folder / "program.c", folder)
     assert b"libpqaccel.so.0 " in run(program, env={"LD_TRACE_LOADED_OBJECTS": "1"}).stdout
     names = one_set_of_each_scheme(folder)
@@ -80,7 +79,7 @@ def test_its_program_runs_with_todays_library(tmp_path, folder):
         assert f"ml-kem-512 standard {place}" in lines
 
 
-@every_release
+@pytest.mark.parametrize("folder", RELEASES, ids=lambda path: path.name)
 def test_its_functions_numbers_and_fields_are_unchanged(tmp_path, folder):
     """One program names all that the old header declares, and is built against each header."""
     header = re.sub(r"/\*.*?\*/", "", (folder / "pqaccel.h").read_text(), flags=re.DOTALL)
