@@ -28,7 +28,7 @@ include bench/report.mk
 
 # Each folder's .mk file adds what its tests need to TEST_NEEDS.
 test: $(TOOLS_TEST) $(TEST_NEEDS) ## run every test and proof; ARGS goes to pytest
-	PQA_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -n $(shell nproc) $(ARGS)
+	PQA_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -n $(shell nproc) --dist worksteal $(ARGS)
 
 clean: ## remove what was built
 	rm -rf $(BUILD) $(GEN)
