@@ -251,13 +251,14 @@ EMPTY_ROW_PERIODS = {
     "ntru": 4,
     "hppk": 4,
     "mlkem": 3,
-    "mldsa": 3,
+    "mldsa": 4,
     "hqc": 4,
     "smes": 4,
 }
 # These are too dense to route as nextpnr places them, so flow/spread moves their cells afterwards.
 SPREAD_CORES = ("hppk", "mlkem", "hqc", "mldsa", "ntru", "rainbow-i", "rainbow-17-12-12", "smes")
 EFFORTS = {
+    "mldsa": Effort(recalls_strays=True),
     "rainbow-i": Effort(sink_delay=0.0025),
     "smes": Effort(reroutes=True),
     "hppk": Effort(sink_delay=0.0015, moves_chains=True, reroutes=True),

@@ -24,22 +24,37 @@ module pqa_mldsa_matrix
 
   localparam int unsigned SeedWords = 4;
 
-  word_t [SeedWords-1:0] rho_q;
+  word_t [SeedWords-1:0] rho;
   word_t arriving_q;
   logic [1:0] words_q;
-  logic halt_q, arrives_q, shifts_q, start_q, is_private_q;
+  logic halt_q, arrives_q, start_q, is_private_q;
 
   (* keep *)
   always_ff @(posedge clk_i) {halt_q, arriving_q} <= {halt_i, bus_i.data};
 
   always_ff @(posedge clk_i) begin
     arrives_q <= bus_i.to_matrix;
-    shifts_q <= bus_i.to_matrix || halt_q;
-    if (shifts_q) rho_q <= {arriving_q, rho_q[SeedWords-1:1]};
     if (arrives_q) words_q <= words_q + 1'b1;
     if (bus_i.to_matrix) is_private_q <= bus_i.is_private;
     start_q <= arrives_q && words_q == '1;
     if (halt_q) {words_q, is_private_q} <= '0;
+  end
+
+  // As in pqa_sponge, each run of slices has its own copy of the control.
+  for (genvar low = 0; low < 64; low += 16) begin : g_slices
+    logic [SeedWords-1:0][15:0] bits_q;
+    logic shifts_q;
+
+    (* keep *)
+    always_ff @(posedge clk_i) shifts_q <= bus_i.to_matrix || halt_q;
+
+    always_ff @(posedge clk_i) begin
+      if (shifts_q) bits_q <= {arriving_q[low+:16], bits_q[SeedWords-1:1]};
+    end
+
+    for (genvar lane = 0; lane < SeedWords; lane++) begin : g_lane
+      assign rho[lane][low+:16] = bits_q[lane];
+    end
   end
 
   sponge_order_t order;
@@ -75,7 +90,7 @@ module pqa_mldsa_matrix
 
     always_comb begin
       block = '0;
-      block[SeedWords-1:0] = rho_q;
+      block[SeedWords-1:0] = rho;
       block[SeedWords][23:0] = {ShakePadding, 8'(loading[n].row), 8'(loading[n].column)};
       block[RateLanes-1][63] = 1'b1;
     end

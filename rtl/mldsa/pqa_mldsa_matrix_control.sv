@@ -110,8 +110,8 @@ module pqa_mldsa_matrix_control
   always_comb begin
     {second, third} = '0;
     for (int unsigned word = 0; word < RateWords; word += 3) begin
-      second |= copied_q[FirstWord+word];
-      third |= copied_q[FirstWord+word+1];
+      second |= copied_q[FirstWord+word-1];
+      third |= copied_q[FirstWord+word];
     end
   end
 

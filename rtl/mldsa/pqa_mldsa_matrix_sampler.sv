@@ -11,7 +11,7 @@ module pqa_mldsa_matrix_sampler
     input logic clk_i,
 
     input word_t word_i,
-    input logic  second_i,  // which word of three this is
+    input logic  second_i,  // which word of three comes in the next cycle
     input logic  third_i,
     input logic  ends_i,    // after an entry's last word, and before the next entry's first
 
@@ -26,15 +26,21 @@ module pqa_mldsa_matrix_sampler
   word_t held_q;
   logic [Lanes-1:0][23:0] triples;
   logic [5:1] ends_q;
-  logic valid_q, unused;
+  logic second_q, third_q, valid_q, unused;
 
-  assign triples = second_i ? {word_i[31:0], held_q} : {word_i, held_q[63:32]};
+  assign triples = second_q ? {word_i[31:0], held_q} : {word_i, held_q[63:32]};
   assign unused = ^triples;
 
+  // The samplers lie far apart, so each has its own copy of the controls.
+  (* keep *)
   always_ff @(posedge clk_i) begin
-    held_q  <= word_i;
-    valid_q <= second_i || third_i;
-    ends_q  <= {ends_q[4:1], ends_i};
+    {second_q, third_q} <= {second_i, third_i};
+    valid_q <= second_q || third_q;
+    ends_q <= {ends_q[4:1], ends_i};
+  end
+
+  always_ff @(posedge clk_i) begin
+    held_q <= word_i;
     for (int i = 0; i < Lanes; i++) candidates_q[1][i] <= triples[i][22:0];
     for (int stage = 2; stage <= 4; stage++) candidates_q[stage] <= candidates_q[stage-1];
   end

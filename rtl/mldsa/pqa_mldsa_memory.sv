@@ -27,6 +27,8 @@ module pqa_mldsa_memory #(
 
   typedef logic [AddressWidth-1:0] address_t;
 
+  localparam address_t OtherHalf = address_t'(2 ** (AddressWidth - 1));
+
   address_t swept_q, write_address_q, read_address_q;
   logic [Width-1:0] write_data_q, word;
   logic sweeps_q, write_q, reading_q, hides_q, unused;
@@ -39,22 +41,24 @@ module pqa_mldsa_memory #(
   (* keep *)
   always_ff @(posedge clk_i) hides_q <= !reading_q;
 
+  // Memories that share an address would otherwise share its register, with up to 58 blocks.
+  (* keep *)
+  always_ff @(posedge clk_i) begin
+    write_address_q <= sweeps_q ? swept_q : write_address_i;
+    read_address_q  <= Erases && sweeps_q ? swept_q ^ OtherHalf : read_address_i;
+  end
+
   always_ff @(posedge clk_i) begin
     write_q <= write_i || sweeps_q;
-    write_address_q <= sweeps_q ? swept_q : write_address_i;
     write_data_q <= sweeps_q ? '0 : write_data_i;
     reading_q <= read_i;
     data_o <= hides_q ? '0 : word;
   end
 
   if (Erases) begin : g_erasing
-    localparam address_t OtherHalf = address_t'(2 ** (AddressWidth - 1));
     logic erase_q;
 
-    always_ff @(posedge clk_i) begin
-      erase_q <= sweeps_q || (read_i && erase_i);
-      read_address_q <= sweeps_q ? swept_q ^ OtherHalf : read_address_i;
-    end
+    always_ff @(posedge clk_i) erase_q <= sweeps_q || (read_i && erase_i);
 
     pqa_erasing_ram #(
         .Width       (Width),
@@ -69,8 +73,6 @@ module pqa_mldsa_memory #(
         .read_data_o    (word)
     );
   end else begin : g_plain
-    always_ff @(posedge clk_i) read_address_q <= read_address_i;
-
     pqa_ram #(
         .Width       (Width),
         .AddressWidth(AddressWidth)
