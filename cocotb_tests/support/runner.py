@@ -86,6 +86,16 @@ def _overlaid(design: Design, overlay: Path) -> Design:
     return design._replace(files=tuple(files))
 
 
+def _coverage_options(design: Design) -> list[str]:
+    if not os.environ.get("PQA_COVERAGE"):
+        return []
+    # A core's toggles make it many times slower, and its soak counts them.
+    return [
+        "--coverage-line",
+        *([] if design.name in sources.core_names() else ["--coverage-toggle"]),
+    ]
+
+
 def _build(design: Design, parameters: Mapping[str, object], waves: bool, optimise: bool) -> Path:
     """Return a folder that holds an up-to-date simulator, named after the top module."""
     libraries = cocotb_tools.config.libs_dir
@@ -93,7 +103,7 @@ def _build(design: Design, parameters: Mapping[str, object], waves: bool, optimi
         *("--cc", "--exe", "--vpi", "--public-flat-rw", "--assert", "--timescale", "1ns/1ps"),
         *("--prefix", "Vtop", "--top-module", design.top, "-o", design.top, "-Mdir", "."),
         *("-LDFLAGS", f"-Wl,-rpath,{libraries} -L{libraries} -lcocotbvpi_verilator"),
-        *(["--coverage-line", "--coverage-toggle"] if os.environ.get("PQA_COVERAGE") else []),
+        *_coverage_options(design),
         "-Wno-fatal",  # `make lint` judges warnings
         *(["--trace", "--trace-structs"] if waves else []),
         *(f"-G{name}={value}" for name, value in sorted(parameters.items())),

@@ -4,7 +4,7 @@
 # to one core measures only that core again.
 
 COVERAGE := $(BUILD)/coverage
-COVERAGE_PYTEST := SEED=1 TEST= WAVES= $(PYTHON) -m pytest -q --tb=short
+COVERAGE_PYTEST = SEED=1 TEST='$(COVERAGE_TEST_$*)' WAVES= $(PYTHON) -m pytest -q --tb=short
 
 .PHONY: coverage coverage-rtl coverage-c
 coverage: coverage-rtl coverage-c ## measure what the tests reach; also coverage-rtl, coverage-c
@@ -50,7 +50,15 @@ $(COVERAGE_SOAKS): $(COVERAGE)/rtl/soak-%/passed: $(COVERAGE_MODELS)/soak-%
 
 # Malformed instructions, the boards, the SoC wrappers, and the units that are in no core.
 COVERAGE_BENCHES := shell shell_kdi shell_queue board ethernet axil axis barrett_reducer \
-    gf_gauss_jordan gf_inverter gf_multiplier m31_mac m31_multiplier sha2 sha3
+    gf_gauss_jordan gf_inverter gf_multiplier m31_gauss_jordan m31_mac m31_multiplier sha2 sha3 unpacker
+# Of the cores' benches, the tests of kept keys, draw limits and refusals.
+COVERAGE_BENCHES += hqc mldsa mlkem ntru rainbow_17_12_12 smes
+COVERAGE_TEST_hqc := spare_bit
+COVERAGE_TEST_mldsa := falls_short|gives_up|no_known_form|independent|each_bound
+COVERAGE_TEST_mlkem := kept_key|gaps_and_stalls
+COVERAGE_TEST_ntru := malformed|key_generation|dm0|own_verdict|hindered
+COVERAGE_TEST_rainbow_17_12_12 := attempt_limit
+COVERAGE_TEST_smes := every_set|hindered|q_in_a|out_of_range|malformed
 COVERAGE_ONLY_axil := key-sum
 COVERAGE_ONLY_axis := key-sum
 COVERAGE_ONLY_gf_gauss_jordan := hls
@@ -66,7 +74,9 @@ $(COVERAGE_BENCH_RUNS): $(COVERAGE)/rtl/bench-%/passed: $(BENCH_FILES) \
 	    $(call bench_file,$*) -k '$(COVERAGE_ONLY_$*)'
 	@touch $@
 
-coverage-rtl: $(COVERAGE_SOAKS) $(COVERAGE_BENCH_RUNS)
+$(foreach core,$(CORES),$(eval $(COVERAGE)/rtl/bench-$(subst -,_,$(core))/passed: $(SIM_SOURCES_$(core))))
+
+coverage-rtl: $(COVERAGE_SOAKS) $(COVERAGE_BENCH_RUNS) | $(TOOLS)/mutate.done
 	@$(PYTHON) -m verify.coverage.rtl_report --files $(COVERAGE)/rtl.txt $(^D)
 
 # ---- C: a build that the host's tests cannot tell from the usual one, on the usual models ----

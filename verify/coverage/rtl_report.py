@@ -3,6 +3,9 @@
 Points are merged by their place in the source, over all instances, parameters and tests. A line
 counts as reached only if all its points were, so an `if` needs both outcomes, even with no `else`.
 A toggle is one direction of one bit of one signal.
+
+A function that only builds constants never runs, so its lines are left out. Every other line that
+is missed needs a reason in unreached.toml.
 """
 
 from __future__ import annotations
@@ -13,10 +16,14 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+import tomllib
+
 from flow.sources import ROOT, handwritten
 from verify.coverage.table import CoverageError, Measured, report
+from verify.syntax import lines_that_never_run
 
-LEAST_PERCENT = 95
+LEAST_PERCENT = 98
+REASONS = Path(__file__).with_name("unreached.toml")
 
 Point = tuple[tuple[str, str], ...]
 
@@ -85,6 +92,35 @@ def _check_nothing_escaped(files: Mapping[str, Measured], sources: Mapping[str, 
         )
 
 
+def leave_out_constants(files: Mapping[str, Measured], sources: Mapping[str, str]) -> int:
+    """Return how many lines that drops."""
+    never_run = lines_that_never_run({name: text.encode() for name, text in sources.items()})
+    lines = [(files[name], n) for name in files for n in never_run[name] if n in files[name].lines]
+    for file, number in lines:
+        del file.lines[number]
+    return len(lines)
+
+
+def quoted(name: str, line: str) -> str:
+    """How unreached.toml names a line: by its text, so that edits elsewhere do not matter."""
+    return f"{Path(name).stem}: {' '.join(line.partition('//')[0].split())}"
+
+
+def explained_lines() -> set[str]:
+    return {
+        line for group in tomllib.loads(REASONS.read_text())["group"] for line in group["lines"]
+    }
+
+
+def missed_lines(files: Mapping[str, Measured], sources: Mapping[str, str]) -> set[str]:
+    return {
+        quoted(name, sources[name].splitlines()[number - 1])
+        for name, file in files.items()
+        for number, hit in file.lines.items()
+        if not hit
+    }
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description="Report the coverage of rtl/.")
     parser.add_argument("--files", type=Path, required=True, help="receives the table by file")
@@ -97,7 +133,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except CoverageError as error:
         print(f"coverage: {error}", file=sys.stderr)
         return 2
-    return report(files, lambda name: str(Path(name).parent), arguments.files, LEAST_PERCENT)
+    print(f"left out: {leave_out_constants(files, sources)} lines that only build constants")
+    status = report(files, lambda name: str(Path(name).parent), arguments.files, LEAST_PERCENT)
+    if unexplained := sorted(missed_lines(files, sources) - explained_lines()):
+        advice = f"coverage: add a test, or a reason in {REASONS.relative_to(ROOT)}, for"
+        print(advice, *unexplained, sep="\n  ", file=sys.stderr)
+        return 1
+    return status
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import pytest
 
-from flow.sources import ROOT
+from flow.sources import ROOT, handwritten
 from verify.coverage import c_report, rtl_report
 from verify.coverage.table import CoverageError, Measured, report
 
@@ -49,6 +49,48 @@ def test_a_module_or_block_that_no_model_holds_is_an_error(tmp_path):
         measure_rtl(tmp_path, [BLOCK], sources={NAME: SOURCE, "rtl/other.sv": SOURCE})
     with pytest.raises(CoverageError, match=f"holds {NAME}:2"):
         measure_rtl(tmp_path, [point(1, "toggle", 1, "a:0->1")])
+
+
+FUNCTIONS = """module m;
+  function automatic int inner(); return 1; endfunction
+  function automatic int shared(); return 2; endfunction
+  function automatic int outer();
+    return inner() + shared();
+  endfunction
+  function automatic int live(); return shared(); endfunction
+  localparam int Constant = outer();
+  assign y = live();
+endmodule
+"""
+
+
+def test_only_functions_that_nothing_but_constants_call_are_left_out():
+    files = {NAME: Measured(dict.fromkeys((2, 3, 4, 5, 7), False))}
+    assert rtl_report.leave_out_constants(files, {NAME: FUNCTIONS}) == 3
+    assert list(files[NAME].lines) == [3, 7]
+
+
+def test_a_missed_line_fails_unless_it_has_a_reason(tmp_path, monkeypatch, capsys):
+    source, reasons = tmp_path / "pqa_unit.sv", tmp_path / "reasons.toml"
+    source.write_text(SOURCE)
+    settings = {"ROOT": tmp_path, "REASONS": reasons, "LEAST_PERCENT": 0}
+    for name, value in {**settings, "handwritten": lambda: [source]}.items():
+        monkeypatch.setattr(rtl_report, name, value)
+    points = (BLOCK, TAKEN, point(0, "branch", 3, "else"))
+    (tmp_path / "run.dat").write_text("".join(points).replace(NAME, source.name))
+    for lines, status in (("", 1), ("'pqa_unit: if (a)'", 0)):
+        reasons.write_text(f"[[group]]\nreason = 'why'\nlines = [{lines}]\n")
+        assert rtl_report.main(["--files", str(tmp_path / "files"), str(tmp_path)]) == status
+    assert capsys.readouterr().err.count("pqa_unit: if (a)") == 1
+
+
+def test_each_explained_line_is_still_in_the_rtl():
+    lines = {
+        rtl_report.quoted(path.name, line)
+        for path in handwritten()
+        for line in path.read_text().splitlines()
+    }
+    assert rtl_report.explained_lines() - lines == set()
 
 
 def test_c_counts_only_the_product_and_all_of_it():

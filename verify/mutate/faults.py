@@ -11,11 +11,9 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pyslang.syntax import SyntaxNode, SyntaxTree
-
-Node = Any  # a node's attributes depend on its kind
+from verify.syntax import Node, constant_functions, logic, parse, span
 
 # What each binary operator becomes. Every pair gives a result of the same width and sign.
 SWAPS = {
@@ -25,25 +23,6 @@ SWAPS = {
 }
 NEUTRAL_TERMS = {"&&": "1'b1", "||": "1'b0"}
 RADIXES = {"b": (2, "b"), "o": (8, "o"), "d": (10, "d"), "h": (16, "x")}
-
-# Nodes that hold only constants, or no logic. A generate block's body is reached past its header.
-CONSTANT_KINDS = {
-    *("ModuleHeader", "ParameterDeclarationStatement", "ParameterValueAssignment"),
-    *("TypedefDeclaration", "DataDeclaration", "FunctionPrototype", "AttributeInstance"),
-    *("InstanceName", "ElementSelect", "RangeList", "ElabSystemTask", "EventControlWithExpression"),
-    *("ImmediateAssertStatement", "ImmediateAssertionMember", "ConcurrentAssertionMember"),
-}
-# For these kinds, only the named children are logic.
-LOGIC_CHILDREN = {
-    "IfGenerate": ("block", "elseClause"),
-    "LoopGenerate": ("block",),
-    "ForLoopStatement": ("statement",),
-    "StandardCaseItem": ("clause",),
-    "AssignmentPatternItem": ("expr",),
-    "CastExpression": ("right",),
-    "MultipleConcatenationExpression": ("concatenation",),
-    "StreamingConcatenationExpression": (),
-}
 
 
 class Fault(NamedTuple):
@@ -78,74 +57,11 @@ def _squeezed(text: str) -> str:
     return " ".join(text.split())
 
 
-def _children(node: Node) -> list[Node]:
-    return [child for child in node if isinstance(child, SyntaxNode)]
-
-
-def _descendants(node: Node) -> Iterator[Node]:
-    yield node
-    for child in _children(node):
-        yield from _descendants(child)
-
-
-def _called(node: Node) -> str:
-    return str(node.left.getLastToken().rawText) if node.kind.name == "InvocationExpression" else ""
-
-
-def _function_name(node: Node) -> str:
-    return str(node.prototype.name.getLastToken().rawText)
-
-
-def _is_assertion(node: Node) -> bool:
-    """pqa_assert, or a use of it. It is no part of the hardware, so no test could see it weaken."""
-    if node.kind.name == "ModuleDeclaration":
-        return bool(node.header.name.rawText == "pqa_assert")
-    return bool(node.kind.name == "HierarchyInstantiation" and node.type.rawText == "pqa_assert")
-
-
-def _logic(node: Node, constant_functions: set[str]) -> Iterator[Node]:
-    """The nodes that are worked out as the design runs, in the order of the text."""
-    kind = node.kind.name
-    if kind in CONSTANT_KINDS or _is_assertion(node) or _called(node) in ("$bits", "$clog2"):
-        return
-    if kind == "FunctionDeclaration" and _function_name(node) in constant_functions:
-        return
-    yield node
-    if kind in LOGIC_CHILDREN:
-        children = [getattr(node, name) for name in LOGIC_CHILDREN[kind]]
-    else:
-        children = _children(node)
-    for child in children:
-        if child is not None:
-            yield from _logic(child, constant_functions)
-
-
-def _constant_functions(roots: Iterable[Node]) -> set[str]:
-    """The functions that a constant calls, directly or not."""
-    names: set[str] = set()
-    callees: dict[str, set[str]] = {}
-    for root in roots:
-        calls: Counter[str] = Counter()
-        for node in _descendants(root):
-            calls[_called(node)] += 1
-            if node.kind.name == "FunctionDeclaration":
-                inner = callees.setdefault(_function_name(node), set())
-                inner.update(map(_called, _descendants(node)))
-        names.update(calls - Counter(map(_called, _logic(root, set()))))
-    while more := {name for caller in names for name in callees.get(caller, ())} - names:
-        names |= more
-    return names
-
-
-def _span(node: Node) -> tuple[int, int]:
-    return node.sourceRange.start.offset, node.sourceRange.end.offset
-
-
 def _changes(node: Node, source: bytes) -> Iterator[tuple[str, str]]:
     """Each operator that applies to a node, with the text that it puts in the node's place."""
 
     def text(part: Node) -> str:
-        return source[slice(*_span(part))].decode()
+        return source[slice(*span(part))].decode()
 
     kind = node.kind.name
     if kind == "ExpressionStatement" and "Assignment" in node.expr.kind.name:
@@ -177,21 +93,14 @@ def _changes(node: Node, source: bytes) -> Iterator[tuple[str, str]]:
 
 def find(sources: Mapping[str, bytes]) -> list[Fault]:
     """Every possible fault in these files, which are given by name."""
-    # The board names its core by a macro. A name of the same length keeps every offset.
-    trees = {
-        file: SyntaxTree.fromText(source.replace(b"`PQA_CORE ", b"some_core ").decode())
-        for file, source in sources.items()
-    }
-    for file, tree in trees.items():
-        if any(diagnostic.isError() for diagnostic in tree.diagnostics):
-            raise SyntaxError(f"{file} cannot be parsed. `make lint-rtl` says why")
-    constant_functions = _constant_functions(tree.root for tree in trees.values())
+    trees = parse(sources)
+    constants = constant_functions(tree.root for tree in trees.values())
     faults = []
     for file, source in sources.items():
         repeats: Counter[str] = Counter()
-        for node in _logic(trees[file].root, constant_functions):
+        for node in logic(trees[file].root, constants):
             for operator, new in _changes(node, source):
-                start, end = _span(node)
+                start, end = span(node)
                 line = source[source.rfind(b"\n", 0, start) + 1 :].partition(b"\n")[0]
                 code = _squeezed(line.decode().partition("//")[0])
                 first = Fault(file, code, operator, source[start:end].decode(), new, 0, start, end)
