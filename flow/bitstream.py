@@ -27,6 +27,8 @@ SLOWEST_GRADE_MHZ = 77  # what 100 MHz at grade 8 comes to
 RECORD_ROUNDING = Fraction(1, 200)  # a record gives its clock to a hundredth of a MHz
 # How much faster than its clock a bitstream must route, for the PLL's jitter and the model's error.
 LEAST_SLACK = Fraction(3, 100)
+# These meet their clock as first routed. In the others, one detour of the router can miss it.
+CORES_WITH_SLACK = ("mlkem",)
 # With fewer, a cycle's doubt about where a bit starts leaves a real line too little margin.
 LEAST_CLOCKS_PER_BIT = 8
 # The UDP stack moves four bytes a cycle, and must outrun the wire with its pauses.
@@ -145,12 +147,13 @@ def apply_floorplan(whole: Netlist, top: str, core: Design, target: Board, is_la
 
 
 def _effort(core: str, target: Board, clock: Clock, is_large: bool) -> floorplan.Effort:
-    effort = floorplan.EFFORTS.get(core, floorplan.NO_EFFORT)._replace(recalls_strays=is_large)
+    effort = floorplan.EFFORTS.get(core, floorplan.NO_EFFORT)
+    effort = effort._replace(recalls_strays=effort.recalls_strays or is_large)
     # To repair paths that a slow clock allows, such as a CPU's, would take the spreader hours.
     if clock.mhz < SLOWEST_GRADE_MHZ and not target.phy_mhz:
         effort = effort._replace(goal=effort.goal * SLOWEST_GRADE_MHZ / float(clock.mhz))
-    # Those cores have little to spare. Nor has the PHY's clock, which no MHZ= can lower.
-    if core in floorplan.EFFORTS or target.phy_mhz:
+    # The PHY's clock has little to spare, and no MHZ= can lower it.
+    if core not in CORES_WITH_SLACK or target.phy_mhz:
         return effort._replace(reroutes=True, margin=float(LEAST_SLACK))
     return effort
 
