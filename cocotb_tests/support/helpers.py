@@ -6,6 +6,7 @@ All randomness comes from `random`, which cocotb seeds from the printed SEED.
 from __future__ import annotations
 
 import random
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -15,8 +16,9 @@ from cocotb.simtime import get_sim_time
 from cocotb.triggers import ClockCycles, RisingEdge
 
 CLOCK_NS = 10
-# The monitor of a core's contract is no part of the design, and remembers old requests.
-MONITOR = "u_contract"
+MONITOR = "u_contract"  # of a core's contract with its shell
+# That monitor is no part of the design. Nor is the counter of a loop that Verilator did not unroll.
+NO_STATE = re.compile(rf"\.({MONITOR}|unnamedblk\d+)$")
 
 Handle = Any  # cocotb resolves a handle's children only at run time
 Beat = Mapping[str, int]
@@ -131,7 +133,7 @@ def dump_state(handle: Handle) -> dict[str, str]:
         return {handle._path: str(handle.value)}
     state: dict[str, str] = {}
     for child in handle:
-        if not child._path.endswith(f".{MONITOR}"):
+        if not NO_STATE.search(child._path):
             state.update(dump_state(child))
     return state
 
