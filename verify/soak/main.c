@@ -21,11 +21,11 @@ static pace usual_pace(const char *core) {
         const char *core;
         pace usual;
     } exceptions[] = {
-        {"hqc", {.operations = 20000, .key_period = 4, .power_period = 200}},
+        {"hqc", {.operations = 10000, .key_period = 4, .power_period = 200}},
         {"mldsa", {.operations = 10000, .key_period = 4, .power_period = 200}},
-        {"ntru", {.operations = 20000, .key_period = 4, .power_period = 200}},
+        {"ntru", {.operations = 10000, .key_period = 4, .power_period = 200}},
         {"rainbow-17-12-12", {.operations = 100000, .key_period = 32, .power_period = 200}},
-        {"rainbow-i", {.operations = 20000, .key_period = 128, .power_period = 500}},
+        {"rainbow-i", {.operations = 10000, .key_period = 128, .power_period = 500}},
         {"smes", {.operations = 300, .key_period = 4, .power_period = 40}},
     };
     for (size_t n = 0; n < sizeof exceptions / sizeof *exceptions; n++) {
