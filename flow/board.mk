@@ -27,6 +27,10 @@ bitstream: $(TOOLS_FPGA) $(call board_needs,$(BOARD)) $(SPREADER) ## build CORE=
 program: $(TOOLS_BUILD) $(call board_needs,$(BOARD)) ## load the bitstream of CORE= into BOARD=, with openFPGALoader
 	@$(PYTHON) -m flow.bitstream program $(BITSTREAM)
 
+.PHONY: records
+records: $(TOOLS_BUILD) $(RTL_GENERATED) $(UDP_STACK) ## check that every recorded route and bitstream is of today's sources
+	@$(PYTHON) -m flow.records
+
 LINT_BOARD_GOALS := $(foreach board,$(BOARDS),$(CORES:%=lint-board/$(board)/%))
 .PHONY: $(LINT_BOARD_GOALS)
 lint-rtl: $(LINT_BOARD_GOALS)

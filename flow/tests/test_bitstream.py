@@ -8,7 +8,7 @@ from fractions import Fraction
 import pytest
 
 from api import link
-from flow import bitstream, board, floorplan, job, sources, synth
+from flow import bitstream, board, floorplan, job, records, sources, synth
 from flow.sources import ROOT, Design
 
 ULX3S, ECPIX5 = board.find("ulx3s"), board.find("ecpix5")
@@ -179,6 +179,17 @@ def test_records_keep_each_other(root):
     }
 
 
+def test_a_record_is_current_only_with_the_hash_of_all_its_sources(root):
+    core = sources.core("hppk-hls")
+    alone = {"source_hash": core.digest()}
+    on_ulx3s = {"source_hash": bitstream.source_hash(core, bitstream.with_pins(ULX3S))}
+    (root / "flow/results.json").write_text(json.dumps({core.name: alone, "ntru": alone}))
+    for target, entry in ("ulx3s", on_ulx3s), ("ecpix5", on_ulx3s), ("ulx3s-litex-dma", alone):
+        bitstream.record(target, core.name, entry, root)
+    stale = [title for title, is_current in records.currency(root) if not is_current]
+    assert stale == ["ntru, routed alone", "hppk-hls on ecpix5"]
+
+
 def test_boards_and_ports_are_found():
     with pytest.raises(job.FlowError, match="no board 'pnr_harness'. The boards are: .*ulx3s"):
         board.find("pnr_harness")
@@ -216,10 +227,10 @@ def test_the_udp_stack_is_the_same_each_time(tmp_path):
 
 def test_the_manual_gives_every_recorded_bitstream():
     boards = json.loads((ROOT / bitstream.RECORDS).read_text())
-    records = [record for cores in boards.values() for record in cores.items()]
-    assert records and {core for core, _ in records} <= set(sources.core_names())
+    built = [record for cores in boards.values() for record in cores.items()]
+    assert built and {core for core, _ in built} <= set(sources.core_names())
     manual = (ROOT / "docs/integrate/board.md").read_text()
-    for core, entry in records:
+    for core, entry in built:
         share = entry["clock_mhz"] / entry["core_fmax_mhz"]
         row = (
             "| `{core}` | {clock_mhz:.2f} | {percent:.1f} % | {fmax_mhz:.2f} | {lut4:,} | {ff:,} "
