@@ -9,12 +9,19 @@ from collections.abc import Awaitable, Callable, Hashable, Iterable
 from typing import ClassVar, Self
 
 import cocotb
+from cocotb.handle import HierarchyObject
 from cocotb.triggers import ClockCycles
 
 from api.packets import Request, Split, fewest_segments, random_segments
 from api.protocol import Cause, Opcode
 from cocotb_tests.support.api_driver import ApiDriver, Reply, Stop
 from cocotb_tests.support.helpers import MONITOR, Handle, dump_state, state_differences
+
+
+def _has_monitor(scope: Handle, levels: int) -> bool:
+    """Verilator says nothing when a `bind` finds no module to bind to."""
+    parts = (part for part in scope if isinstance(part, HierarchyObject)) if levels else ()
+    return hasattr(scope, MONITOR) or any(_has_monitor(part, levels - 1) for part in parts)
 
 
 class CoreBench:
@@ -26,8 +33,7 @@ class CoreBench:
     STALLS: ClassVar[tuple[float, ...]] = (0.1, 0.8)
 
     def __init__(self, dut: Handle) -> None:
-        is_monitored = any(hasattr(part, MONITOR) for part in dut)
-        assert is_monitored, "nothing checks the core's contract with its shell"
+        assert _has_monitor(dut, levels=2), "nothing checks the core's contract with its shell"
         self.dut = dut
         self.driver = ApiDriver(dut, limit=self.CYCLE_LIMIT)
         self.cycles: defaultdict[Hashable, set[int]] = defaultdict(set)
