@@ -271,6 +271,20 @@ async def the_slots_are_independent_under_gaps_and_stalls(dut):
 
 
 @cocotb.test()
+async def a_private_key_may_end_with_empty_segments_that_outlast_its_load(dut):
+    bench = await Bench.start(dut)
+    keys = random_keys(SMALL)
+    for empties in (1, 3000):
+        segments = [len(keys.sk), *[0] * empties]
+        load = request(Opcode.LOAD_PRIVATE, SMALL.id, keys.sk, split=lambda _, s=segments: s)
+        assert (await bench.driver.run(load)).cause is Cause.NONE
+        await bench.decaps(SMALL, keys.sk, ciphertext_for(SMALL, keys).ct)
+    await bench.check_refusal(replace(load, sdi=load.sdi[:-1]), Cause.BAD_LENGTH)
+    await bench.driver.wait_until_idle()
+    assert not bench.holds_a_private_key()
+
+
+@cocotb.test()
 async def a_key_with_a_spare_bit_is_refused_and_wiped(dut):
     bench = await Bench.start(dut)
     entry = SMALL

@@ -56,6 +56,8 @@ module pqa_shell_queue_proof
   pqa_duplex_contract_checker #(Depth) u_core (
       .*, .enable_i(booted), .command_i(command_o), .start_i(start_o), .retire_i(retire_o),
       .wipe_i(wipe), .field_valid_i({secret_field_valid_o, field_valid_o}),
+      .field_empty_i({secret_field_o.count == 0, field_o.count == 0}),
+      .field_ready_i({secret_field_ready_i, field_ready_i}),
       .result_valid_i({secret_result_valid_i, result_valid_i}),
       .result_ready_i({secret_result_ready_o, result_ready_o}), .kept_o(kept)
   );

@@ -14,12 +14,12 @@ module pqa_duplex_contract_checker
     // From the shell. Pairs are {secret, public}.
     input command_t command_i,
     input logic start_i, retire_i, wipe_i,
-    input logic [1:0] field_valid_i, result_ready_i,
+    input logic [1:0] field_valid_i, field_empty_i, result_ready_i,
 
     // From the core.
     input profile_t profile_i,
     input cause_e cause_i,
-    input logic [1:0] result_valid_i,
+    input logic [1:0] field_ready_i, result_valid_i,
     input logic done_i, wiping_i,
 
     output logic kept_o  // no rule has been broken since enable_i rose, this cycle included
@@ -94,7 +94,8 @@ module pqa_duplex_contract_checker
     end
   end
 
-  // A core may take until the end of a wipe to fall silent.
+  // A core may take until the end of a wipe to fall silent. And it may be done before the empty
+  // word that ends a field, if it takes that at once.
   assign rules = '{
       keeps_its_profile: wiping_i || command_q[0] != command_q[1] || profile_i == profile_q,
       fields_are_not_empty: !start_i || owes == {owed[1] != 0, owed[0] != 0},
@@ -103,7 +104,8 @@ module pqa_duplex_contract_checker
           !works || (result_valid_i & {left_q[0][1] == 0, left_q[0][0] == 0}) == '0,
       keeps_its_verdict: !(works && decided_q) || cause_i == cause_q,
       is_done_only_after_sending: !(works && done_i) || left_q[0] == '0,
-      is_done_only_after_its_input: !(works && done_i && count_q == 1) || field_valid_i == '0,
+      is_done_only_after_its_input: !(works && done_i && count_q == 1) ||
+          (field_valid_i & ~(field_empty_i & field_ready_i)) == '0,
       stays_done: !(works && done_q) || done_i,
       wipes_when_asked: !wipe_q || wiping_i,
       wipes_only_when_asked: !wiping_i || wipe_q || wiping_q
