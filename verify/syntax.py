@@ -94,37 +94,45 @@ def _functions(root: Node) -> Iterator[Node]:
     return (node for node in _descendants(root) if node.kind.name == "FunctionDeclaration")
 
 
-def _with_callees(names: set[str], roots: Iterable[Node]) -> set[str]:
+def constant_functions(roots: Iterable[Node]) -> set[str]:
+    """The functions that a constant calls, directly or not."""
+    names: set[str] = set()
     callees: dict[str, set[str]] = {}
-    for function in (function for root in roots for function in _functions(root)):
-        inner = callees.setdefault(_function_name(function), set())
-        inner.update(map(_called, _descendants(function)))
+    for root in roots:
+        for function in _functions(root):
+            inner = callees.setdefault(_function_name(function), set())
+            inner.update(map(_called, _descendants(function)))
+        calls = Counter(map(_called, _descendants(root)))
+        names.update(calls - Counter(map(_called, logic(root, set()))))
     while more := {name for caller in names for name in callees.get(caller, ())} - names:
-        names = names | more
+        names |= more
     return names
 
 
-def constant_functions(roots: Iterable[Node]) -> set[str]:
-    """The functions that a constant calls, directly or not."""
-    roots = list(roots)
-    names: set[str] = set()
-    for root in roots:
-        calls = Counter(map(_called, _descendants(root)))
-        names.update(calls - Counter(map(_called, logic(root, set()))))
-    return _with_callees(names, roots)
-
-
 def lines_that_never_run(sources: Mapping[str, bytes]) -> dict[str, set[int]]:
-    """The lines of each module's functions that only constants call. They are no hardware."""
-    lines: dict[str, set[int]] = {}
-    for file, tree in parse(sources).items():
-        lines[file] = set()
-        if file.endswith("_pkg.sv"):  # other files may call its functions
-            continue
-        constants = constant_functions([tree.root])
-        running = _with_callees(set(map(_called, logic(tree.root, constants))), [tree.root])
-        for function in _functions(tree.root):
-            if _function_name(function) in constants - running:
-                first, last = (sources[file].count(b"\n", 0, at) + 1 for at in span(function))
+    """The lines of the functions that no logic calls, directly or not. They are no hardware."""
+    trees = parse(sources)
+    functions = {
+        file: {_function_name(node): node for node in _functions(tree.root)}
+        for file, tree in trees.items()
+    }
+    packages = [file for file in sources if file.endswith("_pkg.sv")]
+    running: set[tuple[str, str]] = set()
+
+    def follow(file: str, nodes: Iterable[Node]) -> None:
+        """A call is to the file's own function, or else to that of every package that has one."""
+        for name in set(map(_called, nodes)):
+            for owner in [file] if name in functions[file] else packages:
+                if name in functions[owner] and (owner, name) not in running:
+                    running.add((owner, name))
+                    follow(owner, _descendants(functions[owner][name]))
+
+    for file, tree in trees.items():
+        follow(file, logic(tree.root, set(functions[file])))
+    lines: dict[str, set[int]] = {file: set() for file in sources}
+    for file, source in sources.items():
+        for name, function in functions[file].items():
+            if (file, name) not in running:
+                first, last = (source.count(b"\n", 0, at) + 1 for at in span(function))
                 lines[file].update(range(first, last + 1))
     return lines

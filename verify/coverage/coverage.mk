@@ -17,7 +17,7 @@ COVERAGE_SOAK_hppk := --operations 500 --key-period 3 --power-period 1000
 COVERAGE_SOAK_ntru := --operations 300 --key-period 2
 COVERAGE_SOAK_rainbow-i := --operations 60 --key-period 64
 COVERAGE_SOAK_rainbow-17-12-12 := --operations 100 --key-period 8
-COVERAGE_SOAK_smes := --operations 16 --key-period 3 --cpu-keys
+COVERAGE_SOAK_smes := --operations 6 --key-period 8
 
 COVERAGE_MODELS := $(COVERAGE)/models
 # The rules of sim/sim.mk, in another folder and with counters in place of waveforms. A module that is
@@ -53,7 +53,7 @@ COVERAGE_BENCHES := shell shell_kdi shell_queue board ethernet axil axis barrett
     gf_gauss_jordan gf_inverter gf_multiplier m31_gauss_jordan m31_mac m31_multiplier sha2 sha3 unpacker
 # Of the cores' benches, the tests of kept keys, draw limits and refusals.
 COVERAGE_BENCHES += hqc mldsa mlkem ntru rainbow_17_12_12 smes
-COVERAGE_TEST_hqc := spare_bit
+COVERAGE_TEST_hqc := every_set|spare_bit
 COVERAGE_TEST_mldsa := falls_short|gives_up|no_known_form|independent|each_bound
 COVERAGE_TEST_mlkem := kept_key|gaps_and_stalls
 COVERAGE_TEST_ntru := malformed|key_generation|dm0|own_verdict|hindered
@@ -61,9 +61,9 @@ COVERAGE_TEST_rainbow_17_12_12 := attempt_limit
 COVERAGE_TEST_smes := every_set|hindered|q_in_a|out_of_range|malformed
 COVERAGE_ONLY_axil := key-sum
 COVERAGE_ONLY_axis := key-sum
-COVERAGE_ONLY_gf_gauss_jordan := hls
+COVERAGE_ONLY_gf_gauss_jordan := hls or 4-13-3
 COVERAGE_ONLY_m31_multiplier := hls
-COVERAGE_ONLY_sha2 := hls or unrolled
+COVERAGE_ONLY_sha2 := hls or unrolled or sha512-sha512
 
 COVERAGE_BENCH_RUNS := $(COVERAGE_BENCHES:%=$(COVERAGE)/rtl/bench-%/passed)
 $(COVERAGE_BENCH_RUNS): $(COVERAGE)/rtl/bench-%/passed: $(BENCH_FILES) \

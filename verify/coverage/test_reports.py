@@ -53,7 +53,7 @@ def test_a_module_or_block_that_no_model_holds_is_an_error(tmp_path):
 
 FUNCTIONS = """module m;
   function automatic int inner(); return 1; endfunction
-  function automatic int shared(); return 2; endfunction
+  function automatic int shared(); return imported(); endfunction
   function automatic int outer();
     return inner() + shared();
   endfunction
@@ -62,12 +62,18 @@ FUNCTIONS = """module m;
   assign y = live();
 endmodule
 """
+PACKAGE = """package p;
+  function automatic int imported(); return 3; endfunction
+  function automatic int live(); return 4; endfunction
+endpackage
+"""
 
 
 def test_only_functions_that_nothing_but_constants_call_are_left_out():
     files = {NAME: Measured(dict.fromkeys((2, 3, 4, 5, 7), False))}
-    assert rtl_report.leave_out_constants(files, {NAME: FUNCTIONS}) == 3
-    assert list(files[NAME].lines) == [3, 7]
+    files["p_pkg.sv"] = Measured({2: False, 3: False})
+    assert rtl_report.leave_out_constants(files, {NAME: FUNCTIONS, "p_pkg.sv": PACKAGE}) == 4
+    assert [list(file.lines) for file in files.values()] == [[3, 7], [2]]
 
 
 def test_a_missed_line_fails_unless_it_has_a_reason(tmp_path, monkeypatch, capsys):
