@@ -418,6 +418,21 @@ async def no_secret_outlasts(dut, cause):
     assert bench.signals == ["zeroise"] and holders() == []
 
 
+@bench_test
+async def the_phy_leaves_reset_after_ten_milliseconds_and_the_button_spares_it(dut):
+    """So long a wait would be slow to simulate, so this moves the count on."""
+    bench, wait = await Bench.start(dut), 2 ** (len(dut.powered_q) - 1)
+    assert wait >= int(dut.ClockHz.value) / 100
+    await FallingEdge(dut.clk_i)
+    dut.powered_q.value = wait - 10
+    await bench.cycles(9)
+    assert not dut.phy_reset_no.value
+    await bench.cycles(2)
+    assert dut.phy_reset_no.value
+    await bench.press_button()
+    assert int(dut.powered_q.value) == wait
+
+
 def test_ethernet():
     run_bench(
         __file__,

@@ -104,6 +104,7 @@ class QueueModel:
         for name in high:
             self.pulses[name] += 1
         assert not (high & {"start", "cancel"} and dut.wiping_i.value), "the core is still wiping"
+        assert not {"start", "zeroise"} <= high, "a zeroise must not start the core"
         if self._was_cancelled:
             self.kept_at_cancel = bool(dut.public_loaded_o.value), bool(dut.private_loaded_o.value)
         self._was_cancelled = "cancel" in high

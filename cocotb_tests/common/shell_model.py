@@ -169,6 +169,7 @@ class CoreModel:
         for name in high:
             self.pulses[name] += 1
         assert not (high & {"start", "cancel"} and dut.wiping_i.value), "the core is still wiping"
+        assert not {"start", "zeroise"} <= high, "a zeroise must not start the core"
         self._wipe_left = max(self._wipe_left - 1, 0)
         if high & {"cancel", "zeroise"}:
             assert "clear" in high
