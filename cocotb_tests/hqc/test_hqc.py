@@ -363,6 +363,23 @@ async def an_abort_wipes_all_but_the_loaded_keys(dut):
 
 
 @cocotb.test()
+async def an_abort_at_a_polynomials_last_word_does_not_cut_the_next_one_short(dut):
+    """An abort takes a few cycles to reach the filler, so each lead up to that is tried."""
+    bench = await Bench.start(dut)
+    keys = random_keys(SMALL)
+    await bench.load_public(SMALL, keys.pk)
+    packets = request(Opcode.ENCAPS, SMALL.id, coins=random.randbytes(SMALL.encaps_coin_bytes))
+    taken, words = dut.u_engine.u_filler.taken_q, len(to_words(bytes(SMALL.polynomial_bytes)))
+    for lead in range(3, 8):
+        served = cocotb.start_soon(bench.driver.run(packets))
+        while int(taken.value) != words - lead:
+            await taken.value_change
+        served.cancel()
+        await bench.driver.stop("abort")
+        await bench.encaps(SMALL, keys.pk)
+
+
+@cocotb.test()
 async def secrets_leave_no_trace_after_zeroise_or_reset(dut):
     bench = await Bench.start(dut)
     # Decapsulation uses every unit, so it is always one of the two.
