@@ -9,4 +9,4 @@ formal: $(TOOLS_TEST) $(TOOLS_FPGA) $(RTL_GENERATED) ## run every proof, or only
 
 .PHONY: formal-faults
 formal-faults: $(TOOLS_TEST) $(TOOLS_FPGA) $(RTL_GENERATED) ## see planted faults break the proofs, or only PROOF=
-	@$(PYTHON) -m formal.faults $(BUILD)/formal-faults $(if $(PROOF),--proof $(PROOF))
+	@$(PYTHON) -m formal.plant $(BUILD)/formal-faults $(if $(PROOF),--proof $(PROOF))

@@ -5,7 +5,8 @@ import os
 import pytest
 
 from flow.sources import ROOT, find
-from formal.faults import FAULTS, is_caught, plant
+from formal.faults import FAULTS
+from formal.plant import is_caught, plant
 from formal.prove import ProofError, harness_of, harness_sources, jobs, prove
 
 WORK = ROOT / os.environ.get("PQA_BUILD", "build") / "formal"
