@@ -11,7 +11,6 @@ from api.protocol import Opcode
 from api.schemes.ntru import NTRU_SETS
 from cocotb_tests.ntru.ntru_bench import Bench, Phases
 from cocotb_tests.support.runner import run_bench
-from flow import sources
 from golden import ntru
 
 FEWER_BLOCKS = 5
@@ -53,8 +52,7 @@ async def measure_phases(dut):
 
 def run(tests, **parameters):
     """These runs are short, so the model is built as a unit's is, without optimising it."""
-    core = sources.core("ntru")
-    run_bench(__file__, top=core.top, extra_sources=core.files, parameters=parameters, tests=tests)
+    run_bench(__file__, core="ntru", parameters=parameters, tests=tests, optimise=False)
 
 
 def test_ntru_hashing():
