@@ -14,8 +14,8 @@
 
 enum { EDGE_EIGHTHS = 4 };
 
-// A core with an operation of over 10,000 cycles makes fewer. One whose keys take many times as long
-// to load as to use changes them less often.
+// A core with an operation of over 10,000 cycles makes fewer. One whose keys take many times as
+// long to load as to use changes them less often.
 static pace usual_pace(const char *core) {
     static const struct {
         const char *core;
