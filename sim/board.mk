@@ -20,8 +20,7 @@ $(BOARD_SIM)/verilated.done: $(BOARD_SIM_PACKAGES) $(wildcard rtl/board/*.sv) \
 	@touch $@
 
 $(BOARD_SIM)/Vpqa_board_logic__ALL.a: $(BOARD_SIM)/verilated.done
-	+@$(MAKE) -s -C $(@D) -f Vpqa_board_logic.mk CXX=$(TOOL_CXX) AR=$(TOOL_AR) OPT_FAST=-O1 \
-	    USER_CPPFLAGS='$(SIM_SHARED_FLAGS)' $(@F) >/dev/null
+	+@$(call compile_model,$(@D),Vpqa_board_logic)
 
 $(BOARD_SIM)/board_logic.o: sim/board_logic.cpp $(BOARD_SIM_HEADERS) $(BOARD_SIM)/verilated.done
 	@$(TOOL_CXX) $(SIM_CXXFLAGS) $(SIM_WARNINGS) $(BOARD_SIM_FLAGS) -c $< -o $@

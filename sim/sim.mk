@@ -5,12 +5,15 @@ VERILATOR_INCLUDE := $(TOOL_PREFIX)/share/verilator/include
 
 # Every register starts random, so that a missing reset shows. The benches check the assertions.
 SIM_VERILATOR_FLAGS := --cc --quiet -O3 --trace-vcd --trace-structs --no-timing --no-assert \
-    --x-assign unique --x-initial unique -Wno-fatal -Wno-lint -Wno-style --output-groups 2
+    --x-assign unique --x-initial unique -Wno-fatal -Wno-lint -Wno-style
 SIM_SHARED_FLAGS := -fPIC -fvisibility=hidden -fvisibility-inlines-hidden -ffunction-sections \
     -fdata-sections -DVL_USER_FATAL
 SIM_CXXFLAGS := -std=gnu++17 -O1 $(SIM_SHARED_FLAGS) -isystem $(VERILATOR_INCLUDE) \
     -isystem $(VERILATOR_INCLUDE)/vltstd
 SIM_WARNINGS := -Wall -Wextra $(if $(CI),-Werror)
+# $(call compile_model,folder,prefix) makes the archive prefix__ALL.a there.
+compile_model = $(MAKE) -s -C $(1) -f $(CURDIR)/sim/compile_model.mk MODEL=$(2) CXX=$(TOOL_CXX) \
+    AR=$(TOOL_AR) OPT_FAST=-O1 USER_CPPFLAGS='$(SIM_SHARED_FLAGS)' $(2)__ALL.a >/dev/null
 
 SIM_RUNTIME := $(addprefix $(SIM_DIR)/runtime/,verilated.o verilated_vcd_c.o verilated_threads.o)
 # The models come first, so that the longest job starts first.
@@ -34,15 +37,15 @@ define sim_core_rules
 SIM_SOURCES_$(1) := $(call core_sources,$(1))
 SIM_SOURCES += $$(SIM_SOURCES_$(1))
 
-$(SIM_DIR)/$(1)/verilated.done: rtl/$(1)/sources.f $$(SIM_SOURCES_$(1)) sim/sim.mk $(TOOLS_BUILD)
+$(SIM_DIR)/$(1)/verilated.done: rtl/$(1)/sources.f $$(SIM_SOURCES_$(1)) sim/sim.mk \
+        sim/compile_model.mk $(TOOLS_BUILD)
 	@echo "sim: building the model of the $(1) core"
 	@rm -rf $$(@D) && mkdir -p $$(@D)
 	@verilator $(SIM_VERILATOR_FLAGS) --top-module pqa_$(2) -Mdir $$(@D) $$(SIM_SOURCES_$(1))
 	@touch $$@
 
 $(SIM_DIR)/$(1)/core.a: $(SIM_DIR)/$(1)/verilated.done
-	+@$$(MAKE) -s -C $$(@D) -f Vpqa_$(2).mk CXX=$(TOOL_CXX) AR=$(TOOL_AR) OPT_FAST=-O1 OPT_SLOW=-O0 \
-	    USER_CPPFLAGS='$(SIM_SHARED_FLAGS)' Vpqa_$(2)__ALL.a >/dev/null
+	+@$$(call compile_model,$$(@D),Vpqa_$(2))
 	@cp $$(@D)/Vpqa_$(2)__ALL.a $$@
 
 $(SIM_DIR)/$(1)/model.o: sim/model.cpp sim/model.h host/driver/link.h $(GEN)/pqa_protocol.h \

@@ -65,7 +65,8 @@ def _tool_identity() -> str:
 
 def _compile(folder: Path, runtime: Path, optimise: bool) -> None:
     """Compile a model. Verilator's runtime costs more than most units, so all models share one."""
-    make = ["make", "-f", "Vtop.mk", f"-j{os.cpu_count()}", "OPT_GLOBAL=-O1"]
+    rules = ROOT / "sim" / "compile_model.mk"
+    make = ["make", "-f", str(rules), "MODEL=Vtop", f"-j{os.cpu_count()}", "OPT_GLOBAL=-O1"]
     names = re.findall(r"^\s+(verilated\w*) \\$", (folder / "Vtop_classes.mk").read_text(), re.M)
     objects = [f"{name}.o" for name in names]
     with locked(runtime / "lock"):

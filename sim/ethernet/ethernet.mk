@@ -19,8 +19,7 @@ $(ETHERNET_SIM)/verilated.done: $(ETHERNET_PACKAGES) $(wildcard $(ETHERNET_FOLDE
 	@touch $@
 
 $(ETHERNET_SIM)/Vpqa_ethernet_logic__ALL.a: $(ETHERNET_SIM)/verilated.done
-	+@$(MAKE) -s -C $(@D) -f Vpqa_ethernet_logic.mk CXX=$(TOOL_CXX) AR=$(TOOL_AR) OPT_FAST=-O1 \
-	    OPT_SLOW=-O0 USER_CPPFLAGS='$(SIM_SHARED_FLAGS)' $(@F) >/dev/null
+	+@$(call compile_model,$(@D),Vpqa_ethernet_logic)
 
 $(ETHERNET_SIM)/logic.o: sim/ethernet/logic.cpp sim/ethernet/logic.h $(BOARD_SIM_HEADERS) \
         $(GEN)/pqa_datagrams.h $(ETHERNET_SIM)/verilated.done
