@@ -22,6 +22,7 @@ from rtl.hppk.assembler.rom import Rom
 from rtl.hppk.assembler.values import Number
 
 FLUSH_CYCLES = 16
+WAIT_CYCLES = 4000  # several times the longest program here, or a wipe
 EACH_LANE = [1 << lane for lane in range(LANES)]
 
 
@@ -36,8 +37,14 @@ class Engine:
         dut.flush_i.value = 1
         await ClockCycles(dut.clk_i, FLUSH_CYCLES)
         dut.flush_i.value = 0
-        while dut.dirty_o.value:
-            await RisingEdge(dut.clk_i)
+        await self._wait_while(lambda: dut.dirty_o.value, "the wipe")
+
+    async def _wait_while(self, is_busy, work):
+        for _ in range(WAIT_CYCLES):
+            if not is_busy():
+                return
+            await RisingEdge(self.dut.clk_i)
+        raise AssertionError(f"still busy with {work} after {WAIT_CYCLES} cycles")
 
     async def _serve_rom(self):
         def word(table, address):
@@ -58,8 +65,9 @@ class Engine:
     async def _feed(self, data):
         dut = self.dut
         for word in to_words(data):
-            while not dut.input_room_o.value or random.random() < 0.3:
-                await RisingEdge(dut.clk_i)
+            await self._wait_while(
+                lambda: not dut.input_room_o.value or random.random() < 0.3, "earlier input"
+            )
             dut.word_i.value = word << 5 | 8 << 1  # word_t: a full word, not the last
             await pulse(dut, dut.input_push_i)
 
@@ -76,8 +84,7 @@ class Engine:
         await self._pulse_thread(dut.start_i)
         await self._feed(b"".join(x.to_bytes(n, "little") for lane in records for x, n in lane))
         await RisingEdge(dut.clk_i)
-        while int(dut.u_issue.active_q.value):
-            await RisingEdge(dut.clk_i)
+        await self._wait_while(lambda: int(dut.u_issue.active_q.value), "the program")
         await ClockCycles(dut.clk_i, LATENCY)
         output = BytesIO(b"".join([await self._read(send) for send in program.sends]))
         await self._pulse_thread(dut.retire_i)
