@@ -14,7 +14,7 @@ from api.protocol import WORD_BYTES, Cause, Opcode
 from api.schemes.ntru import NTRU_SETS
 from cocotb_tests.ntru.ntru_bench import Bench, key_pair, some_ciphertext, some_message, state_of
 from cocotb_tests.support.api_driver import STOPS, most_in_flight
-from cocotb_tests.support.helpers import state_differences
+from cocotb_tests.support.helpers import cycle, state_differences
 from cocotb_tests.support.runner import run_bench
 from golden import ntru
 from golden.ntru import ntru_forge
@@ -418,6 +418,23 @@ async def secrets_leave_no_trace_after_zeroise(dut):
     state = await bench.check_no_trace(work, moment, random.choice(STOPS[1:]))
     operand = [bits for name, bits in state.items() if "u_lane" in name and "words_q" in name]
     assert operand and not any("1" in bits for bits in operand)
+
+
+@cocotb.test()
+async def a_zeroise_while_the_message_is_encoded_leaves_no_trace(dut):
+    bench = await Bench.start(dut)
+
+    async def encryption():
+        await bench.load_new_keys(SMALL)
+        return bench.item(SMALL, Opcode.ENCRYPT, random.randbytes(SMALL.message_bytes)).packets
+
+    undisturbed = cocotb.start_soon(bench.driver.run(await encryption()))
+    began = cycle()
+    await RisingEdge(dut.u_engine.u_mgf.u_encoder.advances)
+    encoding_starts = cycle() - began
+    await undisturbed
+    for later in (15, 30):
+        await bench.check_no_trace(encryption, encoding_starts + later, "zeroise")
 
 
 def test_ntru():
