@@ -67,7 +67,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t len) {
     const bool passed = first.status == EXIT_DONE && first.total.failed == 0;
     CHECK(first.status != EXIT_DEVICE);
     CHECK(passed ? !*first.messages : is_readable(first.messages));
-    CHECK(!passed || (first.total.cases > 0 && first.total.on_cpu >= first.total.cases));
+    CHECK(!passed || first.total.cases > 0);
+    // NTRU's reference files may ask that a ciphertext of the wrong length be refused. The library
+    // does that before any device runs.
+    CHECK(!passed || first.total.on_cpu >= first.total.cases || set->operations & PQA_OP_ENCRYPT);
     if (is_plain(file)) {
         CHECK(first.status != EXIT_DONE || first.total.cases == count_cases(file));
         const outcome second = run(set, as_on_windows(file));
